@@ -1,0 +1,28 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+
+/** Readers see the old value or the new one, even if this process is killed in between. */
+export function replaceJson(file: string, value: unknown): void {
+  const draft = `${file}.${process.pid}.draft`
+  mkdirSync(dirname(file), { recursive: true })
+  writeFileSync(draft, JSON.stringify(value))
+  renameSync(draft, file)
+}
+
+/** For files that `replaceJson` wrote, whose shape is therefore known. */
+export function readJson<Value>(file: string): Value | undefined {
+  return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : undefined
+}
+
+/** Counts from 1. Creating a file is atomic, so parallel agents never draw the same number. */
+export function drawNumber(folder: string): number {
+  mkdirSync(folder, { recursive: true })
+  for (let number = 1; ; number++) {
+    try {
+      writeFileSync(join(folder, String(number)), '', { flag: 'wx' })
+      return number
+    } catch (error) {
+      if (!(error instanceof Error && 'code' in error && error.code === 'EEXIST')) throw error
+    }
+  }
+}
