@@ -1,0 +1,89 @@
+import { spawnSync } from 'node:child_process'
+import { readFileSync } from 'node:fs'
+import { errorCode } from './error-code.ts'
+
+/** Names one process for good: a pid is reused, but never with the same start time. */
+export interface ProcessIdentity {
+  pid: number
+  /** Opaque, and only ever compared for equality. */
+  start: string
+}
+
+/** The identity of a running process, or null if there is none. A zombie counts as gone. */
+export function identify(pid: number): ProcessIdentity | null {
+  if (!exists(pid)) return null
+  const start = process.platform === 'linux' ? startFromProc(pid) : startFromCommand(pid)
+  return start === null ? null : { pid, start }
+}
+
+let own: ProcessIdentity | null = null
+
+export function ownIdentity(): ProcessIdentity {
+  own ??= identify(process.pid)
+  if (own === null) throw new Error('The start time of this process cannot be read.')
+  return own
+}
+
+/** Outside Linux a start time costs a child process, and no pid comes round again this quickly. */
+const TRUST_MS = 10_000
+const confirmed = new Map<number, { start: string; at: number }>()
+
+export function isAlive({ pid, start }: ProcessIdentity): boolean {
+  if (process.platform === 'linux') return identify(pid)?.start === start
+  const known = confirmed.get(pid)
+  if (known?.start === start && Date.now() - known.at < TRUST_MS && exists(pid)) return true
+  confirmed.delete(pid)
+  if (identify(pid)?.start !== start) return false
+  confirmed.set(pid, { start, at: Date.now() })
+  return true
+}
+
+function exists(pid: number): boolean {
+  // Zero and negative numbers address whole groups.
+  if (!Number.isInteger(pid) || pid <= 0) return false
+  try {
+    return process.kill(pid, 0)
+  } catch (error) {
+    return errorCode(error) === 'EPERM'
+  }
+}
+
+/** The fields of /proc/PID/stat from the state onward. The name before them may hold spaces. */
+export function procStat(pid: number): string[] | null {
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, 'latin1')
+    return stat.slice(stat.lastIndexOf(')') + 2).split(' ')
+  } catch {
+    return null
+  }
+}
+
+let bootId: string | undefined
+
+function startFromProc(pid: number): string | null {
+  const fields = procStat(pid)
+  if (fields === null || fields[0] === 'Z' || fields[0] === 'X') return null
+  // The kernel counts ticks since boot, so the boot has to be named too.
+  bootId ??= readFileSync('/proc/sys/kernel/random/boot_id', 'latin1').trim()
+  return `${bootId}:${fields[19]}`
+}
+
+function startFromCommand(pid: number): string | null {
+  if (process.platform === 'win32') {
+    const script = `(Get-Process -Id ${pid}).StartTime.ToFileTimeUtc()`
+    const { stdout, error } = spawnSync('powershell.exe', ['-NoProfile', '-Command', script], {
+      encoding: 'utf8',
+      windowsHide: true,
+    })
+    if (error) throw error
+    return stdout.trim() || null
+  }
+  // `ps` prints in the local zone and language, which may change while the process lives.
+  const { stdout, error } = spawnSync('/bin/ps', ['-o', 'state=,lstart=', '-p', String(pid)], {
+    encoding: 'utf8',
+    env: { TZ: 'UTC', LC_ALL: 'C' },
+  })
+  if (error) throw error
+  const [state, ...start] = stdout.trim().split(/\s+/)
+  return !state || state.startsWith('Z') ? null : start.join(' ')
+}
