@@ -1,0 +1,202 @@
+import { z } from 'zod'
+import { planSchema } from './plan/schema.ts'
+import {
+  agentSchema,
+  providerSchema,
+  runSettingsSchema,
+  settingsPatchSchema,
+  settingsSchema,
+} from './settings.ts'
+import {
+  transcriptQuerySchema,
+  transcriptSearchSchema,
+  transcriptWindowSchema,
+} from './transcript.ts'
+import {
+  changedFileSchema,
+  commentSchema,
+  diffScopeSchema,
+  fileChangeSchema,
+} from './views/changes.ts'
+import { providerViewSchema } from './views/provider.ts'
+import { commandsSchema, findingSchema, repositoryViewSchema } from './views/repository.ts'
+import { planViewSchema, reviewAnswerSchema } from './views/review.ts'
+import {
+  deliveryMethodSchema,
+  historyEntrySchema,
+  runSummarySchema,
+  runViewSchema,
+} from './views/run.ts'
+import { taskDetailSchema } from './views/task.ts'
+
+function call<Shape extends z.ZodRawShape, Output extends z.ZodType>(
+  input: Shape,
+  output: Output,
+): { input: z.ZodObject<Shape, z.core.$strict>; output: Output } {
+  return { input: z.strictObject(input), output }
+}
+
+const done = z.void()
+const text = z.string()
+const run = { runId: text }
+const task = { runId: text, taskId: text }
+const started = z.object(run)
+/** Scoped to a run, a draft is deleted with it. */
+const draft = { runId: text.nullable(), key: text }
+
+const overviewSchema = z.object({
+  seq: z.int(),
+  runs: z.array(runSummarySchema),
+  providers: z.array(providerViewSchema),
+  settings: settingsSchema,
+  /** True in the demo, whose agents follow a script. */
+  scripted: z.boolean(),
+})
+export type Overview = z.infer<typeof overviewSchema>
+
+/** Follows the overview numbered `seq - 1`, and lists only the runs that changed. After a gap, ask again. */
+export type Update = Overview & { removed: string[] }
+
+/** What the console and the command line can ask of the app. */
+export const appCalls = {
+  overview: call({}, overviewSchema),
+  'settings.update': call({ patch: settingsPatchSchema }, settingsSchema),
+  /** Looks for the CLIs again. */
+  'providers.check': call({}, z.array(providerViewSchema)),
+
+  'repo.recent': call({}, z.array(text)),
+  'repo.inspect': call({ path: text, base: text.optional() }, repositoryViewSchema),
+  'repo.firstCommit': call({ path: text }, done),
+  /** The whole preflight, with set-up and checks proved on the base commit. */
+  'repo.doctor': call({ path: text }, z.array(findingSchema)),
+  'spec.fromFile': call({ path: text }, text),
+  'spec.fromIssue': call({ repo: text, issue: text }, text),
+  'plan.import': call(
+    { path: text, includeDone: z.boolean().optional(), tag: text.optional() },
+    z.object({ plan: planSchema, assumptions: z.array(text) }),
+  ),
+
+  'run.start': call(
+    {
+      repo: text,
+      spec: text,
+      base: text.optional(),
+      brought: z.object({ plan: planSchema, assumptions: z.array(text) }).optional(),
+      quick: z.boolean().optional(),
+      settings: runSettingsSchema.partial().strict().optional(),
+      /** In place of the repository's own. */
+      commands: commandsSchema.partial().optional(),
+      /** The conductor has seen the commands. Needed the first time, and after they change. */
+      consent: z.boolean().optional(),
+    },
+    started,
+  ),
+  /** A new run, at review, from one version of this run's plan. */
+  'run.again': call({ ...run, version: z.int() }, started),
+  /** The id that starts with `prefix`. */
+  'run.find': call({ prefix: text }, started),
+  /** The ids of the runs whose title, spec, branch or repository holds the words. */
+  'run.search': call({ query: text }, z.array(text)),
+  'run.get': call(run, runViewSchema),
+  'run.plan': call(run, planViewSchema),
+  'run.spec': call(run, text),
+  'run.history': call(run, z.array(historyEntrySchema)),
+  /** The run's record as JSON Lines, for a bug report. */
+  'run.export': call(run, text),
+  'run.review': call({ ...run, reviewId: text, answer: reviewAnswerSchema }, done),
+  'run.configure': call({ ...run, settings: runSettingsSchema.partial().strict() }, done),
+  'run.pause': call(run, done),
+  /** Goes on after a pause or a failure, and tries a waiting provider now. */
+  'run.resume': call(run, done),
+  'run.cancel': call(run, done),
+  'run.first': call({ ...run, first: z.boolean() }, done),
+  'run.switchProvider': call({ ...run, from: providerSchema }, done),
+  /** Goes on without the commands that already fail on the base commit. */
+  'run.dropFailingChecks': call(run, done),
+  'run.replan': call({ ...run, note: text.optional() }, done),
+  'run.updateFromBase': call(run, done),
+  /** The outcome arrives as the run's `delivery`. */
+  'run.deliver': call({ ...run, method: deliveryMethodSchema }, done),
+  /** The outcome arrives as the run's `report`. */
+  'run.report': call(run, done),
+  /** Turns the open comments, and the given requirements, into follow-up tasks. */
+  'run.requestChanges': call({ ...run, requirements: z.array(text) }, done),
+  'run.archive': call({ ...run, archived: z.boolean() }, done),
+  /** In sentences, what deleting the run removes and what stays. */
+  'run.deletion': call(run, z.object({ removes: z.array(text), keeps: z.array(text) })),
+  'run.delete': call(run, done),
+
+  'task.get': call(task, taskDetailSchema),
+  /** A note to the agent, or the answer to its question. */
+  'task.note': call({ ...task, text: text.trim().min(1) }, done),
+  'task.stop': call(task, done),
+  'task.retry': call({ ...task, note: text.optional(), agent: agentSchema.optional() }, done),
+  'task.skip': call(task, done),
+  /** Accepts an empty diff, or weakened tests. */
+  'task.accept': call(task, done),
+  /** Allows command prefixes for the rest of the run, and retries. */
+  'task.allow': call({ ...task, commands: z.array(text.trim().min(1)).min(1) }, done),
+  'task.takeOver': call(task, done),
+  'task.handBack': call(task, done),
+
+  /** Poll with `after` while the call has not ended: transcripts send no updates. */
+  'call.transcript': call({ callId: text, query: transcriptQuerySchema }, transcriptWindowSchema),
+  'call.search': call({ callId: text, text: text.min(1) }, transcriptSearchSchema),
+  'call.prompt': call({ callId: text }, text),
+  'check.output': call({ checkId: text }, text),
+
+  'diff.files': call({ ...run, scope: diffScopeSchema }, z.array(changedFileSchema)),
+  'diff.patch': call(
+    { ...run, file: fileChangeSchema },
+    z.object({ patch: text, truncated: z.boolean() }),
+  ),
+  'comment.list': call(run, z.array(commentSchema)),
+  'comment.add': call({ ...run, comment: commentSchema.omit({ id: true, taskId: true }) }, done),
+  'comment.remove': call({ ...run, commentId: text }, done),
+
+  /** Whatever the console must not lose: unsaved edits, half-typed text, viewed marks, pane sizes. */
+  'draft.get': call(draft, text.nullable()),
+  'draft.set': call({ ...draft, value: text.nullable() }, done),
+}
+
+/** What only the window can ask. A cancelled dialog answers null. */
+export const desktopCalls = {
+  'desktop.chooseFolder': call({}, text.nullable()),
+  'desktop.chooseFile': call({ kind: z.enum(['spec', 'plan']) }, text.nullable()),
+  'desktop.saveFile': call({ name: text, content: text }, text.nullable()),
+  'desktop.openWorktree': call(task, done),
+  'desktop.openLink': call({ url: z.url({ protocol: /^https?$/ }) }, done),
+  'desktop.copy': call({ text }, done),
+  'desktop.openDemo': call({}, done),
+}
+
+type Calls = typeof appCalls & typeof desktopCalls
+export type AppCall = keyof typeof appCalls
+export type CallName = keyof Calls
+export type CallInput<Name extends CallName> = z.input<Calls[Name]['input']>
+export type CallOutput<Name extends CallName> = z.output<Calls[Name]['output']>
+
+export type Handlers<Names extends CallName> = {
+  [Name in Names]: (
+    input: z.output<Calls[Name]['input']>,
+  ) => CallOutput<Name> | Promise<CallOutput<Name>>
+}
+
+/** Errors cross the process boundary as values, since Electron rewords thrown ones. */
+export type Reply<Value> = { ok: true; value: Value } | { ok: false; message: string }
+
+export type ConsoleEvent =
+  | { type: 'update'; update: Update }
+  /** A menu item was chosen. */
+  | { type: 'action'; id: string }
+  /** A notification was clicked. */
+  | { type: 'open'; runId: string; taskId: string | null }
+
+/** What the preload offers as `window.downbeat`. */
+export interface Bridge {
+  call<Name extends CallName>(name: Name, input: CallInput<Name>): Promise<Reply<CallOutput<Name>>>
+  subscribe(listener: (event: ConsoleEvent) => void): () => void
+  /** The path of a `File` that was dropped on the window. */
+  pathOf(file: object): string
+  platform: string
+}

@@ -1,0 +1,123 @@
+import { z } from 'zod'
+
+export const providerSchema = z.enum(['claude', 'codex'])
+export type Provider = z.infer<typeof providerSchema>
+
+export const PROVIDER_NAMES: Record<Provider, string> = { claude: 'Claude', codex: 'Codex' }
+
+export const agentSchema = z
+  .string()
+  .regex(/^(claude|codex)(:[^\s-]\S*)?$/, 'expected claude or codex, optionally followed by :MODEL')
+
+const effortSchema = z.enum(['low', 'medium', 'high']).nullable()
+const minutes = z.number().positive().max(1440)
+
+/** What one run is started with. The global settings hold the defaults. */
+export const runSettingsSchema = z.object({
+  agent: agentSchema,
+  effort: effortSchema,
+  /** Null plans with `agent`. */
+  planner: agentSchema.nullable(),
+  plannerEffort: effortSchema,
+  permissions: z.enum(['edit', 'full']),
+  /** The user's MCP servers that task agents may use, by name. */
+  mcpServers: z.array(z.string()),
+  agents: z.int().min(1).max(64),
+  scheduling: z.enum(['eager', 'waves']),
+  /** Applies with `scheduling: 'waves'`. */
+  pauseAfterWave: z.boolean(),
+  minParallelizationScore: z.int().min(0).max(100),
+  maxRefinementIterations: z.int().min(0).max(20),
+  requireReview: z.boolean(),
+  failurePolicy: z.enum(['halt', 'continue']),
+  waveRetryLimit: z.int().min(0).max(10),
+  repairBudget: z.int().min(0).max(20),
+  agentTimeoutMinutes: minutes,
+  stallMinutes: minutes,
+  checkTimeoutMinutes: minutes,
+  /** `switch` moves work to the other CLI when a usage limit is reached. */
+  onLimit: z.enum(['wait', 'switch']),
+  closingReport: z.boolean(),
+})
+export type RunSettings = z.infer<typeof runSettingsSchema>
+
+const billingSchema = z.object({
+  /** An API key or another backend may pay in place of the subscription. */
+  allowApiKey: z.boolean(),
+  allowOverage: z.boolean(),
+})
+
+export const settingsSchema = z.object({
+  run: runSettingsSchema,
+  /** Across all runs. */
+  maxAgents: z.int().min(1).max(64),
+  maxChecks: z.int().min(1).max(64),
+  autoResume: z.boolean(),
+  /** No new task starts on a provider with less than this share of a window left. */
+  reservePercent: z.int().min(0).max(90),
+  billing: z.record(providerSchema, billingSchema),
+  keepAwake: z.boolean(),
+  notifications: z.boolean(),
+  theme: z.enum(['system', 'light', 'dark']),
+  /** The program that opens a worktree. Empty uses the system's file manager. */
+  editor: z.string(),
+})
+export type Settings = z.infer<typeof settingsSchema>
+
+export const settingsPatchSchema = settingsSchema
+  .extend({ run: runSettingsSchema.partial().strict() })
+  .partial()
+  .strict()
+export type SettingsPatch = z.infer<typeof settingsPatchSchema>
+
+export const DEFAULT_SETTINGS: Settings = {
+  run: {
+    agent: 'claude',
+    effort: null,
+    planner: null,
+    plannerEffort: null,
+    permissions: 'edit',
+    mcpServers: [],
+    agents: 4,
+    scheduling: 'eager',
+    pauseAfterWave: false,
+    minParallelizationScore: 70,
+    maxRefinementIterations: 3,
+    requireReview: true,
+    failurePolicy: 'halt',
+    waveRetryLimit: 1,
+    repairBudget: 3,
+    agentTimeoutMinutes: 120,
+    // Both CLIs sit out 300 s of silence before they retry by themselves.
+    stallMinutes: 10,
+    checkTimeoutMinutes: 30,
+    onLimit: 'wait',
+    closingReport: false,
+  },
+  maxAgents: 8,
+  maxChecks: 1,
+  autoResume: true,
+  reservePercent: 0,
+  billing: {
+    claude: { allowApiKey: false, allowOverage: false },
+    codex: { allowApiKey: false, allowOverage: false },
+  },
+  keepAwake: true,
+  notifications: true,
+  theme: 'system',
+  editor: '',
+}
+
+export function patchSettings(settings: Settings, patch: SettingsPatch): Settings {
+  return { ...settings, ...patch, run: { ...settings.run, ...patch.run } }
+}
+
+/** Splits `provider[:model]`. */
+export function splitAgent(agent: string): { provider: Provider; model: string | null } {
+  const [provider, ...model] = agent.split(':')
+  return { provider: providerSchema.parse(provider), model: model.join(':') || null }
+}
+
+export function otherProvider(provider: Provider): Provider {
+  return provider === 'claude' ? 'codex' : 'claude'
+}

@@ -1,0 +1,11 @@
+import { z } from 'zod'
+
+/** A running machine's own table, with the path that the run has taken through it. */
+export const machineViewSchema = z.object({
+  start: z.string(),
+  current: z.string(),
+  tone: z.enum(['active', 'waiting', 'done', 'broken']),
+  states: z.array(z.object({ name: z.string(), visits: z.int() })),
+  edges: z.array(z.object({ from: z.string(), to: z.string(), label: z.string(), taken: z.int() })),
+})
+export type MachineView = z.infer<typeof machineViewSchema>

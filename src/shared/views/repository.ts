@@ -1,0 +1,37 @@
+import { z } from 'zod'
+
+const strings = z.array(z.string())
+
+/** A repository's settings, as in `downbeat.json`. They are frozen when a run starts. */
+export const commandsSchema = z.object({
+  setup: strings,
+  checks: strings,
+  quickChecks: strings,
+  copy: strings,
+  protect: strings,
+  allow: strings,
+})
+export type Commands = z.infer<typeof commandsSchema>
+
+/** One line of the preflight. */
+export const findingSchema = z.object({
+  level: z.enum(['ok', 'info', 'warning', 'error']),
+  text: z.string(),
+})
+export type PreflightFinding = z.infer<typeof findingSchema>
+
+export const repositoryViewSchema = z.object({
+  root: z.string(),
+  name: z.string(),
+  /** The base. Its branch is null on a detached HEAD, and its commit null before the first one. */
+  branch: z.string().nullable(),
+  commit: z.string().nullable(),
+  branches: strings,
+  commands: commandsSchema,
+  source: z.enum(['downbeat.json', 'proposed']),
+  /** Whether the conductor has agreed to exactly these commands before. */
+  consented: z.boolean(),
+  /** Warnings, and the instructions, hooks and MCP servers that each role gets. */
+  findings: z.array(findingSchema),
+})
+export type RepositoryView = z.infer<typeof repositoryViewSchema>

@@ -1,0 +1,56 @@
+import { z } from 'zod'
+import { constraintSchema } from '../plan/constraints.ts'
+import { planSchema } from '../plan/schema.ts'
+
+const versionViewSchema = z.object({
+  /** From 1. */
+  number: z.int(),
+  origin: z.enum(['generated', 'refined', 'constrained', 'edited', 'brought']),
+  plan: planSchema,
+  score: z.int(),
+  /** Why an automatic refinement was not kept. */
+  discarded: z.string().nullable(),
+  /** True of the versions from before a re-plan, which can no longer be approved. */
+  superseded: z.boolean(),
+})
+export type VersionView = z.infer<typeof versionViewSchema>
+
+export const planViewSchema = z.object({
+  versions: z.array(versionViewSchema),
+  current: z.int().nullable(),
+  approved: z.int().nullable(),
+  /** Every task of the run, follow-ups included. Null until a plan is approved. */
+  running: planSchema.nullable(),
+  constraints: z.array(constraintSchema),
+  refinementsUsed: z.int(),
+  /** A sentence. */
+  stoppedBecause: z.string().nullable(),
+  /** What was assumed in reading a plan that was brought. */
+  assumptions: z.array(z.string()),
+  /** Milliseconds for each unit of size among this machine's finished tasks. Null with too few. */
+  pace: z.object({ low: z.number(), mid: z.number(), high: z.number(), tasks: z.int() }).nullable(),
+})
+export type PlanView = z.infer<typeof planViewSchema>
+
+/** Where it is given, `constraints` replaces the run's list. `version` defaults to the current one. */
+export const reviewAnswerSchema = z.discriminatedUnion('action', [
+  z.object({
+    action: z.literal('approve'),
+    version: z.int().optional(),
+    /** An edited plan, kept as a new version and approved in one step. */
+    plan: planSchema.optional(),
+    constraints: z.array(constraintSchema).optional(),
+  }),
+  z.object({
+    action: z.literal('refine'),
+    version: z.int().optional(),
+    constraints: z.array(constraintSchema),
+  }),
+  z.object({
+    action: z.literal('edit'),
+    plan: planSchema,
+    constraints: z.array(constraintSchema).optional(),
+  }),
+  z.object({ action: z.literal('reject') }),
+])
+export type ReviewAnswer = z.infer<typeof reviewAnswerSchema>

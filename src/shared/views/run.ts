@@ -1,0 +1,152 @@
+import { z } from 'zod'
+import { providerSchema, runSettingsSchema } from '../settings.ts'
+import { closingReportSchema } from './changes.ts'
+import { machineViewSchema } from './machine.ts'
+import { commandsSchema, findingSchema } from './repository.ts'
+import { callViewSchema, checkViewSchema, taskViewSchema } from './task.ts'
+
+export const runStatusSchema = z.enum([
+  'planning',
+  'review',
+  'running',
+  'limited',
+  'paused',
+  'needs-human',
+  'done',
+  'partial',
+  'failed',
+  'cancelled',
+])
+export type RunStatus = z.infer<typeof runStatusSchema>
+
+export const runSummarySchema = z.object({
+  id: z.string(),
+  title: z.string(),
+  repo: z.string(),
+  repoName: z.string(),
+  status: runStatusSchema,
+  /** The second line in the list of runs: "Wave 2 of 4 · 4 of 10 landed". */
+  headline: z.string(),
+  /** Nothing more will happen until a person acts, or the run has ended. */
+  settled: z.boolean(),
+  /** The task that needs a person, if one does. */
+  attention: z.string().nullable(),
+  createdAt: z.number(),
+  endedAt: z.number().nullable(),
+  archived: z.boolean(),
+  /** Rises whenever anything about the run changes. */
+  revision: z.int(),
+})
+export type RunSummary = z.infer<typeof runSummarySchema>
+
+/** A banner: what happened, what is safe, and what the conductor can do. */
+const noticeSchema = z.object({
+  id: z.string(),
+  tone: z.enum(['waiting', 'broken']),
+  title: z.string(),
+  /** `{until}`, if present, stands for the time with its countdown: "at 15:00, in 22 min". */
+  detail: z.string(),
+  until: z.number().nullable(),
+  provider: providerSchema.nullable(),
+  taskId: z.string().nullable(),
+  /** The failed command whose output explains the notice. */
+  checkId: z.string().nullable(),
+  /**
+   * The last is the primary one. resume: `run.resume`. switch: `run.switchProvider` from
+   * `provider`. drop-checks: `run.dropFailingChecks`. replan: `run.replan`. cancel: `run.cancel`.
+   * open-task and open-settings only navigate.
+   */
+  actions: z.array(
+    z.object({
+      kind: z.enum([
+        'resume',
+        'switch',
+        'drop-checks',
+        'replan',
+        'cancel',
+        'open-task',
+        'open-settings',
+      ]),
+      label: z.string(),
+    }),
+  ),
+})
+export type Notice = z.infer<typeof noticeSchema>
+
+export const deliveryMethodSchema = z.enum(['merge', 'squash', 'pull-request'])
+
+export const deliverySchema = z.object({
+  method: deliveryMethodSchema,
+  state: z.enum(['working', 'delivered', 'refused']),
+  message: z.string(),
+  url: z.string().nullable(),
+  /** The head of the run's branch that was delivered. */
+  head: z.string(),
+})
+export type Delivery = z.infer<typeof deliverySchema>
+
+export const reportSchema = z.discriminatedUnion('state', [
+  z.object({ state: z.literal('working'), id: z.string() }),
+  z.object({ state: z.literal('failed'), message: z.string() }),
+  z.object({
+    state: z.literal('ready'),
+    agent: z.string(),
+    head: z.string(),
+    report: closingReportSchema,
+  }),
+])
+
+export const runViewSchema = runSummarySchema.extend({
+  branch: z.string(),
+  base: z.object({ branch: z.string().nullable(), commit: z.string() }),
+  /** The commit that the run's branch is at. */
+  head: z.string(),
+  score: z.int().nullable(),
+  settings: runSettingsSchema,
+  commands: commandsSchema,
+  first: z.boolean(),
+  machine: machineViewSchema,
+  notices: z.array(noticeSchema),
+  /** Names the open review, so that an answer to a stale one is refused. */
+  reviewId: z.string().nullable(),
+  /** Changes when `run.plan` would answer differently. */
+  planKey: z.string(),
+  /** The calls that belong to no task: the planner's and the closing report's. */
+  calls: z.array(callViewSchema),
+  preflight: z.array(findingSchema),
+  /** Set-up and checks on the base commit. */
+  baseline: z.object({
+    state: z.enum(['running', 'passed', 'failed', 'no-checks']),
+    checks: z.array(checkViewSchema),
+  }),
+  tasks: z.array(taskViewSchema),
+  agentsBusy: z.int(),
+  tokens: z.number(),
+  /** When the plan was approved, how long it was then expected to take, and the expected finish now. */
+  approvedAt: z.number().nullable(),
+  predictedMs: z.object({ low: z.number(), high: z.number() }).nullable(),
+  expectedEnd: z.number().nullable(),
+  delivery: deliverySchema.nullable(),
+  report: reportSchema.nullable(),
+})
+export type RunView = z.infer<typeof runViewSchema>
+
+export const historyEntrySchema = z.object({
+  at: z.number(),
+  /** "You, in the console", "Downbeat", "Claude". */
+  actor: z.string(),
+  kind: z.enum(['transition', 'decision', 'event']),
+  text: z.string(),
+  taskId: z.string().nullable(),
+  /** What it changed, in words. */
+  changed: z.array(z.string()),
+})
+export type HistoryEntry = z.infer<typeof historyEntrySchema>
+
+export function hasEnded(status: RunStatus): boolean {
+  return ['done', 'partial', 'failed', 'cancelled'].includes(status)
+}
+
+export function needsPerson({ status, settled }: Pick<RunSummary, 'status' | 'settled'>): boolean {
+  return status === 'review' || status === 'needs-human' || (status === 'limited' && settled)
+}

@@ -1,0 +1,108 @@
+import { z } from 'zod'
+import { planSchema, sizeSchema } from '../plan/schema.ts'
+import { providerSchema } from '../settings.ts'
+import { machineViewSchema } from './machine.ts'
+
+const taskStatusSchema = z.enum([
+  'queued',
+  'running',
+  'checking',
+  'repairing',
+  'landing',
+  'limited',
+  'held',
+  'landed',
+  'failed',
+  'skipped',
+  'cancelled',
+])
+export type TaskStatus = z.infer<typeof taskStatusSchema>
+
+/** A stretch of the timeline. All times are epoch milliseconds, and a null end is still going. */
+const spanSchema = z.object({
+  kind: z.enum(['work', 'repair', 'check', 'failed-check', 'limit']),
+  start: z.number(),
+  end: z.number().nullable(),
+})
+export type Span = z.infer<typeof spanSchema>
+
+/** Why a task is parked for a person. */
+export const holdSchema = z.object({
+  /**
+   * question: answer with `task.note`. denied: `task.allow` the commands in `items`, or note.
+   * empty and weakened: `task.accept`, or note. stopped: `task.retry`.
+   * taken-over: `items[0]` resumes the session in a terminal; `task.handBack`.
+   * Any of them can be retried or skipped.
+   */
+  kind: z.enum(['question', 'empty', 'denied', 'weakened', 'stopped', 'taken-over']),
+  text: z.string(),
+  items: z.array(z.string()),
+})
+export type Hold = z.infer<typeof holdSchema>
+
+export const taskViewSchema = z.object({
+  id: z.string(),
+  title: z.string(),
+  size: sizeSchema,
+  /** From 0. */
+  wave: z.int(),
+  agent: z.string(),
+  status: taskStatusSchema,
+  /** The status in a word or three: "repair 1 of 3". */
+  label: z.string(),
+  /** What the task waits for, or why it failed or was skipped. */
+  why: z.string().nullable(),
+  hold: holdSchema.nullable(),
+  attempt: z.int(),
+  tokens: z.number(),
+  spans: z.array(spanSchema),
+  /** When the remaining work is expected. Null with no history to go by. */
+  forecast: z.object({ start: z.number(), end: z.number() }).nullable(),
+  /** What the task changed, and of that what its `writes` did not declare. */
+  files: z.array(z.string()),
+  undeclared: z.array(z.string()),
+  conflicts: z.int(),
+})
+export type TaskView = z.infer<typeof taskViewSchema>
+
+/** One start of an agent's CLI. */
+export const callViewSchema = z.object({
+  id: z.string(),
+  /** "Plan", "Implement", "Repair 2". */
+  label: z.string(),
+  provider: providerSchema,
+  model: z.string().nullable(),
+  attempt: z.int(),
+  startedAt: z.number(),
+  endedAt: z.number().nullable(),
+  verdict: z.string().nullable(),
+  tokens: z.number(),
+})
+export type CallView = z.infer<typeof callViewSchema>
+
+/** One execution of a set-up or check command. */
+export const checkViewSchema = z.object({
+  id: z.string(),
+  command: z.string(),
+  stage: z.enum(['setup', 'base', 'task', 'landing', 'head', 'delivery']),
+  result: z.enum(['running', 'passed', 'failed', 'flaky', 'timed-out', 'stopped']),
+  startedAt: z.number(),
+  endedAt: z.number().nullable(),
+})
+export type CheckView = z.infer<typeof checkViewSchema>
+
+export const taskDetailSchema = z.object({
+  task: planSchema.shape.tasks.element,
+  /** Null until the task starts. */
+  pipeline: machineViewSchema.nullable(),
+  calls: z.array(callViewSchema),
+  checks: z.array(checkViewSchema),
+  worktree: z.string().nullable(),
+  /** The agent's own account of its work. */
+  summary: z.string(),
+  /** Commands that the agent was refused. */
+  denials: z.array(z.string()),
+  /** Notes that have not reached the agent yet. */
+  notes: z.array(z.string()),
+})
+export type TaskDetail = z.infer<typeof taskDetailSchema>
