@@ -1,0 +1,38 @@
+import { hasDisplay } from '../../bin/runtime/console.mjs'
+import { electronAsNode, electronDistribution } from '../../bin/runtime/electron.mjs'
+import { isOnPath } from '../../bin/runtime/run.mjs'
+import { installSystemPackages } from '../../bin/runtime/system-packages.mjs'
+import { binOf } from './project.mjs'
+
+/** @typedef {import('../../bin/runtime/run.mjs').Command} Command */
+
+/**
+ * Tests and benchmarks run on Electron's Node: it is the one that the app runs on, and it reads
+ * TypeScript. They are told where Electron is, so one that changes HOME does not fetch it again.
+ * @param {string[]} args
+ * @returns {Promise<Command>}
+ */
+export async function testNode(args) {
+  const command = await electronAsNode(args)
+  const { folder } = electronDistribution(command.file)
+  return { ...command, env: { ...command.env, ELECTRON_OVERRIDE_DIST_PATH: folder } }
+}
+
+/**
+ * The same command, on a virtual display if there is no real one.
+ * @param {Command} command
+ * @returns {Command}
+ */
+export function withDisplay(command) {
+  if (hasDisplay()) return command
+  if (!isOnPath('xvfb-run') || !isOnPath('xauth')) {
+    installSystemPackages('Opening windows with no display', ['xvfb', 'xauth'])
+  }
+  const args = ['-a', '-s', '-screen 0 1920x1200x24', command.file, ...command.args]
+  return { file: 'xvfb-run', args, env: command.env }
+}
+
+/** @param {string[]} args */
+export async function playwright(args) {
+  return withDisplay(await testNode([binOf('@playwright/test', 'playwright'), 'test', ...args]))
+}
