@@ -1,13 +1,16 @@
 import { z } from 'zod'
+import {
+  dependencyFindings,
+  droppedDependencyFindings,
+  findingSchema,
+  idleSlotFindings,
+  sharedFileFindings,
+} from './findings.ts'
+import { buildGraph, type PlanGraph, type TaskNode } from './graph.ts'
+import type { Plan } from './schema.ts'
+import { simulate } from './simulate.ts'
 
-const findingSchema = z.object({
-  kind: z.enum(['idle-slots', 'dependencies', 'shared-files', 'dropped-dependency']),
-  /** Points that this costs. Those of all findings add up to 100 minus the score. */
-  points: z.number(),
-  message: z.string(),
-  taskIds: z.array(z.string()),
-})
-export type Finding = z.infer<typeof findingSchema>
+export const DEFAULT_AGENTS = 4
 
 export const scoreSchema = z.object({
   parallelizationScore: z.number(),
@@ -23,3 +26,62 @@ export const scoreSchema = z.object({
   findings: z.array(findingSchema),
 })
 export type Score = z.infer<typeof scoreSchema>
+
+/** The share of the possible saving that a valid plan achieves: parallelism, not quality. */
+export const scorePlan = (plan: Pick<Plan, 'tasks'>, agents: number = DEFAULT_AGENTS): Score =>
+  scoreGraph(buildGraph(plan), agents)
+
+export function scoreGraph(graph: PlanGraph, agents: number): Score {
+  const weights = graph.byPriority.map(({ weight }) => weight)
+  const work = weights.reduce((sum, weight) => sum + weight, 0)
+  // Kept multiplied by the number of agents, so that a score on a half rounds up exactly.
+  const scaledIdeal = Math.max(work, agents * Math.max(0, ...weights))
+  const possible = agents * work - scaledIdeal
+  const scoreAt = (time: number): number =>
+    possible === 0 ? 100 : Math.round((100 * agents * (work - time)) / possible)
+
+  const real = simulate(graph, { agents })
+  const ordered = simulate(withoutFiles(graph), { agents })
+  const free = simulate(withoutConstraints(graph), { agents })
+
+  // A constraint can shorten a greedy schedule by luck, so each step is held to the one after it.
+  const score = scoreAt(real.time)
+  const withDependencies = Math.max(score, scoreAt(ordered.time))
+  const unconstrained = Math.max(withDependencies, scoreAt(free.time))
+
+  return {
+    parallelizationScore: score,
+    agents,
+    work,
+    time: real.time,
+    ideal: scaledIdeal / agents,
+    waves: graph.waves,
+    criticalPath: graph.criticalPath,
+    findings: [
+      ...dependencyFindings(unconstrained - withDependencies, graph),
+      ...sharedFileFindings(withDependencies - score, real),
+      ...idleSlotFindings(100 - unconstrained, free, agents),
+      ...droppedDependencyFindings(graph),
+    ].sort((a, b) => b.points - a.points),
+  }
+}
+
+const withNodes = (graph: PlanGraph, byPriority: TaskNode[]): PlanGraph => ({
+  ...graph,
+  byPriority,
+  nodes: new Map(byPriority.map((node) => [node.id, node])),
+})
+
+const withoutFiles = (graph: PlanGraph): PlanGraph =>
+  withNodes(
+    graph,
+    graph.byPriority.map((node) => ({ ...node, claims: [] })),
+  )
+
+const withoutConstraints = (graph: PlanGraph): PlanGraph =>
+  withNodes(
+    graph,
+    graph.byPriority
+      .map((node) => ({ ...node, claims: [], dependencies: [], dependents: [] }))
+      .sort((a, b) => b.weight - a.weight || a.index - b.index),
+  )

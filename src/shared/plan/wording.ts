@@ -1,0 +1,14 @@
+/** How findings name a task. The review screen turns exactly this text into a link. */
+export const quoteTitle = (task: { title: string }): string => `“${task.title}”`
+
+export const count = (amount: number, one: string, many = `${one}s`): string =>
+  `${amount.toLocaleString('en-US')} ${amount === 1 ? one : many}`
+
+/** "a, b and c", or past `limit` "a, b and 7 more". */
+export function listInProse(items: readonly string[], limit = 4): string {
+  const shown =
+    items.length > limit
+      ? [...items.slice(0, limit - 1), `${items.length - limit + 1} more`]
+      : items
+  return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}`
+}
