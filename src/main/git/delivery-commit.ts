@@ -1,0 +1,58 @@
+import { ensureWorktree } from './ensure-worktree.ts'
+import type { Environment } from './environment.ts'
+import { mergeCommits } from './merge.ts'
+import type { Worktree } from './remove-worktree.ts'
+import type { Repository } from './repository.ts'
+import { treeOf } from './revisions.ts'
+import { git, gitValue, wordsOf } from './run-git.ts'
+
+export interface DeliveryRequest {
+  /** It is reset to `base`. Its ignored files stay, so hooks can use what set-up installed. */
+  worktree: Worktree
+  /** The commit that the base branch is at. */
+  base: string
+  /** The commit that the run's branch is at. */
+  head: string
+  method: 'merge' | 'squash'
+  message: string
+  env: Environment
+}
+
+export type DeliveryCommit =
+  /** A hook may have changed files, so it is this `tree` that must have passed the checks. */
+  | { kind: 'committed'; commit: string; tree: string }
+  | { kind: 'already-delivered' }
+  | { kind: 'conflict'; paths: string[] }
+  /** By a hook or the signer, or for want of an identity. */
+  | { kind: 'refused'; message: string }
+
+/** Makes the commit that delivers a run, with the user's identity, hooks and signer. No ref moves. */
+export async function makeDeliveryCommit(
+  repo: Repository,
+  { worktree, base, head, method, message, env }: DeliveryRequest,
+): Promise<DeliveryCommit> {
+  const merged = await mergeCommits(repo, base, head)
+  if (merged.kind === 'conflict') return { kind: 'conflict', paths: merged.paths }
+  if (merged.tree === (await treeOf(repo, base))) return { kind: 'already-delivered' }
+
+  await ensureWorktree(repo, worktree, base)
+  // A relative `core.hooksPath` often names an ignored folder, which only the user's checkout has.
+  const findHooks = ['rev-parse', '--path-format=absolute', '--git-path', 'hooks']
+  const hooks = await gitValue(repo.root, findHooks, { asUser: env })
+  if (method === 'squash') await git(worktree.path, ['read-tree', '--reset', '-u', merged.tree])
+  const text = message.replaceAll('\0', '')
+  const args =
+    method === 'squash'
+      ? ['commit', '--file=-']
+      : ['merge', '--no-ff', '--no-edit', '--no-verify-signatures', `--message=${text}`, head]
+  const result = await git(worktree.path, [...args, '--quiet', '--cleanup=whitespace'], {
+    asUser: env,
+    config: { 'core.hooksPath': hooks },
+    input: method === 'squash' ? text : undefined,
+    exitCodes: 'any',
+    timeoutMs: 30 * 60_000,
+  })
+  const commit = await gitValue(worktree.path, ['rev-parse', 'HEAD'])
+  if (result.exitCode !== 0 || commit === base) return { kind: 'refused', message: wordsOf(result) }
+  return { kind: 'committed', commit, tree: await treeOf(repo, commit) }
+}

@@ -1,0 +1,55 @@
+import type { Repository } from './repository.ts'
+import { fields, git } from './run-git.ts'
+
+/** What `to` has and `from` lacks. */
+export interface Range {
+  from: string
+  to: string
+}
+
+/** The commits along a branch's own line that have a trailer, oldest first, with its value. */
+export async function findTrailers(
+  repo: Repository,
+  { from, to }: Range,
+  key: string,
+): Promise<{ commit: string; value: string }[]> {
+  // `%(trailers)` bends to the user's `trailer.*` settings, so the last paragraph is read here.
+  const args = ['log', '-z', '--first-parent', '--reverse', '--format=%H%n%B']
+  const { stdout } = await git(repo.root, [...args, `${from}..${to}`, '--'])
+  return fields(stdout).flatMap((entry) => {
+    const commit = entry.slice(0, entry.indexOf('\n'))
+    const lastParagraph = entry.trim().split('\n\n').slice(1).at(-1) ?? ''
+    return lastParagraph
+      .split('\n')
+      .filter((line) => line.startsWith(`${key}: `))
+      .map((line) => ({ commit, value: line.slice(key.length + 2) }))
+  })
+}
+
+/** For each path, the commits along a branch's own line that changed it, oldest first. */
+export async function commitsByFile(
+  repo: Repository,
+  { from, to }: Range,
+): Promise<Map<string, string[]>> {
+  const commits = await git(repo.root, [
+    'rev-list',
+    '--first-parent',
+    '--no-merges',
+    '--reverse',
+    `${from}..${to}`,
+    '--',
+  ])
+  const { stdout } = await git(repo.root, ['diff-tree', '--stdin', '-r', '-z', '--no-renames'], {
+    input: commits.stdout,
+  })
+  const byFile = new Map<string, string[]>()
+  const output = fields(stdout).values()
+  let commit = ''
+  for (const field of output) {
+    if (field.startsWith(':')) {
+      const path = output.next().value ?? ''
+      byFile.set(path, [...(byFile.get(path) ?? []), commit])
+    } else commit = field
+  }
+  return byFile
+}

@@ -1,0 +1,22 @@
+import type { Repository } from './repository.ts'
+import { fields, git } from './run-git.ts'
+
+export interface TreeEntry {
+  path: string
+  mode: string
+  id: string
+}
+
+/** Every file of a commit or tree, or those under the given paths. */
+export async function listTree(
+  repo: Repository,
+  treeish: string,
+  paths: readonly string[] = [],
+): Promise<TreeEntry[]> {
+  const { stdout } = await git(repo.root, ['ls-tree', '-r', '-z', treeish, '--', ...paths])
+  return fields(stdout).map((entry) => {
+    const tab = entry.indexOf('\t')
+    const [mode = '', , id = ''] = entry.slice(0, tab).split(' ')
+    return { path: entry.slice(tab + 1), mode, id }
+  })
+}

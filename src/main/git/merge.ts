@@ -1,0 +1,49 @@
+import { readFilesAt } from './read-files.ts'
+import type { Repository } from './repository.ts'
+import { git, GitError, wordsOf } from './run-git.ts'
+
+export type Merge =
+  | { kind: 'clean'; tree: string }
+  | {
+      kind: 'conflict'
+      /** Holds conflict markers, where the conflict is one of text. */
+      tree: string
+      paths: string[]
+      /** Git's account, which is the only trace of a conflict such as "modified and deleted". */
+      messages: string[]
+    }
+
+const config = {
+  // Whoever resolves a conflict needs to see what both sides started from.
+  'merge.conflictStyle': 'diff3',
+  'merge.renames': 'true',
+  'merge.renameLimit': '7000',
+  'merge.directoryRenames': 'conflict',
+}
+
+/** Merges two commits from their common ancestor, with no worktree, index or ref involved. */
+export async function mergeCommits(repo: Repository, ours: string, theirs: string): Promise<Merge> {
+  const args = ['merge-tree', '--write-tree', '-z', '--name-only', ours, theirs]
+  const result = await git(repo.root, args, { config, exitCodes: [0, 1] })
+  const [tree, ...rest] = result.stdout.split('\0')
+  if (!tree) throw new GitError(`Git could not merge ${theirs}: ${wordsOf(result)}`)
+  if (result.exitCode === 0) return { kind: 'clean', tree }
+  const end = rest.indexOf('')
+  const messages = rest.slice(end).filter((field) => /^CONFLICT \(.+\): /.test(field))
+  return {
+    kind: 'conflict',
+    tree,
+    paths: rest.slice(0, end),
+    messages: messages.map((text) => text.trim()),
+  }
+}
+
+/** Those of the paths that still hold a marker. A row of `=` alone also underlines headings. */
+export async function pathsWithMarkers(
+  repo: Repository,
+  treeish: string,
+  paths: readonly string[],
+): Promise<string[]> {
+  const files = await readFilesAt(repo, treeish, paths)
+  return paths.filter((path) => /^\uFEFF?(<{7,}|\|{7,}|>{7,}) \S/m.test(files.get(path) ?? ''))
+}

@@ -1,0 +1,33 @@
+import type { Environment } from './environment.ts'
+import type { Repository } from './repository.ts'
+import { git, gitValue, wordsOf } from './run-git.ts'
+
+export type Push = { kind: 'pushed'; remote: string } | { kind: 'refused'; message: string }
+
+/** Pushes one branch under its own name, with the user's credentials and hooks. It never forces. */
+export async function pushBranch(
+  repo: Repository,
+  branch: string,
+  options: { env: Environment; remote?: string },
+): Promise<Push> {
+  const remote = options.remote ?? (await defaultRemote(repo))
+  if (remote === undefined) {
+    const message = 'This repository has no remote. Add one with "git remote add origin URL".'
+    return { kind: 'refused', message }
+  }
+  const ref = `refs/heads/${branch}`
+  const result = await git(repo.root, ['push', '--no-follow-tags', '--', remote, `${ref}:${ref}`], {
+    asUser: options.env,
+    exitCodes: 'any',
+    timeoutMs: 30 * 60_000,
+  })
+  return result.exitCode === 0
+    ? { kind: 'pushed', remote }
+    : { kind: 'refused', message: wordsOf(result) }
+}
+
+async function defaultRemote(repo: Repository): Promise<string | undefined> {
+  const remotes = (await gitValue(repo.root, ['remote'])).split('\n').filter((name) => name !== '')
+  const preferred = await gitValue(repo.root, ['config', '--default=origin', 'remote.pushDefault'])
+  return remotes.includes(preferred) ? preferred : remotes[0]
+}

@@ -1,0 +1,26 @@
+import type { Repository } from './repository.ts'
+import { git, gitValue } from './run-git.ts'
+
+/** The commit that a branch, tag, ref or id names, or null. The name may come from a person. */
+export async function resolveCommit(repo: Repository, name: string): Promise<string | null> {
+  const { exitCode, stdout } = await git(
+    repo.root,
+    ['rev-parse', '--quiet', '--verify', '--end-of-options', `${name}^{commit}`],
+    { exitCodes: [0, 1, 128] },
+  )
+  return exitCode === 0 ? stdout.trim() : null
+}
+
+export function treeOf(repo: Repository, commit: string): Promise<string> {
+  return gitValue(repo.root, ['rev-parse', '--verify', '--end-of-options', `${commit}^{tree}`])
+}
+
+/** A commit counts as its own ancestor. */
+export async function isAncestor(
+  repo: Repository,
+  ancestor: string,
+  descendant: string,
+): Promise<boolean> {
+  const args = ['merge-base', '--is-ancestor', ancestor, descendant]
+  return (await git(repo.root, args, { exitCodes: [0, 1] })).exitCode === 0
+}

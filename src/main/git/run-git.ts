@@ -1,0 +1,135 @@
+import { existsSync } from 'node:fs'
+import { setTimeout as delay } from 'node:timers/promises'
+import { execa } from 'execa'
+import { InputError } from '../../shared/input-error.ts'
+import { unattended, type Environment } from './environment.ts'
+import { removeIfStale } from './stale-lock.ts'
+
+export interface GitOptions {
+  /** The exit codes that are an answer; any other throws a GitError. The default is 0 alone. */
+  exitCodes?: readonly number[] | 'any'
+  input?: string
+  config?: Readonly<Record<string, string>>
+  /** Variables to add, such as GIT_INDEX_FILE. */
+  env?: Environment
+  /** Runs with the user's hooks and signer, in this environment. Otherwise neither is used. */
+  asUser?: Environment
+  /** Whether a lock file is Downbeat's own, and so may be removed once it is stale. */
+  ownsLock?: (file: string) => boolean
+  /** Output past this many bytes is dropped and git is stopped. */
+  maxBytes?: number
+  timeoutMs?: number
+}
+
+export interface GitResult {
+  exitCode: number
+  bytes: Buffer
+  stdout: string
+  stderr: string
+  truncated: boolean
+}
+
+/** Git failed in a way that its caller did not expect. */
+export class GitError extends Error {
+  override name = 'GitError'
+}
+
+const always = { 'core.longpaths': 'true', 'color.ui': 'false', 'gc.auto': '0' }
+
+const ownPolicy = {
+  'core.hooksPath': '/dev/null',
+  'core.fsmonitor': 'false',
+  'core.quotePath': 'false',
+  'core.safecrlf': 'false',
+  'core.ignoreStat': 'false',
+  'core.splitIndex': 'false',
+  // The database must not remember a commit that a power cut took away.
+  'core.fsync': 'loose-object,reference',
+  'core.fsyncMethod': 'batch',
+  'maintenance.auto': 'false',
+  'submodule.recurse': 'false',
+  'log.showSignature': 'false',
+  'i18n.commitEncoding': 'UTF-8',
+  'i18n.logOutputEncoding': 'UTF-8',
+}
+
+const lockRetriesMs = [25, 50, 100, 200, 400, 800, 1600, 1600]
+
+/** The one way that git is run. It waits a few seconds for a lock that another process holds. */
+export async function git(
+  cwd: string,
+  args: readonly string[],
+  options: GitOptions = {},
+): Promise<GitResult> {
+  let result = await runOnce(cwd, args, options)
+  for (const wait of lockRetriesMs) {
+    const lock = result.exitCode === 0 ? undefined : lockInTheWay(result.stderr)
+    if (lock === undefined) break
+    if (!(options.ownsLock?.(lock) && (await removeIfStale(lock)))) await delay(wait)
+    result = await runOnce(cwd, args, options)
+  }
+  const { exitCodes = [0] } = options
+  if (exitCodes === 'any' || exitCodes.includes(result.exitCode) || result.truncated) return result
+  throw new GitError(`git ${args[0]} failed in ${cwd}: ${wordsOf(result)}`)
+}
+
+/** Runs a command that prints one value, such as an object's id. */
+export async function gitValue(
+  cwd: string,
+  args: readonly string[],
+  options?: GitOptions,
+): Promise<string> {
+  return (await git(cwd, args, options)).stdout.trim()
+}
+
+/** The fields of `-z` output. */
+export function fields(output: string): string[] {
+  return output.split('\0').filter((field) => field !== '')
+}
+
+/** What git or a hook said, cut to a length that can be shown. */
+export function wordsOf({ stdout, stderr, exitCode }: GitResult): string {
+  return `${stdout.trim()}\n${stderr.trim()}`.trim().slice(-4000) || `exit code ${exitCode}`
+}
+
+function lockInTheWay(stderr: string): string | undefined {
+  return /Unable to create '(.+\.lock)': File exists/.exec(stderr)?.[1]
+}
+
+async function runOnce(
+  cwd: string,
+  args: readonly string[],
+  options: GitOptions,
+): Promise<GitResult> {
+  const own = options.asUser === undefined
+  const config = Object.entries({ ...always, ...(own && ownPolicy), ...options.config })
+  const flags = config.flatMap(([key, value]) => ['-c', `${key}=${value}`])
+  const result = await execa('git', [...flags, ...args], {
+    cwd,
+    env: {
+      ...unattended(options.asUser ?? process.env),
+      ...(own && { GIT_LITERAL_PATHSPECS: '1' }),
+      ...options.env,
+    },
+    extendEnv: false,
+    ...(options.input === undefined ? { stdin: 'ignore' } : { input: options.input }),
+    encoding: 'buffer',
+    stripFinalNewline: false,
+    maxBuffer: { stdout: options.maxBytes ?? 500_000_000 },
+    timeout: options.timeoutMs,
+    reject: false,
+  })
+  if (!existsSync(cwd)) throw new InputError(`The folder ${cwd} does not exist.`)
+  if (result.code === 'ENOENT') {
+    throw new InputError('Git was not found. Install git 2.38 or newer and put it on the PATH.')
+  }
+  const bytes = Buffer.from(result.stdout ?? [])
+  const stderr = Buffer.from(result.stderr ?? []).toString()
+  return {
+    exitCode: result.exitCode ?? -1,
+    bytes,
+    stdout: bytes.toString(),
+    stderr: result.exitCode === undefined ? `${stderr}\n${result.shortMessage}` : stderr,
+    truncated: result.isMaxBuffer && options.maxBytes !== undefined,
+  }
+}

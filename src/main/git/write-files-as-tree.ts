@@ -1,0 +1,54 @@
+import { statSync } from 'node:fs'
+import { copyFile, rm, utimes } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { Environment } from './environment.ts'
+import { fields, git, GitError, gitValue, wordsOf } from './run-git.ts'
+import { withScratchIndex } from './scratch-index.ts'
+
+const attempts = 5
+const config = { 'core.sparseCheckout': 'false' }
+
+/** Stores a checkout's files, other than ignored ones, as a tree. Its own index is only read. */
+export function writeFilesAsTree(gitDir: string, folder: string): Promise<string> {
+  return withScratchIndex(async (scratch) => {
+    const env = { ...scratch, GIT_DIR: gitDir, GIT_WORK_TREE: folder }
+    // An attempt fails if an agent deletes a file at the moment when git reads it.
+    for (let attempt = 1; ; attempt++) {
+      const copied = await copyIndex(join(gitDir, 'index'), scratch.GIT_INDEX_FILE)
+      if (!copied) await git(folder, ['read-tree', 'HEAD'], { env })
+      if (attempt > 1) await openNestedRepositories(folder, env)
+      const added = await git(folder, ['add', '--all'], { env, config, exitCodes: 'any' })
+      const metRepository = attempt === 1 && added.stderr.includes('embedded git repository')
+      if (added.exitCode === 0 && !metRepository) return gitValue(folder, ['write-tree'], { env })
+      if (attempt === attempts) {
+        throw new GitError(`The files in ${folder} could not be saved: ${wordsOf(added)}`)
+      }
+    }
+  })
+}
+
+/** Starting from the real index spares git from reading the files that have not changed. */
+async function copyIndex(from: string, to: string): Promise<boolean> {
+  await rm(to, { force: true })
+  const stats = statSync(from, { throwIfNoEntry: false })
+  if (stats === undefined) return false
+  await copyFile(from, to)
+  // Git rereads files as young as the index. A younger copy would hide an edit of the same size.
+  const seconds = Math.floor(stats.mtimeMs / 1000)
+  await utimes(to, seconds, seconds)
+  return true
+}
+
+/**
+ * Project generators run `git init`, and git would record such a folder as a link to a commit that
+ * nobody has. It looks inside once the index has an entry there; `add` then drops that entry.
+ */
+async function openNestedRepositories(folder: string, env: Environment): Promise<void> {
+  const untracked = await git(folder, ['ls-files', '-z', '--others', '--exclude-standard'], { env })
+  const nested = fields(untracked.stdout).filter((path) => path.endsWith('/'))
+  if (nested.length === 0) return
+  const blob = await gitValue(folder, ['hash-object', '-w', '--stdin'], { env, input: '' })
+  const input = nested.map((path) => `100644 ${blob}\t${path}.downbeat-placeholder\0`).join('')
+  await git(folder, ['update-index', '-z', '--index-info'], { env, input })
+  await openNestedRepositories(folder, env)
+}
