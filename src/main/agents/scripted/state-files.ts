@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 
 /** Readers see the old value or the new one, even if this process is killed in between. */
@@ -11,7 +11,12 @@ export function replaceJson(file: string, value: unknown): void {
 
 /** For files that `replaceJson` wrote, whose shape is therefore known. */
 export function readJson<Value>(file: string): Value | undefined {
-  return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : undefined
+  try {
+    return JSON.parse(readFileSync(file, 'utf8'))
+  } catch (error) {
+    if (hasCode(error, 'ENOENT')) return undefined
+    throw error
+  }
 }
 
 /** Counts from 1. Creating a file is atomic, so parallel agents never draw the same number. */
@@ -22,7 +27,11 @@ export function drawNumber(folder: string): number {
       writeFileSync(join(folder, String(number)), '', { flag: 'wx' })
       return number
     } catch (error) {
-      if (!(error instanceof Error && 'code' in error && error.code === 'EEXIST')) throw error
+      if (!hasCode(error, 'EEXIST')) throw error
     }
   }
+}
+
+function hasCode(error: unknown, code: string): boolean {
+  return error instanceof Error && 'code' in error && error.code === code
 }

@@ -1,0 +1,18 @@
+import { dirname } from 'node:path'
+import type { Scenario } from './scenario.ts'
+import { readJson } from './state-files.ts'
+
+/** A scenario and the folder that holds it and its state. */
+export interface Stage {
+  scenario: Scenario
+  folder: string
+}
+
+/** `scriptedEnvironment` has checked the file, which spares every agent the loading of zod. */
+export function openStage(file: string | undefined): Stage {
+  const scenario = file ? readJson<Scenario>(file) : undefined
+  if (!file || !scenario) {
+    throw new Error(`DOWNBEAT_SCENARIO must name a scenario file, and is ${file ?? 'not set'}.`)
+  }
+  return { scenario, folder: dirname(file) }
+}
