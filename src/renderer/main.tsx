@@ -1,0 +1,31 @@
+import { createPortal } from 'react-dom'
+import { createRoot } from 'react-dom/client'
+import { listenForActions } from './actions/listen.ts'
+import { Shell } from './shell/shell.tsx'
+import { messageOf } from './state/client.ts'
+import { connect } from './state/connect.ts'
+import './styles/index.css'
+import { ErrorBoundary } from './ui/error-boundary.tsx'
+import { ErrorState } from './ui/states.tsx'
+import { Toasts } from './ui/toasts.tsx'
+
+const root = createRoot(document.getElementById('root') ?? document.body)
+
+listenForActions()
+connect().then(
+  () =>
+    root.render(
+      <ErrorBoundary>
+        <Shell />
+        {createPortal(<Toasts />, document.body)}
+      </ErrorBoundary>,
+    ),
+  (error: unknown) =>
+    root.render(
+      <ErrorState
+        title="Downbeat could not read its runs"
+        message={messageOf(error)}
+        onRetry={() => location.reload()}
+      />,
+    ),
+)

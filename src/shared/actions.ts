@@ -1,0 +1,56 @@
+export interface Action {
+  label: string
+  /** An Electron accelerator. The page handles the keys itself and keeps them from the menu. */
+  shortcut?: string
+  /** The native menu that lists the action. Without one it is only in the palette. */
+  menu?: 'File' | 'Run' | 'View' | 'Help'
+  /** The keys mean something else in a text field, which keeps them. */
+  yieldsToFields?: true
+}
+
+const registry = {
+  'run.new': { label: 'New run…', shortcut: 'CmdOrCtrl+N', menu: 'File' },
+  'run.export': { label: 'Export the run’s record…', menu: 'File' },
+  'settings.open': { label: 'Settings…', shortcut: 'CmdOrCtrl+,', menu: 'File' },
+
+  'plan.approve': { label: 'Approve and run', shortcut: 'CmdOrCtrl+Enter', menu: 'Run' },
+  'run.pause': { label: 'Pause run', menu: 'Run' },
+  'run.resume': { label: 'Resume run', menu: 'Run' },
+  'run.first': { label: 'Run this first', menu: 'Run' },
+  'run.inTurn': { label: 'Run this in its turn' },
+  'run.replan': { label: 'Re-plan the remaining work…', menu: 'Run' },
+  'run.updateFromBase': { label: 'Update from base', menu: 'Run' },
+  'run.settings': { label: 'Settings for this run…', menu: 'Run' },
+  'run.cancel': { label: 'Cancel run…', menu: 'Run' },
+  'run.archive': { label: 'Archive run', menu: 'Run' },
+  'run.unarchive': { label: 'Restore from the archive' },
+  'run.delete': { label: 'Delete run…', menu: 'Run' },
+
+  'palette.open': { label: 'Command palette…', shortcut: 'CmdOrCtrl+K', menu: 'View' },
+  'tab.plan': { label: 'Show Plan', shortcut: 'CmdOrCtrl+1', menu: 'View' },
+  'tab.waves': { label: 'Show Waves', shortcut: 'CmdOrCtrl+2', menu: 'View' },
+  'tab.changes': { label: 'Show Changes', shortcut: 'CmdOrCtrl+3', menu: 'View' },
+  'tab.history': { label: 'Show History', shortcut: 'CmdOrCtrl+4', menu: 'View' },
+  'tab.spec': { label: 'Show Spec', shortcut: 'CmdOrCtrl+5', menu: 'View' },
+  'runs.search': { label: 'Search runs', shortcut: 'CmdOrCtrl+Shift+F', menu: 'View' },
+  'runs.next': { label: 'Next run', shortcut: 'CmdOrCtrl+]', menu: 'View' },
+  'runs.previous': { label: 'Previous run', shortcut: 'CmdOrCtrl+[', menu: 'View' },
+  'runs.needsYou': { label: 'Next run that needs you', shortcut: 'CmdOrCtrl+J', menu: 'View' },
+  'theme.light': { label: 'Use the light theme' },
+  'theme.dark': { label: 'Use the dark theme' },
+  'theme.system': { label: 'Use the system’s theme' },
+
+  'providers.check': { label: 'Look for the agent CLIs again', menu: 'Help' },
+  'demo.open': { label: 'Open the demo', menu: 'Help' },
+} satisfies Record<string, Action>
+
+export type ActionId = keyof typeof registry
+
+/** The one list behind the native menu, the command palette and the shortcuts, in their order. */
+export const ACTIONS: Record<ActionId, Action> = registry
+
+export function isActionId(id: string): id is ActionId {
+  return Object.hasOwn(ACTIONS, id)
+}
+
+export const ACTION_IDS: ActionId[] = Object.keys(ACTIONS).filter(isActionId)
