@@ -8,6 +8,8 @@ export interface Change {
   /** Set for a rename. */
   oldPath: string | null
   status: 'added' | 'modified' | 'deleted' | 'renamed'
+  /** The id of its new content, so it changes exactly when the file does. */
+  fingerprint: string
 }
 
 export interface ChangedFile extends Change {
@@ -56,9 +58,10 @@ function parse(stdout: string): { changes: Change[]; counts: Map<string, string[
   const next = (): string => output.next().value ?? ''
   for (const field of output) {
     if (field.startsWith(':')) {
-      const status = statuses[field.charAt(field.lastIndexOf(' ') + 1)] ?? 'modified'
+      const [, , , fingerprint = '', letter = ''] = field.split(' ')
+      const status = statuses[letter.charAt(0)] ?? 'modified'
       const oldPath = status === 'renamed' ? next() : null
-      changes.push({ path: next(), oldPath, status })
+      changes.push({ path: next(), oldPath, status, fingerprint })
     } else {
       const [added = '', removed = '', ...name] = field.split('\t')
       // A rename has no name here, and its old and new paths follow.

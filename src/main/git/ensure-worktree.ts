@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { mkdir, rm, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
+import { byProducts } from './by-products.ts'
 import { isInside } from './is-inside.ts'
 import { removeWorktree, requireOwned, type Worktree } from './remove-worktree.ts'
 import type { Repository } from './repository.ts'
@@ -66,5 +67,5 @@ async function reset(gitDir: string, path: string, commit: string): Promise<void
     config,
     ownsLock,
   })
-  await git(path, ['clean', '--quiet', '-ffd'])
+  await git(path, ['clean', '--quiet', '-ffd', ...byProducts.map((name) => `--exclude=${name}`)])
 }

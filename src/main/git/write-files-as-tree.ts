@@ -1,22 +1,24 @@
 import { statSync } from 'node:fs'
-import { copyFile, rm, utimes } from 'node:fs/promises'
+import { copyFile, rm, utimes, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import type { Environment } from './environment.ts'
-import { fields, git, GitError, gitValue, wordsOf } from './run-git.ts'
+import { excludesWithByProducts } from './by-products.ts'
+import { fields, git, GitError, gitValue, wordsOf, type GitOptions } from './run-git.ts'
 import { withScratchIndex } from './scratch-index.ts'
 
 const attempts = 5
-const config = { 'core.sparseCheckout': 'false' }
 
 /** Stores a checkout's files, other than ignored ones, as a tree. Its own index is only read. */
 export function writeFilesAsTree(gitDir: string, folder: string): Promise<string> {
   return withScratchIndex(async (scratch) => {
     const env = { ...scratch, GIT_DIR: gitDir, GIT_WORK_TREE: folder }
+    const excludes = `${scratch.GIT_INDEX_FILE}.excludes`
+    await writeFile(excludes, await excludesWithByProducts(gitDir))
+    const config = { 'core.sparseCheckout': 'false', 'core.excludesFile': excludes }
     // An attempt fails if an agent deletes a file at the moment when git reads it.
     for (let attempt = 1; ; attempt++) {
       const copied = await copyIndex(join(gitDir, 'index'), scratch.GIT_INDEX_FILE)
       if (!copied) await git(folder, ['read-tree', 'HEAD'], { env })
-      if (attempt > 1) await openNestedRepositories(folder, env)
+      if (attempt > 1) await openNestedRepositories(folder, { env, config })
       const added = await git(folder, ['add', '--all'], { env, config, exitCodes: 'any' })
       const metRepository = attempt === 1 && added.stderr.includes('embedded git repository')
       if (added.exitCode === 0 && !metRepository) return gitValue(folder, ['write-tree'], { env })
@@ -43,12 +45,13 @@ async function copyIndex(from: string, to: string): Promise<boolean> {
  * Project generators run `git init`, and git would record such a folder as a link to a commit that
  * nobody has. It looks inside once the index has an entry there; `add` then drops that entry.
  */
-async function openNestedRepositories(folder: string, env: Environment): Promise<void> {
-  const untracked = await git(folder, ['ls-files', '-z', '--others', '--exclude-standard'], { env })
+async function openNestedRepositories(folder: string, options: GitOptions): Promise<void> {
+  const { env } = options
+  const untracked = await git(folder, ['ls-files', '-z', '--others', '--exclude-standard'], options)
   const nested = fields(untracked.stdout).filter((path) => path.endsWith('/'))
   if (nested.length === 0) return
   const blob = await gitValue(folder, ['hash-object', '-w', '--stdin'], { env, input: '' })
   const input = nested.map((path) => `100644 ${blob}\t${path}.downbeat-placeholder\0`).join('')
   await git(folder, ['update-index', '-z', '--index-info'], { env, input })
-  await openNestedRepositories(folder, env)
+  await openNestedRepositories(folder, options)
 }

@@ -1,0 +1,28 @@
+import { statSync } from 'node:fs'
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { Commands } from '../../../shared/views/repository.ts'
+import { readFileAt } from '../../git/read-files.ts'
+import type { Repository } from '../../git/repository.ts'
+import { parseDownbeatJson } from './downbeat-json.ts'
+import { proposeCommands } from './propose.ts'
+
+/**
+ * A repository's commands for a run on `commit`. The checkout's `downbeat.json` comes first, so that
+ * an edit counts before it is committed. Set-up and checks that it leaves out are proposed.
+ */
+export async function readCommands(
+  repo: Repository,
+  commit: string,
+): Promise<{ commands: Commands; source: 'downbeat.json' | 'proposed' }> {
+  const file = join(repo.root, 'downbeat.json')
+  const text = statSync(file, { throwIfNoEntry: false })?.isFile()
+    ? await readFile(file, 'utf8')
+    : await readFileAt(repo, commit, 'downbeat.json')
+  const given = text === null ? {} : parseDownbeatJson(text, file)
+  const proposed = await proposeCommands(repo, commit)
+  return {
+    commands: { quickChecks: [], copy: [], protect: [], allow: [], ...proposed, ...given },
+    source: text === null ? 'proposed' : 'downbeat.json',
+  }
+}

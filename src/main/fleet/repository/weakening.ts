@@ -1,0 +1,38 @@
+import { listChanges } from '../../git/changed-files.ts'
+import type { Range } from '../../git/history.ts'
+import { readFilesAt } from '../../git/read-files.ts'
+import type { Repository } from '../../git/repository.ts'
+import type { Weakening } from './edit.ts'
+import { editedChecks, mayDefineChecks } from './edited-checks.ts'
+import { mayHoldTests, weakenedTests } from './weakened-tests.ts'
+
+/** The ways in which a change makes its own checks easier to pass. `checks` are the run's commands. */
+export async function findWeakening(
+  repo: Repository,
+  range: Range,
+  checks: readonly string[],
+): Promise<Weakening[]> {
+  const matters = (path: string): boolean => mayHoldTests(path) || mayDefineChecks(path, checks)
+  const changes = (await listChanges(repo, range)).filter(
+    ({ path, oldPath }) => matters(path) || matters(oldPath ?? path),
+  )
+  const [before, after] = await Promise.all([
+    readFilesAt(
+      repo,
+      range.from,
+      changes.map(({ path, oldPath }) => oldPath ?? path),
+    ),
+    readFilesAt(
+      repo,
+      range.to,
+      changes.map(({ path }) => path),
+    ),
+  ])
+  const clean = (text = ''): string => text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n')
+  const edits = changes.map((change) => ({
+    ...change,
+    before: clean(before.get(change.oldPath ?? change.path)),
+    after: clean(after.get(change.path)),
+  }))
+  return [...weakenedTests(edits), ...edits.flatMap((edit) => editedChecks(edit, checks))]
+}
