@@ -1,29 +1,29 @@
 // Loaded into the main process ahead of the app. It stands in for what the operating system would
 // show, which Playwright cannot reach, and appends each use to the file that `native.ts` reads.
 const { appendFileSync, readFileSync, writeFileSync } = require('node:fs')
-const { join } = require('node:path')
+const path = require('node:path')
 const { app, dialog, Notification, powerSaveBlocker, shell, Tray } = require('electron')
 
 const folder = process.env.DOWNBEAT_TEST_NATIVE
 const record = (kind, details) =>
-  appendFileSync(join(folder, 'uses.jsonl'), `${JSON.stringify({ kind, ...details })}\n`)
+  appendFileSync(path.join(folder, 'uses.jsonl'), `${JSON.stringify({ kind, ...details })}\n`)
 
 function nextAnswer() {
-  const file = join(folder, 'answers.json')
+  const file = path.join(folder, 'answers.json')
   const [answer, ...rest] = JSON.parse(readFileSync(file, 'utf8'))
   writeFileSync(file, JSON.stringify(rest))
   return answer
 }
 
 dialog.showOpenDialog = async (_window, { title }) => {
-  const path = nextAnswer()
+  const chosen = nextAnswer()
   record('openDialog', { title })
-  return { canceled: !path, filePaths: path ? [path] : [] }
+  return { canceled: !chosen, filePaths: chosen ? [chosen] : [] }
 }
 dialog.showSaveDialog = async (_window, { defaultPath }) => {
-  const path = nextAnswer()
+  const chosen = nextAnswer()
   record('saveDialog', { defaultPath })
-  return { canceled: !path, filePath: path ?? '' }
+  return { canceled: !chosen, filePath: chosen ?? '' }
 }
 dialog.showMessageBox = async (...args) => {
   const { message, detail, buttons, cancelId } = args.at(-1)
@@ -34,8 +34,8 @@ dialog.showMessageBox = async (...args) => {
 }
 
 shell.openExternal = async (url) => record('openExternal', { url })
-shell.openPath = async (path) => {
-  record('openPath', { path })
+shell.openPath = async (opened) => {
+  record('openPath', { path: opened })
   return ''
 }
 

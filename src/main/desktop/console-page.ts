@@ -1,0 +1,60 @@
+import { readFile } from 'node:fs/promises'
+import { extname, join, sep } from 'node:path'
+import { app, protocol } from 'electron'
+import { paths } from './paths.ts'
+
+// A scheme of our own, because a page on file:// may read any other file.
+const SCHEME = 'downbeat'
+
+const devServer = app.isPackaged ? undefined : process.env.ELECTRON_RENDERER_URL
+
+export const consoleUrl = new URL(devServer ?? `${SCHEME}://console/index.html`)
+
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  // The graph and the diff view position and colour their elements inline.
+  "style-src 'self' 'unsafe-inline'",
+  "img-src 'self' data:",
+  "font-src 'self' data:",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join('; ')
+
+const CONTENT_TYPES = new Map([
+  ['.html', 'text/html; charset=utf-8'],
+  ['.js', 'text/javascript; charset=utf-8'],
+  ['.css', 'text/css; charset=utf-8'],
+  ['.svg', 'image/svg+xml'],
+  ['.png', 'image/png'],
+  ['.woff2', 'font/woff2'],
+])
+
+export function isConsoleUrl(url: string): boolean {
+  const parsed = URL.parse(url)
+  // Node gives every URL of a custom scheme the origin "null", so origins cannot be compared.
+  return parsed?.protocol === consoleUrl.protocol && parsed.host === consoleUrl.host
+}
+
+/** Must be called before Electron is ready. */
+export function declareScheme(): void {
+  const privileges = { standard: true, secure: true, codeCache: true }
+  protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges }])
+}
+
+export function serveConsolePage(): void {
+  protocol.handle(SCHEME, async ({ url }) => {
+    const file = join(paths.renderer, new URL(url).pathname)
+    const ours = isConsoleUrl(url) && file.startsWith(paths.renderer + sep)
+    const body = ours && (await readFile(file).catch(() => null))
+    if (!body) return new Response(null, { status: 404 })
+    return new Response(body, {
+      headers: {
+        'Content-Type': CONTENT_TYPES.get(extname(file)) ?? 'application/octet-stream',
+        'Content-Security-Policy': POLICY,
+        'X-Content-Type-Options': 'nosniff',
+      },
+    })
+  })
+}

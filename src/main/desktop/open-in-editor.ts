@@ -1,0 +1,36 @@
+import { existsSync } from 'node:fs'
+import { setTimeout } from 'node:timers/promises'
+import { shell } from 'electron'
+import { execa, parseCommandString } from 'execa'
+import { InputError } from '../../shared/input-error.ts'
+
+/** Some editors return at once and others stay, so only an early failure can be reported. */
+const FAILS_WITHIN_MS = 1000
+
+/** `editor` is a program's path, or a command such as `code -n`. Empty opens the file manager. */
+export async function openInEditor(
+  folder: string,
+  editor: string,
+  env: NodeJS.ProcessEnv,
+): Promise<void> {
+  const [program, ...args] = existsSync(editor) ? [editor] : parseCommandString(editor)
+  if (!program) {
+    const failure = await shell.openPath(folder)
+    if (failure) throw new InputError(`${folder} could not be opened: ${failure}`)
+    return
+  }
+
+  const opened = execa(program, [...args, folder], {
+    env,
+    extendEnv: false,
+    detached: true,
+    cleanup: false,
+    stdio: 'ignore',
+    reject: false,
+  })
+  const result = await Promise.race([opened, setTimeout(FAILS_WITHIN_MS, null)])
+  if (result?.failed) {
+    const cause = result.code === 'ENOENT' ? 'was not found' : 'failed to open the worktree'
+    throw new InputError(`The editor "${editor}" ${cause}. Name another in Settings.`)
+  }
+}

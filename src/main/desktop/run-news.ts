@@ -1,0 +1,23 @@
+import { needsPerson, type RunStatus, type RunSummary } from '../../shared/views/run.ts'
+
+const ENDINGS: Partial<Record<RunStatus, string>> = {
+  done: 'Finished',
+  partial: 'Partly finished',
+  failed: 'Failed',
+}
+
+export function needsYou(run: RunSummary): boolean {
+  return !run.archived && (needsPerson(run) || run.attention !== null)
+}
+
+/** What is worth interrupting a person for, when a run changes. */
+export function runNews(before: RunSummary | undefined, run: RunSummary): string | null {
+  if (run.archived) return null
+  const moved = before?.status !== run.status
+  const ending = ENDINGS[run.status]
+  if (ending) return moved ? ending : null
+  if (!needsYou(run)) return null
+  if (run.status === 'review') return moved ? 'Ready for review' : null
+  const alreadyTold = before && needsYou(before) && before.attention === run.attention
+  return alreadyTold && before.status !== 'review' ? null : 'Needs you'
+}
