@@ -1,0 +1,52 @@
+import { z } from 'zod'
+import { InputError } from '../../../shared/input-error.ts'
+import { planSchema } from '../../../shared/plan/schema.ts'
+import { count, listInProse } from '../../../shared/plan/wording.ts'
+import { listErrors, shapeErrors } from '../check-plan.ts'
+import type { Draft } from './draft.ts'
+
+const TASK_FIELDS = Object.keys(planSchema.shape.tasks.element.shape)
+
+const looseSchema = z.looseObject({ tasks: z.array(z.record(z.string(), z.unknown())) })
+
+const asId = (value: unknown): unknown => (typeof value === 'number' ? String(value) : value)
+const spelling = (key: string): string => key.toLowerCase().replace(/[_ -]|s$/g, '')
+
+/** People and scripts write numbers for ids, `m` for a size, and null for what they leave out. */
+const tidy = (task: Record<string, unknown>): Record<string, unknown> => ({
+  ...Object.fromEntries(Object.entries(task).filter(([, value]) => value !== null)),
+  id: asId(task.id),
+  ...(Array.isArray(task.dependsOn) && { dependsOn: task.dependsOn.map(asId) }),
+  ...(typeof task.size === 'string' && { size: task.size.trim().toUpperCase() }),
+})
+
+function parse<Schema extends z.ZodType>(schema: Schema, data: unknown): z.output<Schema> {
+  const parsed = schema.safeParse(data)
+  if (parsed.success) return parsed.data
+  throw new InputError(`The plan has faults:\n${listErrors(shapeErrors(parsed.error))}`)
+}
+
+export function readOwnFormat(data: object): Draft {
+  const loose = parse(looseSchema, Array.isArray(data) ? { tasks: data } : data)
+  const unknown = [...new Set(loose.tasks.flatMap(Object.keys))].filter(
+    (key) => !TASK_FIELDS.includes(key),
+  )
+  // Ignoring `depends_on` would run a task before the work that it needs.
+  for (const key of unknown) {
+    const meant = /^dep(s|end)/i.test(key)
+      ? 'dependsOn'
+      : TASK_FIELDS.find((field) => spelling(field) === spelling(key))
+    if (meant) throw new InputError(`A task has the field "${key}". Call it "${meant}".`)
+  }
+
+  const plan = parse(planSchema, { ...loose, tasks: loose.tasks.map(tidy) })
+  const unsized = loose.tasks.filter(({ size }) => !size).length
+  const unplaced = plan.tasks.filter(({ writes }) => writes.length === 0).length
+  const assumptions = [
+    unknown.length > 0 &&
+      `Ignored ${listInProse(unknown.map((key) => `"${key}"`))}: a task has no such field.`,
+    unsized > 0 && `Size M was taken for ${count(unsized, 'task')} without one.`,
+    unplaced > 0 && `No file is named by ${count(unplaced, 'task')}, so none is held for them.`,
+  ]
+  return { plan, assumptions: assumptions.filter((assumption) => assumption !== false) }
+}
