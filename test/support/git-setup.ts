@@ -1,0 +1,7 @@
+import { afterAll } from 'vitest'
+import { isolatedGit, removeTemporaryFolders } from './repository.ts'
+
+Object.assign(process.env, isolatedGit)
+
+// Vitest ends its workers with a signal, so they never see an exit event.
+afterAll(removeTemporaryFolders)
