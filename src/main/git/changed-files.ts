@@ -65,8 +65,9 @@ function parse(stdout: string): { changes: Change[]; counts: Map<string, string[
     } else {
       const [added = '', removed = '', ...name] = field.split('\t')
       // A rename has no name here, and its old and new paths follow.
-      const [, path = ''] = name.join('\t') === '' ? [next(), next()] : ['', name.join('\t')]
-      counts.set(path, [added, removed])
+      const path = name.join('\t')
+      if (path === '') next()
+      counts.set(path || next(), [added, removed])
     }
   }
   return { changes, counts }

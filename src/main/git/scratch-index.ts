@@ -4,11 +4,11 @@ import { join } from 'node:path'
 
 /** Lends an index that nobody else uses, so that no lock is ever contended or left behind. */
 export async function withScratchIndex<T>(
-  use: (env: { GIT_INDEX_FILE: string }) => Promise<T>,
+  work: (env: { GIT_INDEX_FILE: string }) => Promise<T>,
 ): Promise<T> {
   const folder = await mkdtemp(join(tmpdir(), 'downbeat-index-'))
   try {
-    return await use({ GIT_INDEX_FILE: join(folder, 'index') })
+    return await work({ GIT_INDEX_FILE: join(folder, 'index') })
   } finally {
     await rm(folder, { recursive: true, force: true })
   }

@@ -1,0 +1,64 @@
+import { expect, it } from 'vitest'
+import { changedFiles } from '../../src/main/git/changed-files.ts'
+import { filePatch } from '../../src/main/git/file-patch.ts'
+import { createRepository, writeFiles, type Files } from '../support/repository.ts'
+
+const lines = (count: number) => Array.from({ length: count }, (_, n) => `line ${n}\n`).join('')
+
+function changed(before: Files, after: Files) {
+  const repo = createRepository(before)
+  const range = { from: repo.git('rev-parse', 'HEAD'), to: repo.commit(after) }
+  const hostile =
+    '[diff]\nrenames=false\nnoprefix=true\nexternal=false\n[color]\nui=always\ndiff=always\n'
+  repo.write({ '.git/config': repo.read('.git/config') + hostile })
+  return { repo, range }
+}
+
+it('lists renames, binary and generated files under any diff settings', async () => {
+  const { repo, range } = changed(
+    { 'old.md': lines(20), gone: 'x\n' },
+    {
+      '.gitattributes': 'api.ts linguist-generated\nyarn.lock -linguist-generated\n',
+      'api.ts': 'a\n',
+      gone: null,
+      'logo.png': new Uint8Array([0, 1, 2]),
+      'old.md': null,
+      'package-lock.json': '{}\n',
+      'yarn.lock': '',
+      '한 글.md': lines(21),
+    },
+  )
+  repo.write({ '.gitattributes': null })
+  expect(await changedFiles(repo, range)).toMatchObject([
+    { path: '.gitattributes', status: 'added', added: 2, generated: false },
+    { path: 'api.ts', generated: true, fingerprint: repo.git('rev-parse', 'HEAD:api.ts') },
+    { path: 'gone', status: 'deleted', removed: 1 },
+    { path: 'logo.png', binary: true, added: 0 },
+    { path: 'package-lock.json', generated: true },
+    { path: 'yarn.lock', generated: false },
+    { path: '한 글.md', oldPath: 'old.md', status: 'renamed', added: 1, removed: 0 },
+  ])
+  const { patch, truncated } = await filePatch(repo, range, { path: '한 글.md', oldPath: 'old.md' })
+  expect(patch).toContain('--- a/old.md\n+++ b/한 글.md')
+  expect(patch.endsWith('+line 20\n')).toBe(true)
+  expect(truncated).toBe(false)
+})
+
+it.each([{ maxLines: 100 }, { maxBytes: 2000 }])(
+  'cuts a huge patch at %o into one that git still reads',
+  async (limits) => {
+    const { repo, range } = changed({ a: '' }, { big: lines(50_000) })
+    const { patch, truncated } = await filePatch(repo, range, { path: 'big' }, limits)
+    expect(truncated).toBe(true)
+    expect(patch.length).toBeLessThanOrEqual(2000)
+    writeFiles(repo.root, { patch })
+    expect(repo.git('apply', '--numstat', 'patch')).toMatch(/^\d{2,3}\t0\tbig$/)
+  },
+)
+
+it('shows only the start of a 5 MB line', async () => {
+  const { repo, range } = changed({ a: '' }, { 'bundle.js': 'x'.repeat(5_000_000) })
+  const { patch, truncated } = await filePatch(repo, range, { path: 'bundle.js' })
+  expect(truncated).toBe(true)
+  expect(patch).toMatch(/\n\+x{1999}…\n$/)
+})
