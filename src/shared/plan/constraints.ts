@@ -11,17 +11,19 @@ export const constraintSchema = z.object({
 export type Constraint = z.infer<typeof constraintSchema>
 
 const NEGATION = String.raw`(?:do\s+not|(?:do|must|should|ca)n['’]?t|(?:must|should|may)\s+not|cannot|never|avoid|without|no)`
-const CHANGE = String.raw`(?:touch|modif[yi]|chang|edit|alter|writ|updat|rewrit|delet|remov|renam|mov)(?:e|es|s|ing|cations?)?`
+// "Do not delete X" leaves X open to edits, so such a verb counts only beside a wider one.
+const CHANGE = String.raw`(?:touch|modif[yi]|chang|edit|alter|writ|updat)(?:e|es|s|ing|cations?)?`
+const OTHER_VERB = String.raw`(?:,|,?\s+n?or)\s+(?:${CHANGE}|delete|remove|rename|move)`
 
 /** What may stand before the paths, and what must then follow them. */
 const PROHIBITIONS: { before: RegExp; after?: RegExp }[] = [
   {
     before: new RegExp(
-      String.raw`\b${NEGATION}\s+(?:ever\s+|make\s+(?:any\s+)?)?${CHANGE}(?:(?:,|,?\s+n?or)\s+${CHANGE})*:?\s`,
+      String.raw`\b${NEGATION}\s+(?:ever\s+|make\s+(?:any\s+)?)?${CHANGE}(?:${OTHER_VERB})*:?\s`,
       'gi',
     ),
   },
-  { before: /\b(?:(?:stay|keep)\s+(?:out\s+of|away\s+from)|hands\s+off|avoid)\s/gi },
+  { before: /\b(?:(?:stay|keep)\s+(?:out\s+of|away\s+from)|hands\s+off)\s/gi },
   { before: /\b(?:leave|keep)\s/gi, after: /^(?:alone|untouched|unchanged|as\s+(?:it\s+)?is)\b/i },
   {
     before: /^/g,

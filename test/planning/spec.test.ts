@@ -1,0 +1,66 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, it } from 'vitest'
+import { specFromIssue } from '../../src/main/planning/github-issue.ts'
+import { specFromFile, specFromText, specTitle } from '../../src/main/planning/spec.ts'
+import { scratch, scratchFile } from './scratch.ts'
+
+describe('a spec', () => {
+  it.each(['utf8', 'utf16le'] as const)('reads the same from Windows, in %s', (encoding) => {
+    const file = scratchFile('spec.md', Buffer.from('\uFEFF\r\n# 批量\r\n\r\nText\r\n', encoding))
+    expect(specFromFile(file)).toBe('# 批量\n\nText')
+  })
+
+  it('may be 1 MB and no more', () => {
+    expect(specFromText('x'.repeat(2 ** 20))).toHaveLength(2 ** 20)
+    expect(() => specFromText('é'.repeat(2 ** 19 + 1))).toThrow('limit of 1 MB')
+    expect(() => specFromFile(scratchFile('big.md', 'x'.repeat(2 ** 20 + 1)))).toThrow(
+      'limit of 1 MB',
+    )
+  })
+
+  it('is refused when empty, missing, a folder or not text', () => {
+    expect(() => specFromText('\uFEFF \r\n')).toThrow('empty')
+    expect(() => specFromFile(join(scratch(), 'none.md'))).toThrow('no file at')
+    expect(() => specFromFile(scratch())).toThrow('is not a file')
+    expect(() => specFromFile(scratchFile('spec.docx', 'PK\x03\x04\0\0'))).toThrow(
+      'not a text file',
+    )
+  })
+
+  it.each([
+    ['# Feature Specification: **Batch** `ops` #\ntext', 'Batch ops'],
+    ['---\ntitle: "Dark mode"\n---\n# Other', 'Dark mode'],
+    ['---\nstatus: draft\n---\n<!-- a\nnote -->\n\n## Port to C#', 'Port to C#'],
+    ['word '.repeat(40), `${'word '.repeat(14).trim()}…`],
+    ['???', 'Untitled run'],
+  ])('%j has the title %j', (spec, title) => {
+    expect(specTitle(spec)).toBe(title)
+  })
+})
+
+// The stand-in for gh is a shell script, which Windows cannot run.
+describe.skipIf(process.platform === 'win32')('a GitHub issue', () => {
+  const withGh = (script: string) => scratch({ gh: `#!/bin/sh\n${script}` })
+
+  it.each([
+    ['#12', '12'],
+    ['acme/widget#12', '12 --repo acme/widget'],
+    ['https://github.com/acme/widget/issues/12#top', 'https://github.com/acme/widget/issues/12'],
+  ])('%s is read through gh, in the repository', async (issue, args) => {
+    const dir = withGh(
+      String.raw`echo "$@" > args; printf '%s' '{"title":"Batches","body":"a\r\nb","url":"u"}'`,
+    )
+    expect(await specFromIssue(issue, dir, { PATH: dir })).toBe('# Batches\n\na\nb\n\nSource: u')
+    expect(readFileSync(join(dir, 'args'), 'utf8')).toBe(
+      `issue view ${args} --json title,body,url\n`,
+    )
+  })
+
+  it('says why it could not be read', async () => {
+    const dir = withGh('echo "please run gh auth login" >&2; exit 4')
+    await expect(specFromIssue('1', dir, { PATH: dir })).rejects.toThrow('please run gh auth login')
+    await expect(specFromIssue('1', dir, { PATH: scratch() })).rejects.toThrow('gh was not found')
+    await expect(specFromIssue('--web', dir, { PATH: dir })).rejects.toThrow('names no issue')
+  })
+})
