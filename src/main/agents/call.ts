@@ -1,5 +1,6 @@
 import type { TranscriptEvent } from '../../shared/transcript.ts'
 import type { Environment } from '../process/environment.ts'
+import type { Job } from '../process/job.ts'
 
 export type Level = 'read-only' | 'edit' | 'full'
 
@@ -46,6 +47,8 @@ export interface CallOptions {
   onEvent?: (event: TranscriptEvent) => void
   /** Gets each reading of the quota that the CLI reports while it works. */
   onQuota?: (quota: QuotaWindow[]) => void
+  /** Stands in for the supervisor, as `makeFakeSpawn` does. No CLI is then looked for or run. */
+  spawn?: (job: Job) => Promise<void>
 }
 
 export type Verdict =
@@ -62,6 +65,7 @@ export type Verdict =
     }
   /** Overload, a lost network or a stumble at start-up: back off and call again. */
   | { kind: 'passing-fault'; message: string }
+  /** Also for a CLI that is not installed: either way a person must run `command`. */
   | { kind: 'needs-sign-in'; command: string; message: string }
   | { kind: 'billing-stop'; cause: 'api-key' | 'overage'; message: string }
   | { kind: 'context-full'; message: string }

@@ -12,3 +12,7 @@ export function variable(env: Environment, name: string): string | undefined {
 export function without(env: Environment, names: readonly string[]): Environment {
   return Object.fromEntries(Object.entries(env).filter(([key]) => !names.includes(canonical(key))))
 }
+
+export function homeOf(env: Environment): string | undefined {
+  return variable(env, process.platform === 'win32' ? 'USERPROFILE' : 'HOME')
+}

@@ -1,0 +1,77 @@
+import { resolve } from 'node:path'
+import type { AgentCall } from '../call.ts'
+
+/** Each of these silently wins over a subscription login. */
+export const KEY_VARIABLES = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN']
+export const BACKEND_VARIABLES = [
+  'CLAUDE_CODE_USE_BEDROCK',
+  'CLAUDE_CODE_USE_VERTEX',
+  'CLAUDE_CODE_USE_FOUNDRY',
+]
+
+const READ_TOOLS = 'Read,Grep,Glob'
+const TASK_TOOLS = 'Bash,Read,Edit,Write,NotebookEdit,Grep,Glob,Skill'
+const READ_ONLY_GIT = ['status', 'diff', 'log', 'show', 'blame', 'ls-files', 'rev-parse']
+
+/** Claude forgets its permission mode and effort on resume, so every flag is always given. */
+export function claudeArguments(call: AgentCall): string[] {
+  const { level, mcpServers = [], denyTools = [], writableRoots = [] } = call
+  const flag = (name: string, ...values: (string | undefined)[]): string[] => {
+    const given = values.filter((value) => value !== undefined)
+    return given.length > 0 ? [name, ...given] : []
+  }
+  const mcpTools = mcpServers.map((name) => `mcp__${name.replace(/[^\w-]/g, '_')}`)
+  // The CLI rejects a schema that names draft 2020-12, and needs no draft named.
+  const schema = call.schema && JSON.stringify({ ...call.schema, $schema: undefined })
+  return [
+    ...'-p --output-format stream-json --verbose'.split(' '),
+    // Without these, a model that writes or thinks for minutes would look stalled.
+    '--include-partial-messages',
+    ...(level === 'read-only'
+      ? // The repository's hooks would run commands even for an agent with read-only tools.
+        ['--permission-mode', 'dontAsk', '--tools', READ_TOOLS, '--setting-sources', 'user']
+      : [
+          '--permission-mode',
+          'acceptEdits',
+          '--tools',
+          TASK_TOOLS,
+          '--permission-prompts',
+          'none',
+        ]),
+    ...flag('--allowedTools', ...allowedTools(call), ...mcpTools),
+    ...flag('--disallowedTools', ...denyTools),
+    ...flag('--add-dir', ...writableRoots.map((root) => resolve(call.cwd, root))),
+    ...(mcpServers.length === 0 ? ['--strict-mcp-config'] : []),
+    ...flag('--settings', JSON.stringify(settings(call))),
+    ...flag('--json-schema', schema),
+    ...flag('--model', call.model),
+    ...flag('--effort', call.effort),
+    ...flag('--resume', call.resume),
+  ]
+}
+
+function settings({ billing, mcpServers = [] }: AgentCall): object {
+  // A settings file, the repository's too, can put a key into the environment. These outrank it.
+  const blanked = billing?.allowApiKey ? [] : [...KEY_VARIABLES, ...BACKEND_VARIABLES]
+  return {
+    env: Object.fromEntries(blanked.map((name) => [name, ''])),
+    // By name, because a server's definition may hold secrets.
+    ...(mcpServers.length > 0 && {
+      allowedMcpServers: mcpServers.map((serverName) => ({ serverName })),
+    }),
+  }
+}
+
+function allowedTools({ level, allow = [] }: AgentCall): string[] {
+  if (level === 'read-only') return []
+  if (level === 'full') return ['Bash', 'Skill']
+  const prefixes = [...READ_ONLY_GIT.map((verb) => `git ${verb}`), ...allow.flatMap(simpleCommands)]
+  const patterns = [...new Set(prefixes)].map((prefix) => prefix.replace(/[\\()]/g, '\\$&'))
+  return [...patterns.flatMap((prefix) => [`Bash(${prefix})`, `Bash(${prefix} *)`]), 'Skill']
+}
+
+/** Claude judges each part of `a && b | c` on its own, so each part needs its own pattern. */
+function simpleCommands(line: string): string[] {
+  const parts = line.match(/(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[<>]&|[^&|;\r\n])+/g) ?? []
+  return parts.map((part) => part.trim()).filter(Boolean)
+}

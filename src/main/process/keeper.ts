@@ -1,0 +1,29 @@
+// The parent of one job, run as a script of its own so that it outlives the app. It and all that
+// it imports use only Node's built-ins, to start quickly.
+import { randomUUID } from 'node:crypto'
+import { text } from 'node:stream/consumers'
+import { ownIdentity } from './identity.ts'
+import { createOnce, jobFile, recordExit, replaceFile } from './job-files.ts'
+import type { Claim, Job } from './job.ts'
+import { keep } from './keep.ts'
+import { killTree } from './kill-tree.ts'
+
+// `startJob` writes this from a Job. If it was killed halfway, parsing fails and nothing is claimed.
+const job = JSON.parse(await text(process.stdin)) as Job
+const claim: Claim = {
+  keeper: ownIdentity(),
+  marker: `DOWNBEAT_JOB_${randomUUID().replaceAll('-', '').toUpperCase()}`,
+  startedAt: Date.now(),
+}
+const won = createOnce(jobFile(job.dir, 'claim'), JSON.stringify(claim))
+// The starter may be dead by now, and that must not end the job.
+process.stdout.on('error', () => {}).write('claimed\n')
+
+if (won) {
+  // An agent must not work on unwatched because its keeper met a full disk.
+  process.once('uncaughtException', () => void killTree(claim, null).finally(() => process.exit(1)))
+  replaceFile(jobFile(job.dir, 'job'), JSON.stringify({ ...job, env: undefined }, null, 2))
+  const ending = await keep(job, claim)
+  recordExit(job.dir, { ...ending, startedAt: claim.startedAt, endedAt: Date.now() })
+}
+process.exit(0)

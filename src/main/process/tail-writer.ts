@@ -1,0 +1,15 @@
+import { appendFileSync, readFileSync } from 'node:fs'
+import { replaceFile } from './job-files.ts'
+
+/** Appends to a file, and cuts it to just over `keepBytes` whenever it has grown to twice that. */
+export function createTailWriter(path: string, keepBytes: number): (chunk: Buffer) => void {
+  let size = 0
+  return (chunk) => {
+    appendFileSync(path, chunk)
+    size += chunk.length
+    if (size <= 2 * keepBytes) return
+    // The one byte over lets a reader of `keepBytes` see that something came before.
+    size = keepBytes + 1
+    replaceFile(path, readFileSync(path).subarray(-size))
+  }
+}
