@@ -24,7 +24,8 @@ asar: false
 npmRebuild: false
 
 linux:
-  target: tar.gz
+  # The other targets download their tools. Ask for one with `npm run package -- --linux AppImage`.
+  target: dir
   # `downbeat` is the command line's name.
   executableName: downbeat-app
   category: Development

@@ -34,7 +34,7 @@ jobs:
       - run: .ci/run
       - run: npm run test:install
         if: runner.os == 'Linux'
-      - run: npm run package
+      - run: npm run package -- ${{ runner.os == 'Linux' && '--linux AppImage' || '' }}
         env:
           CSC_IDENTITY_AUTO_DISCOVERY: 'false'
       - uses: actions/upload-artifact@v4

@@ -25,6 +25,8 @@ export interface LaunchOptions {
   /** For this launch only. Undefined removes a variable. */
   env?: Record<string, string | undefined>
   args?: string[]
+  /** An installed package's folder, in place of this checkout. */
+  root?: string
   /** A packaged app, in place of this checkout. Its native dialogs are not stubbed. */
   executable?: string
 }
@@ -73,19 +75,25 @@ export class Sandbox {
     return readCalls(this.scenarioFolder)
   }
 
-  /** The arguments that start this checkout's app with its native dialogs stubbed. */
-  electronArgs() {
+  /** The arguments that start the app with its native dialogs stubbed. */
+  electronArgs(root = projectRoot) {
     const stubs = join(import.meta.dirname, 'native-stubs.cjs')
-    return [...electronSwitches(electronPath), '--require', stubs, projectRoot]
+    return [...electronSwitches(electronPath), '--require', stubs, root]
   }
 
   /** Opens the console. Launching again after `quit` or `kill` finds the same data. */
-  async launch({ scenario, env, args = [], executable }: LaunchOptions = {}): Promise<Session> {
+  async launch({
+    scenario,
+    env,
+    args = [],
+    root,
+    executable,
+  }: LaunchOptions = {}): Promise<Session> {
     if (scenario) this.script(scenario)
     const variables = Object.entries({ ...this.env, ...env })
     const electron = await _electron.launch({
       executablePath: executable ?? electronPath,
-      args: [...(executable ? electronSwitches(executable) : this.electronArgs()), ...args],
+      args: [...(executable ? electronSwitches(executable) : this.electronArgs(root)), ...args],
       env: Object.fromEntries(variables.flatMap(([name, value]) => (value ? [[name, value]] : []))),
       // Playwright would otherwise force the light theme on the page.
       colorScheme: null,
