@@ -1,0 +1,51 @@
+/*
+ * The compile-time half of a node's contract. A builder method asks for `Node & Fits<…>`, which is
+ * the node alone where it fits and otherwise a type whose name, printed by the compiler, says why.
+ */
+
+/** Nothing upstream provides `Key`. */
+export interface ContractError<Key> {
+  notProvidedUpstream: Key
+}
+
+/** `Key` is provided upstream, with another type. */
+export interface ContractTypeError<Key> {
+  providedWithAnotherType: Key
+}
+
+/** A check or a repair node provides `Key`; a gate must leave the context as it found it. */
+export interface MustNotProvide<Key> {
+  providedInsideAGate: Key
+}
+
+/** A node that can ask for repair belongs in `.gate()`. */
+export interface RepairOutsideGate {
+  asksForRepairOutsideAGate: true
+}
+
+type RequiredKeys<Value> = {
+  [Key in keyof Value]-?: object extends Pick<Value, Key> ? never : Key
+}[keyof Value]
+
+type Missing<Has, Requires> = Exclude<RequiredKeys<Requires>, keyof Has>
+
+type Mistyped<Has, Requires> = {
+  [Key in keyof Requires & keyof Has]: [Has[Key]] extends [Requires[Key]] ? never : Key
+}[keyof Requires & keyof Has]
+
+export type Fits<Has, Requires> = [Missing<Has, Requires>] extends [never]
+  ? [Mistyped<Has, Requires>] extends [never]
+    ? unknown
+    : ContractTypeError<Mistyped<Has, Requires>>
+  : ContractError<Missing<Has, Requires>>
+
+export type ProvidesNothing<Provides> = [keyof Provides] extends [never]
+  ? unknown
+  : MustNotProvide<keyof Provides>
+
+export type NeverRepairs<Failure> = [Failure] extends [never] ? unknown : RepairOutsideGate
+
+/** `Has` with `Provides` laid over it, flattened so that long pipelines stay cheap to check. */
+export type With<Has, Provides> = {
+  [Key in keyof (Omit<Has, keyof Provides> & Provides)]: (Omit<Has, keyof Provides> & Provides)[Key]
+} & {}
