@@ -1,0 +1,2 @@
+export { createApp } from './app.js'
+export { createClient, overHttp } from './client.js'
