@@ -22,6 +22,9 @@ export const refusal = (reason: Refusal['reason'], message: string): Refusal => 
   message,
 })
 
+const own = <Value>(record: Record<string, Value> | undefined, key: string): Value | undefined =>
+  record && Object.hasOwn(record, key) ? record[key] : undefined
+
 export const signalCommand =
   (waitId: string, payload: unknown, by: string): Command =>
   (machine, run, context) => {
@@ -35,7 +38,7 @@ export const signalCommand =
     }
     const state = machine.states[run.state]
     const work = state && 'execute' in state ? state : undefined
-    const schema = work?.signals?.[wait.name]
+    const schema = own(work?.signals, wait.name)
     if (!schema) return refusal('invalid', `The wait for "${wait.name}" takes no answer.`)
     const parsed = schema.safeParse(payload)
     if (!parsed.success) {
@@ -43,7 +46,7 @@ export const signalCommand =
       return refusal('invalid', `That is no answer to "${wait.name}": ${issues}.`)
     }
     const received = { name: wait.name, payload: storedCopy(parsed.data, wait.name), by }
-    const objection = work.refuse?.(context(), received)
+    const objection = work?.refuse?.(context(), received)
     if (objection !== undefined) return refusal('invalid', objection)
     return {
       run: { ...run, received },
@@ -68,7 +71,7 @@ export const continueCommand =
 export const reenterCommand =
   (name: string, payload: unknown, by: string): Command =>
   (machine, run, context) => {
-    const entry = Object.hasOwn(machine.entries ?? {}, name) ? machine.entries?.[name] : undefined
+    const entry = own(machine.entries, name)
     if (!entry) return refusal('invalid', `"${machine.name}" has no entry "${name}".`)
     if (run.status === 'running' || run.received) {
       return refusal('stale', `Run "${run.id}" is at work. Try again once it waits or has ended.`)

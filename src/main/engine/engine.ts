@@ -53,6 +53,7 @@ export class Engine extends RunReader {
   readonly #leases: Leases
   readonly #driver: Driver
   readonly #pollMs: number
+  #closed = false
 
   constructor({ store, processes, machines = [], now = Date.now, ...options }: EngineOptions) {
     super(store)
@@ -102,6 +103,7 @@ export class Engine extends RunReader {
       // Short sleeps against the wall clock: one long timer overflows, and stops with the machine.
       const left = until - this.#journal.now()
       await sleep(Math.max(0, Math.min(left, this.#pollMs)), undefined, { signal })
+      if (this.#closed) return result
     }
   }
 
@@ -173,6 +175,7 @@ export class Engine extends RunReader {
 
   /** Abandons everything and gives up every lease. */
   async close(): Promise<void> {
+    this.#closed = true
     await this.abandon()
     this.#leases.releaseAll()
   }

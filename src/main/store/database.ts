@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs'
+import { mkdirSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { InputError } from '../../shared/input-error.ts'
@@ -12,7 +12,11 @@ const BUSY_TIMEOUT_MS = 10_000
 
 /** Opens or creates the database and brings it up to date. A file that it refuses is left as it is. */
 export function openDatabase(file: string, migrations: readonly string[] = MIGRATIONS): Database {
-  if (file !== ':memory:') mkdirSync(dirname(file), { recursive: true })
+  if (file !== ':memory:') {
+    mkdirSync(dirname(file), { recursive: true })
+    // SQLite takes a file of exactly one byte for an empty one, and writes over it.
+    if (statSync(file, { throwIfNoEntry: false })?.size === 1) throw damaged(file, 'one byte long')
+  }
   const database = new Sqlite(file, { timeout: BUSY_TIMEOUT_MS })
   try {
     const version = database.transaction(() => usableVersion(database, migrations))()
