@@ -21,8 +21,8 @@ const pairs = <Item>(items: Item[]) =>
   items.flatMap((a) => items.filter((b) => b !== a).map((b) => [a, b] as const))
 
 describe('for any plan', () => {
-  it('waves respect every dependency and shared file', () => {
-    fc.assert(
+  it('waves respect every dependency and shared file', async () => {
+    await fc.assert(
       fc.property(anyPlan, (plan) => {
         const { waves, nodes } = buildGraph(plan)
         expect(waves.flat().sort()).toEqual(plan.tasks.map(({ id }) => id).sort())
@@ -39,9 +39,9 @@ describe('for any plan', () => {
     )
   })
 
-  it('the schedule keeps dependencies, files and the number of agents', () => {
+  it('the schedule keeps dependencies, files and the number of agents', async () => {
     const anyScheduling = fc.constantFrom('eager' as const, 'waves' as const)
-    fc.assert(
+    await fc.assert(
       fc.property(anyPlan, anyAgents, anyScheduling, (plan, agents, scheduling) => {
         const { spans } = simulate(buildGraph(plan), { agents, scheduling })
         expect(spans).toHaveLength(plan.tasks.length)
@@ -62,8 +62,8 @@ describe('for any plan', () => {
     )
   })
 
-  it('the score follows its formula, and the points lost add up and name tasks', () => {
-    fc.assert(
+  it('the score follows its formula, and the points lost add up and name tasks', async () => {
+    await fc.assert(
       fc.property(anyPlan, anyAgents, (plan, agents) => {
         const { parallelizationScore: score, time, findings } = scorePlan(plan, agents)
         const weights = plan.tasks.map(({ size }) => SIZE_WEIGHTS[size])
@@ -81,9 +81,9 @@ describe('for any plan', () => {
     )
   })
 
-  it('padding that leaves the predicted time unshortened is never kept', () => {
+  it('padding that leaves the predicted time unshortened is never kept', async () => {
     let flattered = 0
-    fc.assert(
+    await fc.assert(
       fc.property(anyPlan, anyAgents, fc.integer({ min: 1, max: 4 }), (plan, agents, extra) => {
         const padded = planOf([
           ...plan.tasks,

@@ -61,7 +61,7 @@ describe('comparing versions', () => {
     )
     expect(comparePlans(before, after)).toMatchObject({
       added: [{ id: 'new' }],
-      removed: [{ id: 'gone' }],
+      removed: [{ task: { id: 'gone' }, wave: 0 }],
       moved: [
         { id: 'b', from: 1, to: 0 },
         { id: 'c', from: 0, to: 1 },
