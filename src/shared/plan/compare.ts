@@ -30,8 +30,8 @@ export interface Dependency {
 
 export interface PlanDiff {
   added: PlanTask[]
-  removed: PlanTask[]
   /** Waves are counted from 0. */
+  removed: { task: PlanTask; wave: number }[]
   moved: { id: string; from: number; to: number }[]
   changed: TaskChange[]
   /** Declared or implied, between tasks that both versions have. */
@@ -55,7 +55,9 @@ export function comparePlans(before: Plan, after: Plan): PlanDiff {
   })
   return {
     added: after.tasks.filter(({ id }) => !old.nodes.has(id)),
-    removed: before.tasks.filter(({ id }) => !next.nodes.has(id)),
+    removed: [...old.nodes.values()]
+      .filter(({ id }) => !next.nodes.has(id))
+      .map(({ task, wave }) => ({ task, wave })),
     moved: pairs
       .filter(({ was, now }) => was.wave !== now.wave)
       .map(({ was, now }) => ({ id: now.id, from: was.wave, to: now.wave })),

@@ -1,0 +1,107 @@
+import type { ComponentProps, ReactNode } from 'react'
+import type { PlanTask } from '../../../shared/plan/schema.ts'
+import { visible } from '../../format/visible.ts'
+import { Chip } from '../../ui/chip.tsx'
+import { cx } from '../../ui/cx.ts'
+import type { Tone } from '../../ui/tone.ts'
+
+/** What a screen adds to a task's card. It never changes the card's size or place. */
+export interface Decoration {
+  /** Shown in the bottom right corner, such as a `StatusLabel` or a `Chip`. */
+  badge?: ReactNode
+  /** Colours the border. */
+  tone?: Tone
+  /** In place of the agent that the plan gives. */
+  agent?: string
+}
+
+const BORDERS: Record<Tone, string> = {
+  dim: 'hover:border-edge',
+  accent: 'border-accent',
+  running: 'border-running',
+  done: 'border-done/50',
+  waiting: 'border-waiting',
+  failed: 'border-failed',
+}
+
+interface TaskCardProps extends ComponentProps<'button'> {
+  task: PlanTask
+  wave: number
+  agent: string
+  critical: boolean
+  selected: boolean
+  compact: boolean
+  decoration: Decoration
+}
+
+export function TaskCard({
+  task,
+  wave,
+  agent,
+  critical,
+  selected,
+  compact,
+  decoration,
+  ...rest
+}: TaskCardProps): ReactNode {
+  const { badge, tone = critical ? 'accent' : 'dim' } = decoration
+  const [file, ...moreFiles] = task.writes
+  const title = visible(task.title) || 'Untitled task'
+  return (
+    <button
+      type="button"
+      aria-pressed={selected}
+      title={title}
+      className={cx(
+        'flex size-full scroll-m-12 flex-col rounded-lg border px-2.5 text-left outline-offset-2 select-none',
+        compact ? 'py-1.5' : 'py-2',
+        BORDERS[tone],
+        selected
+          ? 'bg-[color-mix(in_srgb,var(--accent)_9%,var(--card))] ring-2 ring-accent'
+          : 'bg-card',
+      )}
+      {...rest}
+    >
+      <span
+        className={cx(
+          'w-full shrink-0 leading-4.25 font-medium wrap-anywhere',
+          compact ? 'truncate' : 'line-clamp-2',
+        )}
+      >
+        {title}
+      </span>
+      <span className="sr-only">
+        , wave {wave + 1}
+        {critical && ', on the critical path'},
+      </span>
+      {!compact && file && (
+        <span className="mt-0.5 flex w-full gap-1.5 font-mono text-xs text-dim">
+          {/* The end of a path says most, so it is the start that gives way. */}
+          <span dir="rtl" className="truncate">
+            <bdi>{visible(file)}</bdi>
+          </span>
+          {moreFiles.length > 0 && <span>+{moreFiles.length}</span>}
+        </span>
+      )}
+      <span className="mt-auto flex w-full items-center gap-1">
+        <Chip>{task.size}</Chip>
+        {/* The agent drops out of sight, whole, when the badge needs its room. */}
+        <span className="flex h-4.5 min-w-0 flex-1 flex-wrap overflow-hidden before:h-full before:w-0">
+          <Chip>{(decoration.agent ?? task.agent ?? agent).replace(/^\w+:(?=.)/, '')}</Chip>
+        </span>
+        <span className="flex min-w-0 gap-1">{badge}</span>
+      </span>
+    </button>
+  )
+}
+
+export function RemovedCard({ task }: { task: PlanTask }): ReactNode {
+  return (
+    <div className="flex size-full flex-col justify-between rounded-lg border border-dashed border-edge bg-bg px-2.5 py-1.5">
+      <s className="truncate text-dim">{visible(task.title)}</s>
+      <Chip tone="waiting" className="self-end">
+        removed
+      </Chip>
+    </div>
+  )
+}
