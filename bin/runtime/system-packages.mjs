@@ -15,22 +15,23 @@ export function installSystemPackages(purpose, packages) {
       `${purpose} needs system packages. Install your distribution's equivalents of: ${packages.join(' ')}`,
     )
   }
-  const install = ['install', '-y', '--no-install-recommends', ...packages.map(debianName)]
-  const command = `sudo apt-get update && sudo apt-get ${install.join(' ')}`
+  const install = () => ['install', '-y', '--no-install-recommends', ...packages.map(debianName)]
   if (!isRoot()) {
+    const command = `sudo apt-get update && sudo apt-get ${install().join(' ')}`
     throw new SetupError(`${purpose} needs system packages. Install them with:\n\n  ${command}\n`)
   }
 
   console.error(`${purpose} needs system packages; installing ${packages.join(', ')}…`)
+  // One unreachable source fails the update, though the others may be enough.
+  aptGet(['update'])
+  const { status, stderr } = aptGet(install())
+  if (status !== 0) throw new SetupError(`${stderr}\napt-get could not install them.`)
+}
+
+/** @param {string[]} args */
+function aptGet(args) {
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' }
-  for (const args of [['update'], install]) {
-    const apt = spawnSync('apt-get', ['-qq', ...args], {
-      env,
-      encoding: 'utf8',
-      maxBuffer: 2 ** 26,
-    })
-    if (apt.status !== 0) throw new SetupError(`${apt.stderr}\nThis failed: ${command}`)
-  }
+  return spawnSync('apt-get', ['-qq', ...args], { env, encoding: 'utf8', maxBuffer: 2 ** 26 })
 }
 
 /**
