@@ -1,5 +1,6 @@
 import type { Windows } from '../../../src/main/agents/scripted/account.ts'
 import type { Action } from '../../../src/main/agents/scripted/beats.ts'
+import { CODEX_WINDOWS, percentOf } from '../../../src/main/agents/scripted/codex-rollout.ts'
 import {
   changeOf,
   pathOf,
@@ -14,11 +15,6 @@ interface Body {
     internal_chat_message_metadata_passthrough?: { content_item_kinds?: string[] }
   }[]
 }
-
-const SLOTS = [
-  { slot: 'primary', name: 'fiveHour', minutes: 300 },
-  { slot: 'secondary', name: 'weekly', minutes: 10_080 },
-] as const
 
 /** The Responses API, as far as `codex` uses it. */
 export const openai: Dialect = {
@@ -76,8 +72,8 @@ export const openai: Dialect = {
   quotaHeaders(windows) {
     if (!windows) return {}
     return Object.fromEntries(
-      SLOTS.flatMap(({ slot, name, minutes }) => [
-        [`x-codex-${slot}-used-percent`, Math.round(windows[name].used * 100)],
+      CODEX_WINDOWS.flatMap(({ slot, name, minutes }) => [
+        [`x-codex-${slot}-used-percent`, percentOf(windows[name])],
         [`x-codex-${slot}-window-minutes`, minutes],
         [`x-codex-${slot}-reset-at`, windows[name].resetsAt],
       ]),
@@ -114,11 +110,11 @@ export const openai: Dialect = {
 /** What `codex app-server` reads the quota from. */
 export function usageReport(windows: Windows | null) {
   if (!windows) return { plan_type: 'plus' }
-  const isReached = SLOTS.some(({ name }) => windows[name].used === 1)
-  const slots = SLOTS.map(({ slot, name, minutes }) => [
+  const isReached = CODEX_WINDOWS.some(({ name }) => windows[name].used === 1)
+  const slots = CODEX_WINDOWS.map(({ slot, name, minutes }) => [
     `${slot}_window`,
     {
-      used_percent: Math.round(windows[name].used * 100),
+      used_percent: percentOf(windows[name]),
       limit_window_seconds: minutes * 60,
       reset_after_seconds: Math.max(0, windows[name].resetsAt - Math.floor(Date.now() / 1000)),
       reset_at: windows[name].resetsAt,

@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline'
 import { lastLimit, readWindows, type Windows } from './account.ts'
+import { CODEX_WINDOWS, percentOf } from './codex-rollout.ts'
 import type { Stage } from './stage.ts'
 import { printLine } from './terminal.ts'
 
@@ -28,16 +29,13 @@ export async function serveRateLimits(stage: Stage): Promise<number> {
 }
 
 function rateLimitsOf(windows: Windows | null): object {
-  const slot = (name: keyof Windows, windowDurationMins: number): object | null =>
+  const slots = CODEX_WINDOWS.map(({ slot, name, minutes }) => [
+    slot,
     windows && {
-      usedPercent: Math.round(windows[name].used * 100),
-      windowDurationMins,
+      usedPercent: percentOf(windows[name]),
+      windowDurationMins: minutes,
       resetsAt: windows[name].resetsAt,
-    }
-  return {
-    limitId: 'codex',
-    planType: 'plus',
-    primary: slot('fiveHour', 300),
-    secondary: slot('weekly', 10_080),
-  }
+    },
+  ])
+  return { limitId: 'codex', planType: 'plus', credits: null, ...Object.fromEntries(slots) }
 }

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path'
+import { codexUsage, recordReading } from './codex-rollout.ts'
 import {
   applyChange,
   changeOf,
@@ -9,11 +10,12 @@ import {
   type Ran,
 } from './effects.ts'
 import type { Voice } from './play.ts'
+import type { Stage } from './stage.ts'
 import type { Call, Failure, Take } from './take.ts'
 import { printLine } from './terminal.ts'
 
 /** The events of `codex exec --json`. Opening the voice prints the start of the stream. */
-export function codexVoice(take: Take, { session, cwd, readOnly }: Call): Voice {
+export function codexVoice(stage: Stage, take: Take, { session, cwd, readOnly }: Call): Voice {
   let items = 0
   const newItem = (fields: object): object => ({ id: `item_${items++}`, ...fields })
   const complete = (item: object): void => printLine({ type: 'item.completed', item })
@@ -55,6 +57,7 @@ export function codexVoice(take: Take, { session, cwd, readOnly }: Call): Voice 
 
   printLine({ type: 'thread.started', thread_id: session })
   printLine({ type: 'turn.started' })
+  if (take.answers) recordReading(stage, session, take.sessionTokens, null)
 
   return {
     say,
@@ -68,23 +71,14 @@ export function codexVoice(take: Take, { session, cwd, readOnly }: Call): Voice 
     },
 
     end(outcome) {
+      if (outcome.kind === 'limit') recordReading(stage, session, take.sessionTokens, outcome.limit)
       if (outcome.kind !== 'answer' && outcome.kind !== 'done') {
         const message = errorMessage(outcome)
         printLine({ type: 'error', message })
         return printLine({ type: 'turn.failed', error: { message } })
       }
       say(outcome.kind === 'answer' ? JSON.stringify(outcome.answer) : outcome.text)
-      const { input, output } = take.sessionTokens
-      printLine({
-        type: 'turn.completed',
-        usage: {
-          input_tokens: input,
-          cached_input_tokens: 0,
-          cache_write_input_tokens: 0,
-          output_tokens: output,
-          reasoning_output_tokens: 0,
-        },
-      })
+      printLine({ type: 'turn.completed', usage: codexUsage(take.sessionTokens) })
     },
   }
 }

@@ -54,5 +54,5 @@ async function answer(stage: Stage, options: CodexOptions, argv: string[]): Prom
     slot: process.env.DOWNBEAT_SLOT ?? null,
   }
   const take = beginTake(stage, call)
-  return play(stage, take, call.cwd, codexVoice(take, call))
+  return play(stage, take, call.cwd, codexVoice(stage, take, call))
 }

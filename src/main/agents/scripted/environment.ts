@@ -3,12 +3,15 @@ import { extname, join, resolve } from 'node:path'
 import { z } from 'zod'
 import { InputError } from '../../../shared/input-error.ts'
 import { scenarioSchema, type Scenario } from './scenario.ts'
+import { homeOf } from './stage.ts'
 import { replaceJson } from './state-files.ts'
 
 export interface ScriptedEnvironment extends Record<string, string> {
   DOWNBEAT_CLAUDE_BIN: string
   DOWNBEAT_CODEX_BIN: string
   DOWNBEAT_SCENARIO: string
+  CLAUDE_CONFIG_DIR: string
+  CODEX_HOME: string
 }
 
 /**
@@ -28,6 +31,8 @@ export function scriptedEnvironment(scenario: Scenario, folder: string): Scripte
     DOWNBEAT_CLAUDE_BIN: entryScript('claude'),
     DOWNBEAT_CODEX_BIN: entryScript('codex'),
     DOWNBEAT_SCENARIO: file,
+    CLAUDE_CONFIG_DIR: homeOf(resolve(folder), 'claude'),
+    CODEX_HOME: homeOf(resolve(folder), 'codex'),
   }
 }
 
