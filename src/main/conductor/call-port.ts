@@ -13,13 +13,13 @@ export const portState = <Value>(
   async execute(state, { ledger, ...visit }) {
     const result = await callPort({ ...visit, state, answer: ledger.answer })
     if (!isInterruption(result)) return ok(fold(result, state))
-    return result.kind === 'wait' ? result : needsHuman(result.detail)
+    return result.reason === 'wait' ? result : needsHuman(result.detail)
   },
 })
 
 const isInterruption = (result: unknown): result is Waiting | Declined =>
   typeof result === 'object' &&
   result !== null &&
-  'kind' in result &&
+  'reason' in result &&
   'ok' in result &&
   result.ok === false

@@ -23,15 +23,14 @@ export interface RepairOutsideGate {
   asksForRepairOutsideAGate: true
 }
 
-type RequiredKeys<Value> = {
-  [Key in keyof Value]-?: object extends Pick<Value, Key> ? never : Key
-}[keyof Value]
+// Both are read off with `keyof`, so that the compiler prints the keys and not an alias for them.
+type Missing<Has, Requires> = keyof {
+  [Key in Exclude<keyof Requires, keyof Has> as object extends Pick<Requires, Key> ? never : Key]: 0
+}
 
-type Missing<Has, Requires> = Exclude<RequiredKeys<Requires>, keyof Has>
-
-type Mistyped<Has, Requires> = {
-  [Key in keyof Requires & keyof Has]: [Has[Key]] extends [Requires[Key]] ? never : Key
-}[keyof Requires & keyof Has]
+type Mistyped<Has, Requires> = keyof {
+  [Key in keyof Requires & keyof Has as [Has[Key]] extends [Requires[Key]] ? never : Key]: 0
+}
 
 export type Fits<Has, Requires> = [Missing<Has, Requires>] extends [never]
   ? [Mistyped<Has, Requires>] extends [never]

@@ -37,7 +37,7 @@ export function decide(
   outcome: Outcome<Context>,
   now: number,
 ): Change {
-  if (!outcome.ok && outcome.kind === 'wait') return park(run, outcome, now)
+  if (!outcome.ok && outcome.reason === 'wait') return park(run, outcome, now)
 
   const kind = kindOf(outcome)
   const changes = outcome.ok ? outcome.provides : {}
@@ -83,5 +83,5 @@ function park(run: Run, { name, detail = null, until }: Waiting, now: number): C
 
 function detailOf(outcome: Exclude<Outcome, Waiting>): string | null {
   if (outcome.ok) return null
-  return (outcome.kind === 'repair' ? outcome.failure.summary : outcome.detail) || null
+  return (outcome.reason === 'repair' ? outcome.failure.summary : outcome.detail) || null
 }

@@ -145,5 +145,5 @@ export class Execution {
 function storable(outcome: Outcome): Outcome<Context> {
   if (typeof outcome?.ok !== 'boolean') throw new TypeError('The state returned no outcome.')
   if (outcome.ok) return { ok: true, provides: storedKeys(outcome.provides) }
-  return storedCopy(outcome, outcome.kind)
+  return storedCopy(outcome, outcome.reason)
 }

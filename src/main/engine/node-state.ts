@@ -53,7 +53,7 @@ export function nodeState(
         if (output.success) return ok(output.data)
         return fatal(`"${name}" did not provide what it declares: ${describeIssues(output.error)}`)
       }
-      if (outcome.kind !== 'repair') return outcome
+      if (outcome.reason !== 'repair') return outcome
       if (role !== 'check') {
         return fatal(`"${name}" asked for repair outside a gate: ${outcome.failure.summary}`)
       }

@@ -19,7 +19,7 @@ export interface Ok<Provides> {
 
 export interface Repair<Failure> {
   ok: false
-  kind: 'repair'
+  reason: 'repair'
   failure: Failure
   /** The failure is not the work's fault, so it draws on the gate's `free` allowance first. */
   free?: boolean
@@ -27,12 +27,12 @@ export interface Repair<Failure> {
 
 export interface Waiting extends WaitRequest {
   ok: false
-  kind: 'wait'
+  reason: 'wait'
 }
 
 export interface Declined {
   ok: false
-  kind: 'retry' | 'stop' | 'needsHuman' | 'fatal'
+  reason: 'retry' | 'stop' | 'needsHuman' | 'fatal'
   detail: string
 }
 
@@ -40,9 +40,9 @@ export type NodeOutcome<Provides = object, Failure = never> =
   Ok<Provides> | Repair<Failure> | Waiting | Declined
 
 export type Outcome<Provides = object> = NodeOutcome<Provides, RepairFailureBase>
-export type OutcomeKind = 'ok' | Exclude<Outcome, { ok: true }>['kind']
+export type OutcomeKind = 'ok' | Exclude<Outcome, { ok: true }>['reason']
 
-export const kindOf = (outcome: Outcome): OutcomeKind => (outcome.ok ? 'ok' : outcome.kind)
+export const kindOf = (outcome: Outcome): OutcomeKind => (outcome.ok ? 'ok' : outcome.reason)
 
 export function ok(): Ok<Record<never, never>>
 export function ok<Provides>(provides: Provides): Ok<Provides>
@@ -53,17 +53,21 @@ export function ok(provides: unknown = {}): Ok<unknown> {
 export const repair = <Failure extends RepairFailureBase>(
   failure: Failure,
   { free = false }: { free?: boolean } = {},
-): Repair<Failure> => ({ ok: false, kind: 'repair', failure, free })
+): Repair<Failure> => ({ ok: false, reason: 'repair', failure, free })
 
 export const wait = (name: string, options: Omit<WaitRequest, 'name'> = {}): Waiting => ({
   ok: false,
-  kind: 'wait',
+  reason: 'wait',
   name,
   ...options,
 })
 
 /** `detail` becomes the next attempt's hint. */
-export const retry = (detail: string): Declined => ({ ok: false, kind: 'retry', detail })
-export const stop = (detail = ''): Declined => ({ ok: false, kind: 'stop', detail })
-export const needsHuman = (detail: string): Declined => ({ ok: false, kind: 'needsHuman', detail })
-export const fatal = (detail: string): Declined => ({ ok: false, kind: 'fatal', detail })
+export const retry = (detail: string): Declined => ({ ok: false, reason: 'retry', detail })
+export const stop = (detail = ''): Declined => ({ ok: false, reason: 'stop', detail })
+export const needsHuman = (detail: string): Declined => ({
+  ok: false,
+  reason: 'needsHuman',
+  detail,
+})
+export const fatal = (detail: string): Declined => ({ ok: false, reason: 'fatal', detail })

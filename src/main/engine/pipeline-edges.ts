@@ -17,7 +17,7 @@ export const commonEdges = (from: string, retries: number): PipelineEdge[] => [
     ledger: ({ ledger, outcome }) => ({
       ...ledger,
       attempt: ledger.attempt + 1,
-      hint: !outcome.ok && outcome.kind === 'retry' ? outcome.detail : undefined,
+      hint: !outcome.ok && outcome.reason === 'retry' ? outcome.detail : undefined,
     }),
   },
   { from, to: 'NEEDS_HUMAN', on: 'retry', label: 'out of retries' },
@@ -41,7 +41,7 @@ export function repairEdges(
   { budget, free = 0 }: RepairBudget,
 ): PipelineEdge[] {
   const isFree = ({ ledger, outcome }: Situation<Context>): boolean =>
-    !outcome.ok && outcome.kind === 'repair' && outcome.free === true && ledger.freeRepairs < free
+    !outcome.ok && outcome.reason === 'repair' && outcome.free === true && ledger.freeRepairs < free
   return [
     {
       from,
@@ -65,7 +65,7 @@ function withFailure({ ledger, outcome }: Situation<Context>): Ledger {
     ...ledger,
     attempt: 1,
     hint: undefined,
-    lastFailure: !outcome.ok && outcome.kind === 'repair' ? outcome.failure : undefined,
+    lastFailure: !outcome.ok && outcome.reason === 'repair' ? outcome.failure : undefined,
     priorAttemptSummaries: [...ledger.priorAttemptSummaries, ...earlier],
   }
 }

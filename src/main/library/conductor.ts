@@ -1,3 +1,4 @@
+import type { ZodType } from 'zod'
 import { ConductorGraph } from '../conductor/graph.ts'
 import { createConductorMachine } from '../conductor/machine.ts'
 import type { ConductorOptions } from '../conductor/ports.ts'
@@ -44,6 +45,12 @@ export interface DomainOf<Plan, Score = PlanScore, Constraint = string, Input = 
   input: Input
 }
 
+/** The compiler cannot infer through `Domain`, so these repeat the places that name each type. */
+interface InferredFrom<Plan, Score, Constraint, Input> {
+  ports: { scorePlan(plan: Plan, input: Input): Score }
+  constraintSchema?: ZodType<Constraint>
+}
+
 /** The conductor with an engine of its own, in memory unless it is given a `database`. */
 export function createConductorGraph<
   Plan,
@@ -52,7 +59,8 @@ export function createConductorGraph<
   Input extends object = ConductorInput,
 >(
   options: ConductorOptions<DomainOf<Plan, Score, Constraint, Input>> &
-    Omit<SqliteEngineOptions, 'machines'>,
+    Omit<SqliteEngineOptions, 'machines'> &
+    InferredFrom<Plan, Score, Constraint, Input>,
 ): ConductorGraph<DomainOf<Plan, Score, Constraint, Input>> {
   const machine = createConductorMachine(options)
   return new ConductorGraph(createEngine({ ...options, machines: [machine] }), machine)
