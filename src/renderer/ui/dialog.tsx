@@ -32,7 +32,7 @@ export function Dialog(props: DialogProps): ReactNode {
   return (
     <Base.Root open onOpenChange={onClose}>
       <Base.Portal>
-        <Base.Backdrop className="fixed inset-0 bg-[#000]/45" />
+        <Base.Backdrop forceRender className="fixed inset-0 bg-[#000]/45" />
         <Base.Popup
           ref={popup}
           initialFocus={() => popup.current?.querySelector<HTMLElement>('[data-autofocus]') ?? true}
