@@ -1,0 +1,29 @@
+import type { ReactNode } from 'react'
+import type { RunSettings } from '../../shared/settings.ts'
+import { PagedDialog } from './paged-dialog.tsx'
+import { runPages } from './run-pages.tsx'
+import { useEdits, type Save } from './use-edits.ts'
+
+interface RunSettingsDialogProps {
+  settings: RunSettings
+  save: Save<RunSettings>
+  note: string
+  onClose: () => void
+}
+
+export function RunSettingsDialog({
+  settings,
+  save,
+  note,
+  onClose,
+}: RunSettingsDialogProps): ReactNode {
+  const bind = useEdits(settings, save)
+  return (
+    <PagedDialog
+      title="Settings for this run"
+      pages={runPages(bind)}
+      note={() => note}
+      onClose={onClose}
+    />
+  )
+}
