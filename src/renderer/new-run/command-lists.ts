@@ -1,0 +1,22 @@
+import type { Commands } from '../../shared/views/repository.ts'
+
+export const COMMAND_LISTS: { key: keyof Commands; label: string; hint: string }[] = [
+  { key: 'setup', label: 'Set-up', hint: 'Prepares each worktree' },
+  { key: 'checks', label: 'Checks', hint: 'Must pass before work lands' },
+  { key: 'quickChecks', label: 'Quick checks', hint: 'Stand in at a task’s own gate' },
+  { key: 'allow', label: 'Allowed', hint: 'Command prefixes that agents may run' },
+  { key: 'copy', label: 'Copied', hint: 'Globs of ignored files, such as .env' },
+  { key: 'protect', label: 'Protected', hint: 'Globs that no task may change' },
+]
+
+/** The lists that were edited, as they were typed: one entry to a line. */
+export type CommandEdits = Partial<Record<keyof Commands, string>>
+
+export function applyEdits(commands: Commands, edits: CommandEdits): Commands {
+  const edited = { ...commands }
+  for (const { key } of COMMAND_LISTS) {
+    const lines = edits[key]?.split('\n').map((line) => line.trim())
+    if (lines) edited[key] = lines.filter(Boolean)
+  }
+  return edited
+}

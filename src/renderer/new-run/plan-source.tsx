@@ -1,0 +1,93 @@
+import type { ReactNode } from 'react'
+import type { CallOutput } from '../../shared/contract.ts'
+import { count } from '../format/numbers.ts'
+import type { Query } from '../state/use-query.ts'
+import { Button } from '../ui/button.tsx'
+import { Checkbox, Input } from '../ui/fields.tsx'
+import { Findings } from '../ui/findings.tsx'
+import { Problem } from '../ui/problem.tsx'
+import { Section } from '../ui/section.tsx'
+import { Segmented } from '../ui/segmented.tsx'
+import { changeForm, type Form } from './form.ts'
+import { chooseFile } from './intake.ts'
+
+const SOURCES = [
+  { value: 'planner', label: 'Draft one' },
+  { value: 'brought', label: 'Bring my own' },
+  { value: 'quick', label: 'Quick' },
+] as const
+
+const HINTS = {
+  planner: 'The planner reads the repository and drafts tasks.',
+  brought: 'Downbeat’s JSON, Task Master, spec-kit or Kiro.',
+  quick: 'The spec is the only task: no planner, no review.',
+}
+
+interface PlanSourceProps {
+  form: Form
+  brought: Query<CallOutput<'plan.import'>>
+}
+
+export function PlanSource({ form, brought }: PlanSourceProps): ReactNode {
+  return (
+    <Section title="Plan">
+      <div className="flex items-center gap-3">
+        <Segmented
+          label="Where the plan comes from"
+          options={SOURCES}
+          value={form.source}
+          onChange={(source) => changeForm({ source })}
+        />
+        <p className="text-sm text-dim">{HINTS[form.source]}</p>
+      </div>
+      {form.source === 'brought' && <BroughtPlan form={form} brought={brought} />}
+    </Section>
+  )
+}
+
+function BroughtPlan({ form, brought: { data, error, refetch } }: PlanSourceProps): ReactNode {
+  const choose = async (): Promise<void> => {
+    const planPath = await chooseFile('plan')
+    if (planPath === form.planPath) refetch()
+    else if (planPath) changeForm({ planPath })
+  }
+  return (
+    <>
+      <div className="flex gap-1.5">
+        <Input
+          aria-label="Plan file"
+          placeholder="tasks.json or tasks.md"
+          className="grow font-mono text-sm"
+          value={form.planPath}
+          onChange={(event) => changeForm({ planPath: event.target.value })}
+        />
+        <Button aria-label="Choose a plan file" onClick={() => void choose()}>
+          Choose…
+        </Button>
+      </div>
+      <div className="flex items-center justify-between gap-3">
+        <Checkbox
+          label="Include tasks that are already done"
+          checked={form.includeDone}
+          onChange={(includeDone) => changeForm({ includeDone })}
+        />
+        <Input
+          aria-label="Task Master tag"
+          placeholder="Task Master tag"
+          className="w-40"
+          value={form.tag}
+          onChange={(event) => changeForm({ tag: event.target.value })}
+        />
+      </div>
+      {error && <Problem message={error} />}
+      {data && (
+        <Findings
+          findings={[
+            { level: 'ok', text: `Read ${count(data.plan.tasks.length, 'task')}.` },
+            ...data.assumptions.map((text) => ({ level: 'info' as const, text })),
+          ]}
+        />
+      )}
+    </>
+  )
+}
