@@ -1,0 +1,111 @@
+import type { ReactNode } from 'react'
+import type { RunView } from '../../shared/views/run.ts'
+import { visible } from '../format/visible.ts'
+import { RunSettingsDialog } from '../settings/run-settings-dialog.tsx'
+import { command } from '../state/use-command.ts'
+import { useDraft } from '../state/use-draft.ts'
+import { useQuery } from '../state/use-query.ts'
+import { ConfirmDialog } from '../ui/dialog.tsx'
+import { Field, Textarea } from '../ui/fields.tsx'
+import { Problem } from '../ui/problem.tsx'
+import { Section } from '../ui/section.tsx'
+import type { RunDialogName } from './run-actions.ts'
+
+interface Props {
+  run: RunView
+  onClose: () => void
+}
+
+const DIALOGS = { cancel: Cancel, replan: Replan, settings: Configure, delete: Delete }
+
+export function RunDialog({ name, ...props }: Props & { name: RunDialogName }): ReactNode {
+  const Dialog = DIALOGS[name]
+  return <Dialog {...props} />
+}
+
+function Cancel({ run, onClose }: Props): ReactNode {
+  return (
+    <ConfirmDialog
+      title="Cancel this run?"
+      confirm="Cancel run"
+      danger
+      onConfirm={() => command('run.cancel', { runId: run.id })}
+      onClose={onClose}
+    >
+      <p>
+        Its agents and checks stop, and it cannot be resumed. Whatever has landed stays on{' '}
+        <code className="text-sm">{run.branch}</code>.
+      </p>
+    </ConfirmDialog>
+  )
+}
+
+function Replan({ run, onClose }: Props): ReactNode {
+  const [note, setNote] = useDraft(run.id, 'replan-note', '')
+  const replan = async (): Promise<{ ok: boolean }> => {
+    const reply = await command('run.replan', { runId: run.id, note: note.trim() || undefined })
+    if (reply.ok) setNote(undefined)
+    return reply
+  }
+  return (
+    <ConfirmDialog
+      title="Re-plan the remaining work"
+      confirm="Re-plan"
+      onConfirm={replan}
+      onClose={onClose}
+    >
+      <p>What has landed is kept. The planner drafts the rest again, and you review its plan.</p>
+      <Field label="Note to the planner (optional)">
+        <Textarea
+          data-autofocus
+          rows={4}
+          value={note}
+          onChange={(event) => setNote(event.target.value)}
+        />
+      </Field>
+    </ConfirmDialog>
+  )
+}
+
+function Configure({ run, onClose }: Props): ReactNode {
+  return (
+    <RunSettingsDialog
+      note="Changes are saved at once, and apply from the run’s next step."
+      settings={run.settings}
+      save={(settings) => command('run.configure', { runId: run.id, settings })}
+      onClose={onClose}
+    />
+  )
+}
+
+function Delete({ run, onClose }: Props): ReactNode {
+  const { data, error } = useQuery('run.deletion', { runId: run.id })
+  return (
+    <ConfirmDialog
+      title="Delete this run?"
+      confirm="Delete run"
+      danger
+      disabled={!data}
+      onConfirm={() => command('run.delete', { runId: run.id })}
+      onClose={onClose}
+    >
+      <p className="font-medium">{visible(run.title)}</p>
+      {error && <Problem message={error} />}
+      <Sentences title="What goes" sentences={data?.removes} />
+      <Sentences title="What stays" sentences={data?.keeps} />
+    </ConfirmDialog>
+  )
+}
+
+function Sentences({ title, sentences }: { title: string; sentences?: string[] }): ReactNode {
+  if (!sentences?.length) return null
+  return (
+    <Section title={title}>
+      <ul className="flex list-disc flex-col gap-1 pl-4 marker:text-dim">
+        {sentences.map((sentence) => (
+          <li key={sentence}>{visible(sentence)}</li>
+        ))}
+      </ul>
+    </Section>
+  )
+}

@@ -1,0 +1,90 @@
+import { Ellipsis } from 'lucide-react'
+import { Fragment, type ReactNode } from 'react'
+import { ACTIONS } from '../../shared/actions.ts'
+import type { RunView } from '../../shared/views/run.ts'
+import { useAction } from '../actions/use-action.ts'
+import { formatTokens } from '../format/numbers.ts'
+import { visible } from '../format/visible.ts'
+import { useConsole } from '../state/store.ts'
+import { Button } from '../ui/button.tsx'
+import { Chip } from '../ui/chip.tsx'
+import { Menu, MenuItem, MenuSeparator } from '../ui/menu.tsx'
+import { runActions, type RunAction, type RunDialogName } from './run-actions.ts'
+
+interface RunHeaderProps {
+  run: RunView
+  ask: (dialog: RunDialogName) => void
+}
+
+export function RunHeader({ run, ask }: RunHeaderProps): ReactNode {
+  const scripted = useConsole((state) => state.scripted)
+  const groups = runActions(run, ask)
+  const paused = run.status === 'paused'
+  const toggle = groups.flat().find(({ id }) => id === (paused ? 'run.resume' : 'run.pause'))
+  const title = visible(run.title)
+  const route = visible(
+    `${run.repoName} · ${run.base.branch ?? run.base.commit.slice(0, 7)} → ${run.branch}`,
+  )
+
+  return (
+    <header className="flex items-center gap-2">
+      <h1 className="min-w-0 truncate text-lg font-semibold" title={title}>
+        {title}
+      </h1>
+      <span className="min-w-24 flex-1 truncate pt-0.5 font-mono text-sm text-dim" title={route}>
+        {route}
+      </span>
+      {scripted && (
+        <Chip
+          tone="accent"
+          title="No model is called: the agents follow a script. Git and the checks are real."
+        >
+          Scripted demo
+        </Chip>
+      )}
+      {run.commands.checks.length === 0 && (
+        <Chip tone="waiting" title="Work lands without being tested.">
+          No checks
+        </Chip>
+      )}
+      {run.first && <Chip title="This run gets free agents before the others.">Runs first</Chip>}
+      {run.archived && <Chip>Archived</Chip>}
+      {run.tokens > 0 && (
+        <span className="px-1 text-sm whitespace-nowrap text-dim tabular-nums">
+          {formatTokens(run.tokens)} tokens
+        </span>
+      )}
+      {toggle && <Button onClick={toggle.perform}>{paused ? 'Resume' : 'Pause'}</Button>}
+      <Menu
+        trigger={
+          <Button size="icon" aria-label="Run menu">
+            <Ellipsis />
+          </Button>
+        }
+      >
+        {groups.map((group, index) => (
+          <Fragment key={index}>
+            {index > 0 && <MenuSeparator />}
+            {group.map(({ id, perform }) => (
+              <MenuItem
+                key={id}
+                danger={id === 'run.cancel' || id === 'run.delete'}
+                onClick={perform}
+              >
+                {ACTIONS[id].label}
+              </MenuItem>
+            ))}
+          </Fragment>
+        ))}
+      </Menu>
+      {groups.flat().map((action) => (
+        <Offer key={action.id} {...action} />
+      ))}
+    </header>
+  )
+}
+
+function Offer({ id, perform }: RunAction): null {
+  useAction(id, perform)
+  return null
+}

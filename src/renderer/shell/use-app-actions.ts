@@ -1,0 +1,30 @@
+import type { Settings } from '../../shared/settings.ts'
+import { useAction } from '../actions/use-action.ts'
+import { showDialog, useConsole } from '../state/store.ts'
+import { toast } from '../state/toasts.ts'
+import { command } from '../state/use-command.ts'
+
+/** Offers the actions that need no run. */
+export function useAppActions(): void {
+  const scripted = useConsole((state) => state.scripted)
+  const current = useConsole((state) => state.settings.theme)
+  const switchTo = (theme: Settings['theme']) =>
+    theme !== current && (() => command('settings.update', { patch: { theme } }))
+
+  useAction('run.new', () => showDialog('new-run'))
+  useAction('settings.open', () => showDialog('settings'))
+  useAction('palette.open', () => showDialog('palette'))
+  useAction('theme.light', switchTo('light'))
+  useAction('theme.dark', switchTo('dark'))
+  useAction('theme.system', switchTo('system'))
+  useAction('providers.check', async () => {
+    const reply = await command('providers.check', {})
+    if (reply.ok) toast('Looked for the CLIs again. The sidebar shows what was found.')
+  })
+  useAction('demo.open', !scripted && openDemo)
+}
+
+async function openDemo(): Promise<void> {
+  const reply = await command('desktop.openDemo', {})
+  if (reply.ok) toast('The demo opens in a window of its own.')
+}

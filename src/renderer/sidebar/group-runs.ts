@@ -1,0 +1,22 @@
+import { hasEnded, needsPerson, type RunSummary } from '../../shared/views/run.ts'
+
+const GROUPS = ['Needs you', 'Active', 'Finished', 'Archived'] as const
+type GroupName = (typeof GROUPS)[number]
+
+function groupOf(run: RunSummary): GroupName {
+  if (needsPerson(run) || (run.attention !== null && !hasEnded(run.status))) return 'Needs you'
+  if (run.archived) return 'Archived'
+  return hasEnded(run.status) ? 'Finished' : 'Active'
+}
+
+export interface RunGroup {
+  name: GroupName
+  runs: RunSummary[]
+}
+
+/** The groups that have runs, the most urgent first, each with its latest run first. */
+export function groupRuns(runs: RunSummary[]): RunGroup[] {
+  const latest = runs.toSorted((a, b) => (b.endedAt ?? b.createdAt) - (a.endedAt ?? a.createdAt))
+  const groups = Object.groupBy(latest, groupOf)
+  return GROUPS.flatMap((name) => (groups[name] ? [{ name, runs: groups[name] }] : []))
+}

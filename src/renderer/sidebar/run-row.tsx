@@ -1,0 +1,36 @@
+import { memo, useEffect, useRef, type ReactNode } from 'react'
+import { needsPerson, type RunSummary } from '../../shared/views/run.ts'
+import { formatDay } from '../format/time.ts'
+import { visible } from '../format/visible.ts'
+import { openRun, useConsole } from '../state/store.ts'
+import { useNow } from '../state/use-now.ts'
+import { StatusIcon } from '../ui/status.tsx'
+
+export const RunRow = memo(function RunRow({ run }: { run: RunSummary }): ReactNode {
+  const selected = useConsole((state) => state.runId === run.id)
+  const now = useNow(null)
+  const row = useRef<HTMLButtonElement>(null)
+  useEffect(() => {
+    if (selected) row.current?.scrollIntoView({ block: 'nearest' })
+  }, [selected])
+
+  const day = run.endedAt === null ? '' : ` · ${formatDay(run.endedAt, Math.max(now, run.endedAt))}`
+  return (
+    <li>
+      <button
+        ref={row}
+        type="button"
+        data-run
+        aria-current={selected}
+        tabIndex={selected ? 0 : -1}
+        title={visible(`${run.title}\n${run.repoName} · ${run.headline}`)}
+        className="grid w-full grid-cols-[12px_1fr] items-center gap-x-1.5 rounded-lg border border-transparent px-2 py-1.5 text-left -outline-offset-1 select-none hover:bg-card/60 aria-[current=true]:border-line aria-[current=true]:bg-card"
+        onClick={() => openRun(run.id, run.attention)}
+      >
+        <StatusIcon status={needsPerson(run) ? 'needs-human' : run.status} label={run.status} />
+        <span className="truncate">{visible(run.title)}</span>
+        <span className="col-start-2 truncate text-xs text-dim">{visible(run.headline) + day}</span>
+      </button>
+    </li>
+  )
+})

@@ -1,0 +1,107 @@
+import { useState, type ReactNode } from 'react'
+import type { RunView } from '../../shared/views/run.ts'
+import { formatDuration } from '../format/time.ts'
+import { visible } from '../format/visible.ts'
+import { COMMAND_LISTS } from '../new-run/command-lists.ts'
+import { CheckOutputDialog } from '../run/check-output-dialog.tsx'
+import { Findings } from '../ui/findings.tsx'
+import { Section } from '../ui/section.tsx'
+import { Glyph, StatusIcon } from '../ui/status.tsx'
+
+const BASELINES = {
+  running: { glyph: 'running', text: 'Being proved in a fresh worktree.' },
+  passed: { glyph: 'done', text: 'The checks pass on the base commit.' },
+  failed: { glyph: 'failed', text: 'The base commit fails before any change.' },
+  'no-checks': { glyph: 'warning', text: 'No checks: work lands without being tested.' },
+} as const
+
+/** What the run started from, and what was known about it then. */
+export function Preflight({ run }: { run: RunView }): ReactNode {
+  const lists = COMMAND_LISTS.filter(({ key }) => run.commands[key].length > 0)
+  return (
+    <aside
+      aria-label="Preflight"
+      tabIndex={0}
+      className="flex flex-col gap-5 overflow-y-auto p-4 -outline-offset-2"
+    >
+      <Section title="Base">
+        <Facts
+          facts={[
+            ['Repository', [run.repo]],
+            ['Branch', [run.base.branch ?? 'detached HEAD']],
+            ['Commit', [run.base.commit.slice(0, 12)]],
+            ['Lands on', [run.branch]],
+            ['Run', [run.id]],
+          ]}
+        />
+      </Section>
+      <Baseline baseline={run.baseline} />
+      {lists.length > 0 && (
+        <Section title="Commands, frozen for this run">
+          <Facts facts={lists.map(({ key, label }) => [label, run.commands[key]])} />
+        </Section>
+      )}
+      {run.preflight.length > 0 && (
+        <Section title="Found at the start">
+          <Findings findings={run.preflight} />
+        </Section>
+      )}
+    </aside>
+  )
+}
+
+function Facts({ facts }: { facts: [string, string[]][] }): ReactNode {
+  return (
+    <dl className="grid grid-cols-[84px_minmax(0,1fr)] gap-x-2 gap-y-1.5 text-sm">
+      {facts.map(([name, lines]) => (
+        <div key={name} className="contents">
+          <dt className="text-dim">{name}</dt>
+          <dd className="font-mono whitespace-pre-wrap wrap-anywhere">
+            {visible(lines.join('\n'))}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  )
+}
+
+function Baseline({ baseline }: Pick<RunView, 'baseline'>): ReactNode {
+  const [openId, setOpenId] = useState<string | null>(null)
+  const open = baseline.checks.find(({ id }) => id === openId)
+  const { glyph, text } = BASELINES[baseline.state]
+  return (
+    <Section title="Before any change">
+      <p className="flex items-center gap-2 text-sm">
+        <Glyph name={glyph} />
+        {text}
+      </p>
+      <ul className="divide-y overflow-hidden rounded-lg border bg-card empty:hidden">
+        {baseline.checks.map(({ id, command, result, startedAt, endedAt }) => (
+          <li key={id}>
+            <button
+              type="button"
+              title="Show the output"
+              className="flex h-8 w-full items-center gap-2 px-2.5 text-sm -outline-offset-2 hover:bg-line/40"
+              onClick={() => setOpenId(id)}
+            >
+              <StatusIcon status={result} />
+              <code className="grow truncate text-left">{visible(command)}</code>
+              <span className="shrink-0 text-dim">
+                {result}
+                {endedAt !== null && ` · ${formatDuration(endedAt - startedAt)}`}
+              </span>
+            </button>
+          </li>
+        ))}
+      </ul>
+      {open && (
+        <CheckOutputDialog
+          title={open.command}
+          checkId={open.id}
+          running={open.result === 'running'}
+          onClose={() => setOpenId(null)}
+        />
+      )}
+    </Section>
+  )
+}
