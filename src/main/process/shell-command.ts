@@ -9,8 +9,8 @@ const KEEP_BYTES = 256 * 1024
 export interface ShellCommand {
   /** Holds the output and the exit. Running again with it never starts the command twice. */
   dir: string
-  /** For `sh`, or `cmd.exe` on Windows. */
-  command: string
+  /** A line for `sh`, or `cmd.exe` on Windows. An array is a program and its arguments, with no shell. */
+  command: string | readonly [string, ...string[]]
   cwd: string
   /** The whole environment. `CI=1` is added. */
   env: Environment
@@ -37,7 +37,7 @@ export async function runShellCommand(
   { signal }: { signal?: AbortSignal } = {},
 ): Promise<ShellResult> {
   const childEnv = { ...without(env, ['ELECTRON_RUN_AS_NODE', 'CI']), CI: '1' }
-  const job = { dir, cwd, env: childEnv, timeoutMs, keepBytes, ...inShell(command, env) }
+  const job = { dir, cwd, env: childEnv, timeoutMs, keepBytes, ...launchOf(command, env) }
   const exit = await supervise(job, { signal })
   const { text, truncated } = await readCommandOutput(dir, keepBytes)
   const { startedAt, endedAt } = exit
@@ -63,7 +63,11 @@ export function readCommandOutput(
   return readTail(jobFile(dir, 'output'), bytes)
 }
 
-function inShell(command: string, env: Environment): Pick<Job, 'command' | 'args' | 'verbatim'> {
+function launchOf(
+  command: ShellCommand['command'],
+  env: Environment,
+): Pick<Job, 'command' | 'args' | 'verbatim'> {
+  if (typeof command !== 'string') return { command: command[0], args: command.slice(1) }
   if (process.platform === 'win32') {
     const shell = variable(env, 'COMSPEC') ?? 'cmd.exe'
     return { command: shell, args: ['/d', '/s', '/c', `"${command}"`], verbatim: true }
