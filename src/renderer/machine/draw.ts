@@ -120,11 +120,15 @@ export function draw(machine: MachineView, available: number): Drawing {
       : [{ from, to, taken, path, labels: edges.map(({ label }) => label) }]
   })
 
+  // An ending with only such ways out keeps its place free until a run takes one.
+  const isShown = ({ name }: { name: string }): boolean =>
+    name === machine.current || lines.some(({ from, to }) => from === name || to === name)
+
   return {
     width: 2 * MARGIN + nodeWidth + (columns - 1) * pitch,
     height: BOTTOM + 10 + lanes.length * LANE,
     nodeWidth,
-    nodes: machine.states.map((state) => {
+    nodes: machine.states.filter(isShown).map((state) => {
       const { x, onRoad } = spotOf(state.name)
       return { ...state, x, y: onRoad ? ROAD : TOP }
     }),

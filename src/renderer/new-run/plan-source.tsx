@@ -18,9 +18,9 @@ const SOURCES = [
 ] as const
 
 const HINTS = {
-  planner: 'The planner reads the repository and drafts tasks.',
-  brought: 'Downbeat’s JSON, Task Master, spec-kit or Kiro.',
-  quick: 'The spec is the only task: no planner, no review.',
+  planner: 'By the planner, for you to review.',
+  brought: 'Downbeat, Task Master, spec-kit or Kiro.',
+  quick: 'One task, with no planner or review.',
 }
 
 interface PlanSourceProps {

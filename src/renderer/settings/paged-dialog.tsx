@@ -22,7 +22,7 @@ export function PagedDialog({ title, pages, note, onClose }: PagedDialogProps): 
   )
   return (
     <Dialog title={title} size="md" bare footer={footer} onClose={onClose} onSubmit={onClose}>
-      <div className="flex h-125 min-h-0 flex-col">
+      <div className="flex h-130 min-h-0 flex-col">
         <Tabs label={title} tabs={tabs} value={page} onChange={setPage} listClassName="px-5">
           <div className="flex flex-col overflow-y-auto px-5 py-1">{pages[page]}</div>
         </Tabs>
