@@ -153,7 +153,7 @@ describe('a failing disk', () => {
       run: () => ok({ text: 'x'.repeat(200_000) }),
     })
     engine.start(chain(large), {}, { id: 'run' })
-    database.pragma(`max_page_count = ${database.pragma('page_count', { simple: true })}`)
+    database.pragma(`max_page_count = ${Number(database.pragma('page_count', { simple: true }))}`)
     await expect(engine.advance('run')).rejects.toThrow(DurableWriteError)
     expect(engine.run('run')).toMatchObject({ status: 'running', state: 'large' })
     database.pragma('max_page_count = 100000')
@@ -202,6 +202,7 @@ describe('cancelling', () => {
     expect(node.calls[2].signal.reason.why).toBe('cancelled')
     expect(engine.run('done').status).toBe('done')
     expect(engine.cancel('run')).toEqual([])
+    expect(engine.start(machine, {}, { parent: 'run' }).status).toBe('cancelled')
   })
 
   it('reaches an executor in another engine', async () => {

@@ -134,6 +134,14 @@ it('drives through a wait of 30 days as soon as the clock jumps past it', async 
   expect((await driven).run.status).toBe('done')
 })
 
+it('does not spin on a node that keeps waiting for an instant in the past', async () => {
+  const node = scripted('n', wait('limit', { until: 1 }))
+  const engine = createEngine()
+  expect((await runToRest(engine, only(node))).status).toBe('waiting')
+  expect(node.calls).toHaveLength(2)
+  expect(engine.due()).toHaveLength(1)
+})
+
 it('stops driving when it is closed', async () => {
   const engine = createEngine({ pollMs: 5 })
   engine.start(

@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
+import { isDeepStrictEqual } from 'node:util'
 import { RunInterrupted } from './errors.ts'
 import { Execution } from './execution.ts'
 import type { Journal } from './journal.ts'
@@ -75,8 +76,11 @@ export class Driver {
       // The last look and the end of the flight share a tick, so no wake can fall between them.
       let run = this.#journal.run(id)
       while (isDue(run, this.#journal.now())) {
+        const before = run.wait
         await this.#loop(run, flight)
         run = this.#journal.run(id)
+        // A node that goes back to a timer which has already fired would spin.
+        if (before && isDeepStrictEqual(run.wait, before) && !run.woken && !run.received) break
       }
       return settled(run)
     } catch (error) {

@@ -85,7 +85,8 @@ export class Engine extends RunReader {
       const first = enter(machine, blank, machine.start, freshLedger())
       const run = journal.apply(null, { run: first, context, audit: { outcome: 'start', by } })
       if (fields) journal.store.putFields(id, storedKeys(fields))
-      return run
+      // The parent may have been cancelled, by another process, a moment before this call.
+      return parentRun?.status === 'cancelled' ? journal.apply(run, cancellation(run, ANYONE)) : run
     })
   }
 
@@ -102,7 +103,7 @@ export class Engine extends RunReader {
       if (typeof until !== 'number') return result
       // Short sleeps against the wall clock: one long timer overflows, and stops with the machine.
       const left = until - this.#journal.now()
-      await sleep(Math.max(0, Math.min(left, this.#pollMs)), undefined, { signal })
+      await sleep(left > 0 ? Math.min(left, this.#pollMs) : this.#pollMs, undefined, { signal })
       if (this.#closed) return result
     }
   }

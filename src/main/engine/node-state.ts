@@ -1,4 +1,4 @@
-import type { ZodType } from 'zod'
+import { z } from 'zod'
 import { InputError } from '../../shared/input-error.ts'
 import { describeIssues } from './errors.ts'
 import type { WorkState } from './machine.ts'
@@ -11,8 +11,10 @@ export interface NodeConfiguration {
   settingOverrides?: Record<string, Context>
   settingDefaults?: Record<string, Context>
   /** Checks what a gate's checks report. */
-  failureSchema?: ZodType<RepairFailureBase>
+  failureSchema?: z.ZodType<RepairFailureBase>
 }
+
+const anyFailure = z.looseObject({ summary: z.string() })
 
 export type Role = 'step' | 'check' | 'repair'
 
@@ -57,11 +59,11 @@ export function nodeState(
       if (role !== 'check') {
         return fatal(`"${name}" asked for repair outside a gate: ${outcome.failure.summary}`)
       }
-      const failure = configuration.failureSchema?.safeParse(outcome.failure)
-      if (failure?.error) {
+      const failure = (configuration.failureSchema ?? anyFailure).safeParse(outcome.failure)
+      if (!failure.success) {
         return fatal(`"${name}" reported a malformed failure: ${describeIssues(failure.error)}`)
       }
-      return { ...outcome, failure: failure?.data ?? outcome.failure }
+      return { ...outcome, failure: failure.data }
     },
   }
 }
