@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react'
+import type { ComponentProps, ReactNode } from 'react'
 import { visible } from '../format/visible.ts'
 
 /** Which lines of a transcript are expanded. */
@@ -40,11 +40,13 @@ export function Fold({ icon, title, aside, open, onToggle, children }: FoldProps
 }
 
 /** What a command printed. A long one scrolls within its box. */
-export function Output({ text, children }: { text?: string; children?: ReactNode }): ReactNode {
+export function Output(props: ComponentProps<'pre'> & { text?: string }): ReactNode {
+  const { text, children, ...rest } = props
   return (
     <pre
       tabIndex={0}
       className="my-1 max-h-72 overflow-y-auto rounded-lg border bg-card px-2.5 py-2 font-mono text-xs whitespace-pre-wrap text-dim -outline-offset-1 wrap-anywhere"
+      {...rest}
     >
       {children ?? (visible(text ?? '').trimEnd() || 'No output.')}
     </pre>

@@ -1,0 +1,96 @@
+import { Ellipsis } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { hasEnded, type Delivery as Outcome, type RunView } from '../../shared/views/run.ts'
+import { useAction } from '../actions/use-action.ts'
+import { count } from '../format/numbers.ts'
+import { visible } from '../format/visible.ts'
+import { toast } from '../state/toasts.ts'
+import { command, useCommand } from '../state/use-command.ts'
+import { Button } from '../ui/button.tsx'
+import { ExternalLink } from '../ui/external-link.tsx'
+import { Menu, MenuItem, MenuSeparator } from '../ui/menu.tsx'
+import { Glyph, type GlyphName } from '../ui/status.tsx'
+
+const GLYPHS: Record<Outcome['state'], GlyphName> = {
+  working: 'running',
+  delivered: 'done',
+  refused: 'warning',
+}
+
+/** The ways from the run's branch to the base, and how the last attempt went. */
+export function Delivery({ run }: { run: RunView }): ReactNode {
+  const { delivery, base } = run
+  const [send, sending] = useCommand('run.deliver')
+  const current = delivery?.head === run.head || delivery?.state === 'working' ? delivery : null
+  const merged = current?.state === 'delivered' && current.method !== 'pull-request'
+  const ready = hasEnded(run.status) && run.head !== base.commit && !merged
+  const idle = ready && !sending && current?.state !== 'working'
+  const deliver = (method: Outcome['method']) => (): void => void send({ runId: run.id, method })
+  const mergeable = idle && base.branch !== null
+  useAction('changes.merge', mergeable && deliver('merge'))
+  useAction('changes.squash', mergeable && deliver('squash'))
+  useAction('changes.pullRequest', mergeable && deliver('pull-request'))
+
+  const missing = run.tasks.filter(({ status }) => status !== 'landed').length
+  const copyBranch = async (): Promise<void> => {
+    if ((await command('desktop.copy', { text: run.branch })).ok)
+      toast('The branch’s name is copied.')
+  }
+  return (
+    <>
+      <div role="status" className="max-h-32 overflow-y-auto text-sm wrap-anywhere">
+        {current ? (
+          <p className="flex gap-1.5">
+            <Glyph name={GLYPHS[current.state]} className="mt-0.5" />
+            <span className="whitespace-pre-wrap">
+              {visible(current.message)}{' '}
+              {current.url && <ExternalLink href={current.url}>Open it</ExternalLink>}
+            </span>
+          </p>
+        ) : (
+          <p className="text-dim">{standingOf(run, missing)}</p>
+        )}
+      </div>
+      {ready && base.branch !== null && (
+        <div className="flex gap-1.5">
+          <Button
+            variant="primary"
+            className="min-w-0 flex-1"
+            disabled={!idle}
+            onClick={deliver('merge')}
+          >
+            <span className="truncate">Merge into {base.branch}</span>
+          </Button>
+          <Button disabled={!idle} onClick={deliver('pull-request')}>
+            Pull request
+          </Button>
+          <Menu
+            trigger={
+              <Button size="icon" aria-label="More ways to deliver" disabled={!idle}>
+                <Ellipsis />
+              </Button>
+            }
+          >
+            <MenuItem onClick={deliver('squash')}>Squash into {base.branch}</MenuItem>
+            <MenuItem onClick={() => void command('run.updateFromBase', { runId: run.id })}>
+              Update from base
+            </MenuItem>
+            <MenuSeparator />
+            <MenuItem onClick={() => void copyBranch()}>Copy the branch’s name</MenuItem>
+          </Menu>
+        </div>
+      )}
+    </>
+  )
+}
+
+function standingOf(run: RunView, missing: number): string {
+  if (!hasEnded(run.status)) return 'You can merge or open a pull request when the run has ended.'
+  if (run.head === run.base.commit) return 'No change has landed, so there is nothing to deliver.'
+  if (run.base.branch === null) {
+    return `The run started from no branch, so there is none to merge into. Its work is on ${run.branch}.`
+  }
+  const tested =
+    run.commands.checks.length > 0 ? 'The checks passed on this branch.' : 'This run has no checks.'
+  return missing > 0 ? `${count(missing, 'task')} did not land. ${tested}` : tested
+}

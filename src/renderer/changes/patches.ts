@@ -1,0 +1,69 @@
+import type { FileDiffMetadata } from '@pierre/diffs'
+import { createStore, type StoreApi } from 'zustand/vanilla'
+import type { CallOutput, Reply } from '../../shared/contract.ts'
+import type { ChangedFile } from '../../shared/views/changes.ts'
+import { parsePatch, patchKey } from './patch.ts'
+
+const AT_ONCE = 2
+/** Characters of patch that are kept for files out of sight. */
+const MOST_KEPT = 16_000_000
+
+export type Patch =
+  | { state: 'read'; diff: FileDiffMetadata; truncated: boolean; size: number }
+  | { state: 'failed'; message: string; size: 0 }
+
+export interface Patches {
+  /** By `patchKey`, oldest first. */
+  store: StoreApi<ReadonlyMap<string, Patch>>
+  /** Asks for a file's patch until the returned function is called. */
+  want: (file: ChangedFile) => () => void
+}
+
+/** Reads only the patches in sight, a few at a time, so that a fling past 5,000 files reads few. */
+export function createPatches(
+  read: (file: ChangedFile) => Promise<Reply<CallOutput<'diff.patch'>>>,
+): Patches {
+  const store = createStore<ReadonlyMap<string, Patch>>(() => new Map())
+  const wanted = new Map<string, ChangedFile>()
+  const reading = new Set<string>()
+
+  function readNext(): void {
+    for (const [key, file] of wanted) {
+      if (reading.size >= AT_ONCE) return
+      if (reading.has(key) || store.getState().has(key)) continue
+      reading.add(key)
+      void read(file).then((reply) => {
+        reading.delete(key)
+        keep(key, patchOf(file, reply))
+        readNext()
+      })
+    }
+  }
+
+  function keep(key: string, patch: Patch): void {
+    const kept = new Map(store.getState()).set(key, patch)
+    let size = [...kept.values()].reduce((sum, each) => sum + each.size, 0)
+    for (const [oldKey, old] of kept) {
+      if (wanted.has(oldKey) || (size <= MOST_KEPT && old.state === 'read')) continue
+      kept.delete(oldKey)
+      size -= old.size
+    }
+    store.setState(kept, true)
+  }
+
+  return {
+    store,
+    want(file) {
+      const key = patchKey(file)
+      wanted.set(key, file)
+      readNext()
+      return () => wanted.delete(key)
+    },
+  }
+}
+
+function patchOf(file: ChangedFile, reply: Reply<CallOutput<'diff.patch'>>): Patch {
+  if (!reply.ok) return { state: 'failed', message: reply.message, size: 0 }
+  const { patch, truncated } = reply.value
+  return { state: 'read', diff: parsePatch(file, patch), truncated, size: patch.length }
+}

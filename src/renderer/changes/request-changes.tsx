@@ -1,0 +1,95 @@
+import { useState, type ReactNode } from 'react'
+import type { LineComment } from '../../shared/views/changes.ts'
+import type { RunView } from '../../shared/views/run.ts'
+import { useAction } from '../actions/use-action.ts'
+import { count } from '../format/numbers.ts'
+import { visible } from '../format/visible.ts'
+import { command } from '../state/use-command.ts'
+import { Button } from '../ui/button.tsx'
+import { ConfirmDialog } from '../ui/dialog.tsx'
+import { Checkbox } from '../ui/fields.tsx'
+import type { Finding } from './report.tsx'
+import { visiblePath } from './visible-path.ts'
+
+interface RequestChangesProps {
+  run: RunView
+  /** Those that have not become tasks yet. */
+  comments: LineComment[]
+  findings: Finding[]
+}
+
+export function RequestChanges({ run, comments, findings }: RequestChangesProps): ReactNode {
+  const [open, setOpen] = useState(false)
+  const doubts = findings.filter(({ verdict }) => verdict !== 'met')
+  const offered = comments.length + doubts.length > 0 && run.status !== 'cancelled'
+  useAction('changes.request', offered && (() => setOpen(true)))
+  return (
+    <>
+      {offered && <Button onClick={() => setOpen(true)}>Request changes…</Button>}
+      {open && (
+        <RequestDialog
+          run={run}
+          comments={comments}
+          findings={doubts}
+          onClose={() => setOpen(false)}
+        />
+      )}
+    </>
+  )
+}
+
+function RequestDialog(props: RequestChangesProps & { onClose: () => void }): ReactNode {
+  const { run, comments, findings, onClose } = props
+  // A report on an older head may name what a follow-up has fixed since.
+  const fresh = run.report?.state === 'ready' && run.report.head === run.head
+  const [requirements, setRequirements] = useState(
+    findings.filter(({ verdict }) => fresh && verdict === 'unmet').map(({ id }) => id),
+  )
+  return (
+    <ConfirmDialog
+      title="Request changes"
+      confirm="Start follow-up tasks"
+      disabled={comments.length + requirements.length === 0}
+      onConfirm={() => command('run.requestChanges', { runId: run.id, requirements })}
+      onClose={onClose}
+    >
+      <p className="text-dim">
+        These become tasks that pass the same gate and land on{' '}
+        <span className="font-mono text-sm">{run.branch}</span>.
+      </p>
+      {comments.length > 0 && (
+        <section>
+          <h3 className="mb-1 caption">{count(comments.length, 'comment')}</h3>
+          <ul className="flex flex-col gap-1.5">
+            {comments.map(({ id, path, line, text }) => (
+              <li key={id}>
+                <p className="font-mono text-xs text-dim">
+                  {visiblePath(path)}:{line}
+                </p>
+                <p className="line-clamp-3">{visible(text)}</p>
+              </li>
+            ))}
+          </ul>
+        </section>
+      )}
+      {findings.length > 0 && (
+        <section className="flex flex-col gap-1.5">
+          <h3 className="caption">Requirements that the report doubts</h3>
+          {findings.map(({ id, text, verdict, note }) => (
+            <Checkbox
+              key={id}
+              label={visible(`${id} (${verdict}): ${text}`)}
+              hint={visible(note)}
+              checked={requirements.includes(id)}
+              onChange={(checked) =>
+                setRequirements(
+                  checked ? [...requirements, id] : requirements.filter((each) => each !== id),
+                )
+              }
+            />
+          ))}
+        </section>
+      )}
+    </ConfirmDialog>
+  )
+}

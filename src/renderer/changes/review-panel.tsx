@@ -1,0 +1,85 @@
+import { useState, type ReactNode } from 'react'
+import type { LineComment } from '../../shared/views/changes.ts'
+import type { RunView } from '../../shared/views/run.ts'
+import { useAction } from '../actions/use-action.ts'
+import { command } from '../state/use-command.ts'
+import { useQuery } from '../state/use-query.ts'
+import { Chip } from '../ui/chip.tsx'
+import { Empty } from '../ui/states.tsx'
+import { Tabs } from '../ui/tabs.tsx'
+import { CommentCard } from './comment-card.tsx'
+import { Delivery } from './delivery.tsx'
+import type { Target } from './use-navigation.ts'
+import { PlaceLink } from './place-link.tsx'
+import { findingsOf, Report } from './report.tsx'
+import { RequestChanges } from './request-changes.tsx'
+
+interface ReviewPanelProps {
+  run: RunView
+  comments: LineComment[]
+  tree: ReactNode
+  onShow: (target: Target) => void
+}
+
+export function ReviewPanel({ run, comments, tree, onShow }: ReviewPanelProps): ReactNode {
+  const [tab, setTab] = useState<'files' | 'comments' | 'report'>('files')
+  const plan = useQuery('run.plan', { runId: run.id }, run.planKey).data?.running
+  const findings = findingsOf(run, plan)
+  const open = comments.filter(({ taskId }) => taskId === null)
+  const unmet = findings.filter(({ verdict }) => verdict === 'unmet')
+
+  const askForReport =
+    run.head !== run.base.commit &&
+    run.report?.state !== 'working' &&
+    (() => {
+      setTab('report')
+      void command('run.report', { runId: run.id })
+    })
+  useAction('changes.report', askForReport)
+
+  const tabs = [
+    { id: 'files', label: 'Files' },
+    {
+      id: 'comments',
+      label: <>Comments {open.length > 0 && <Chip tone="accent">{open.length}</Chip>}</>,
+    },
+    {
+      id: 'report',
+      label: <>Report {unmet.length > 0 && <Chip tone="failed">{unmet.length} unmet</Chip>}</>,
+    },
+  ] as const
+  return (
+    <section aria-label="Review" className="flex min-h-0 flex-1 flex-col pt-2">
+      <Tabs label="Review" tabs={tabs} value={tab} onChange={setTab} listClassName="mx-4">
+        {tab === 'files' && tree}
+        {tab === 'comments' && <Comments run={run} comments={comments} onShow={onShow} />}
+        {tab === 'report' && (
+          <Report run={run} findings={findings} onAsk={askForReport} onShow={onShow} />
+        )}
+      </Tabs>
+      <div className="flex shrink-0 flex-col gap-2 border-t p-4 pt-3">
+        <RequestChanges run={run} comments={open} findings={findings} />
+        <Delivery run={run} />
+      </div>
+    </section>
+  )
+}
+
+function Comments({ run, comments, onShow }: Omit<ReviewPanelProps, 'tree'>): ReactNode {
+  if (comments.length === 0) {
+    return (
+      <Empty title="No comments">
+        Click a line number in the diff. “Request changes” turns your comments into tasks.
+      </Empty>
+    )
+  }
+  return (
+    <div className="flex min-h-0 flex-1 flex-col gap-2 overflow-y-auto px-4 py-3">
+      {comments.map((comment) => (
+        <CommentCard key={comment.id} run={run} comment={comment}>
+          <PlaceLink place={comment} onShow={onShow} />
+        </CommentCard>
+      ))}
+    </div>
+  )
+}

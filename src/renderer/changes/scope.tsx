@@ -1,0 +1,48 @@
+import type { ReactNode } from 'react'
+import type { DiffScope } from '../../shared/views/changes.ts'
+import type { RunView } from '../../shared/views/run.ts'
+import { visible } from '../format/visible.ts'
+import { useDraft } from '../state/use-draft.ts'
+import { Select } from '../ui/select.tsx'
+
+export const WHOLE_RUN: DiffScope = { kind: 'run' }
+
+/** Whose changes the Changes tab shows. */
+export function useScope(run: RunView): [DiffScope, (scope: DiffScope) => void] {
+  const [scope, setScope] = useDraft<DiffScope>(run.id, 'changes.scope', WHOLE_RUN)
+  // A re-plan may have dropped the task or the wave that was chosen.
+  const exists = run.tasks.some(({ id, wave }) =>
+    scope.kind === 'task' ? id === scope.taskId : scope.kind === 'wave' && wave === scope.wave,
+  )
+  return [exists ? scope : WHOLE_RUN, setScope]
+}
+
+interface ScopeSelectProps {
+  run: RunView
+  scope: DiffScope
+  onChange: (scope: DiffScope) => void
+}
+
+export function ScopeSelect({ run, scope, onChange }: ScopeSelectProps): ReactNode {
+  const started = run.tasks.filter(
+    ({ id, spans }) => spans.length > 0 || (scope.kind === 'task' && scope.taskId === id),
+  )
+  const choices: { label: string; scope: DiffScope }[] = [{ label: 'Whole run', scope: WHOLE_RUN }]
+  for (const [wave, tasks] of [...Map.groupBy(started, (task) => task.wave)].sort(
+    ([a], [b]) => a - b,
+  )) {
+    choices.push({ label: `Wave ${wave + 1}`, scope: { kind: 'wave', wave } })
+    for (const { id, title } of tasks) {
+      choices.push({ label: `Task: ${visible(title)}`, scope: { kind: 'task', taskId: id } })
+    }
+  }
+  return (
+    <Select
+      aria-label="Changes of"
+      className="w-[clamp(120px,25%,240px)] shrink-0"
+      options={choices.map(({ label }, value) => ({ value, label }))}
+      value={choices.findIndex((choice) => JSON.stringify(choice.scope) === JSON.stringify(scope))}
+      onChange={(index) => onChange(choices[index]?.scope ?? WHOLE_RUN)}
+    />
+  )
+}
