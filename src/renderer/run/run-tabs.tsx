@@ -10,9 +10,9 @@ import { Tabs } from '../ui/tabs.tsx'
 const CONTENTS: Partial<Record<Tab, ComponentType<{ run: RunView }>>> = {
   // plan: deferred(async () => (await import('../plan/plan-tab.tsx')).PlanTab),
 
-  // waves: deferred(async () => (await import('../waves/waves-tab.tsx')).WavesTab),
+  waves: deferred(async () => (await import('../waves/waves-tab.tsx')).WavesTab),
 
-  // changes: deferred(async () => (await import('../changes/changes-tab.tsx')).ChangesTab),
+  changes: deferred(async () => (await import('../changes/changes-tab.tsx')).ChangesTab),
 
   history: deferred(async () => (await import('../history/history-tab.tsx')).HistoryTab),
   spec: deferred(async () => (await import('../spec/spec-tab.tsx')).SpecTab),

@@ -1,0 +1,37 @@
+import { useState, type ReactNode } from 'react'
+import { visible } from '../format/visible.ts'
+import { useCommand } from '../state/use-command.ts'
+import { Button } from '../ui/button.tsx'
+import { Field, Textarea } from '../ui/fields.tsx'
+
+interface AllowCommandsProps {
+  target: { runId: string; taskId: string }
+  denied: string[]
+}
+
+/** The refused commands, which the conductor may shorten or strike out before allowing them. */
+export function AllowCommands({ target, denied }: AllowCommandsProps): ReactNode {
+  // Of a script only the first line is offered: each of its other lines would become a prefix too.
+  const [text, setText] = useState(denied.map((each) => visible(each).split('\n')[0]).join('\n'))
+  const [allow, allowing] = useCommand('task.allow')
+  const commands = text.split('\n').filter((line) => line.trim())
+  return (
+    <>
+      <Field label="Command prefixes to allow in this run" className="shrink-0">
+        <Textarea
+          className="field-sizing-content max-h-20 font-mono text-xs"
+          value={text}
+          onChange={(event) => setText(event.target.value)}
+        />
+      </Field>
+      <Button
+        variant="primary"
+        className="self-end"
+        disabled={allowing || commands.length === 0}
+        onClick={() => void allow({ ...target, commands })}
+      >
+        Allow and retry
+      </Button>
+    </>
+  )
+}

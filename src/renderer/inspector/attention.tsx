@@ -1,0 +1,114 @@
+import type { ReactNode } from 'react'
+import type { RunView } from '../../shared/views/run.ts'
+import type { Hold, TaskDetail, TaskView } from '../../shared/views/task.ts'
+import { useAction } from '../actions/use-action.ts'
+import { visible } from '../format/visible.ts'
+import { toast } from '../state/toasts.ts'
+import { command, useCommand } from '../state/use-command.ts'
+import { Button } from '../ui/button.tsx'
+import { cx } from '../ui/cx.ts'
+import { Markdown } from '../ui/markdown.tsx'
+import { StatusIcon } from '../ui/status.tsx'
+import { AllowCommands } from './allow-commands.tsx'
+
+const TITLES: Record<Hold['kind'], string> = {
+  question: 'The agent has a question',
+  empty: 'The agent changed nothing',
+  denied: 'The agent was refused a command',
+  weakened: 'Tests or checks were weakened',
+  stopped: 'You stopped this task',
+  'taken-over': 'You have taken over',
+}
+
+interface AttentionProps {
+  run: RunView
+  task: TaskView
+  detail: TaskDetail
+}
+
+/** Why the task is not moving, with the action that answers that reason. */
+export function Attention({ run, task, detail }: AttentionProps): ReactNode {
+  const { hold, why, status } = task
+  const target = { runId: run.id, taskId: task.id }
+  if (!hold && status !== 'failed') {
+    return (
+      why && (
+        <p className="mx-4 mb-1 flex shrink-0 gap-1.5 text-sm text-dim wrap-anywhere">
+          <StatusIcon status={status} className="mt-0.5" />
+          <span className="line-clamp-4">{visible(why)}</span>
+        </p>
+      )
+    )
+  }
+  const title = hold ? TITLES[hold.kind] : 'The task failed'
+  const denials = hold?.kind === 'denied' ? hold.items : hold ? [] : detail.denials
+  return (
+    <section
+      aria-label={title}
+      className={cx(
+        'mx-4 mb-1 flex shrink-0 flex-col gap-2 rounded-lg border px-3 py-2.5',
+        hold ? 'border-waiting/50 bg-card' : 'border-failed/50 bg-card',
+      )}
+    >
+      <h3 className="flex items-center gap-1.5 font-semibold">
+        <StatusIcon status={status} />
+        {title}
+      </h3>
+      <div tabIndex={0} className="flex max-h-44 flex-col gap-2 overflow-y-auto wrap-anywhere">
+        {hold?.kind === 'question' ? (
+          <Markdown text={hold.text} />
+        ) : (
+          <p className="whitespace-pre-wrap">{visible(hold?.text ?? why ?? '')}</p>
+        )}
+        {hold && hold.kind !== 'denied' && hold.items.length > 0 && (
+          <ul className="rounded-md border bg-card px-2 py-1.5 font-mono text-xs">
+            {hold.items.map((item, index) => (
+              <li key={index}>{visible(item)}</li>
+            ))}
+          </ul>
+        )}
+      </div>
+      {run.status !== 'cancelled' && (
+        <>
+          {denials.length > 0 && (
+            <AllowCommands key={denials.join()} target={target} denied={denials} />
+          )}
+          {hold && <HoldActions target={target} hold={hold} />}
+        </>
+      )}
+    </section>
+  )
+}
+
+function HoldActions(props: { target: { runId: string; taskId: string }; hold: Hold }): ReactNode {
+  const { target, hold } = props
+  const [accept, accepting] = useCommand('task.accept')
+  const [handBack, handingBack] = useCommand('task.handBack')
+  useAction('task.handBack', hold.kind === 'taken-over' && (() => handBack(target)))
+
+  if (hold.kind === 'empty' || hold.kind === 'weakened') {
+    return (
+      <Button
+        variant="primary"
+        className="self-end"
+        disabled={accepting}
+        onClick={() => void accept(target)}
+      >
+        {hold.kind === 'empty' ? 'Accept with no change' : 'Accept these changes'}
+      </Button>
+    )
+  }
+  if (hold.kind !== 'taken-over') return null
+  const [resume] = hold.items
+  const copy = async (text: string): Promise<void> => {
+    if ((await command('desktop.copy', { text })).ok) toast('Copied. Paste it into a terminal.')
+  }
+  return (
+    <div className="flex justify-end gap-2">
+      {resume && <Button onClick={() => void copy(resume)}>Copy command</Button>}
+      <Button variant="primary" disabled={handingBack} onClick={() => void handBack(target)}>
+        Hand back
+      </Button>
+    </div>
+  )
+}

@@ -1,0 +1,84 @@
+import type { ReactNode } from 'react'
+import type { RunView } from '../../shared/views/run.ts'
+import type { TaskDetail, TaskView } from '../../shared/views/task.ts'
+import { count } from '../format/numbers.ts'
+import { visible } from '../format/visible.ts'
+import { selectTask } from '../state/store.ts'
+import { Markdown } from '../ui/markdown.tsx'
+import { StatusIcon } from '../ui/status.tsx'
+
+const MOST_LISTED = 100
+
+interface BriefProps {
+  run: RunView
+  task: TaskView
+  detail: TaskDetail
+}
+
+/** What the task was asked to do, and where it went beyond that. */
+export function Brief({ run, task, detail }: BriefProps): ReactNode {
+  const { description, acceptance, writes, dependsOn } = detail.task
+  const dependencies = run.tasks.filter(({ id }) => dependsOn.includes(id))
+  return (
+    <div
+      tabIndex={0}
+      className="flex min-h-0 flex-1 flex-col gap-3.5 overflow-y-auto px-4 py-3 -outline-offset-2 wrap-anywhere"
+    >
+      <Part title="The agent’s summary">
+        {detail.summary && <Markdown text={detail.summary} />}
+      </Part>
+      <Part title="Changed but not declared">{literals(task.undeclared)}</Part>
+      <Part title="Commands that were refused">{literals(detail.denials)}</Part>
+      <Part title="Description">{description && <Markdown text={description} />}</Part>
+      <Part title="Acceptance">
+        {acceptance.length > 0 && (
+          <ul className="list-disc pl-4">
+            {acceptance.map((line, index) => (
+              <li key={index}>{visible(line)}</li>
+            ))}
+          </ul>
+        )}
+      </Part>
+      <Part title="Declared writes">{literals(writes) || <p className="text-dim">None</p>}</Part>
+      <Part title="Depends on">
+        {dependencies.length > 0 &&
+          dependencies.map(({ id, title, status }) => (
+            <p key={id} className="flex items-center gap-1.5">
+              <StatusIcon status={status} label={status} />
+              <button type="button" className="link text-left" onClick={() => selectTask(id)}>
+                {visible(title)}
+              </button>
+            </p>
+          ))}
+      </Part>
+      <Part title="Landing">
+        {task.conflicts > 0 && `${count(task.conflicts, 'conflict')} with other tasks`}
+      </Part>
+      <Part title="Worktree">{detail.worktree && literals([detail.worktree])}</Part>
+    </div>
+  )
+}
+
+function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  if (!children) return null
+  return (
+    <section>
+      <h3 className="mb-1 caption">{title}</h3>
+      {children}
+    </section>
+  )
+}
+
+function literals(items: string[]): ReactNode {
+  if (items.length === 0) return null
+  return (
+    <ul className="font-mono text-sm">
+      {items.slice(0, MOST_LISTED).map((item, index) => (
+        <li key={index}>{visible(item)}</li>
+      ))}
+      {items.length > MOST_LISTED && (
+        <li className="font-sans text-dim">and {items.length - MOST_LISTED} more</li>
+      )}
+    </ul>
+  )
+}

@@ -1,0 +1,95 @@
+import { Copy } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { PROVIDER_NAMES } from '../../shared/settings.ts'
+import type { CallView, TaskView } from '../../shared/views/task.ts'
+import { formatTokens } from '../format/numbers.ts'
+import { visible } from '../format/visible.ts'
+import { toast } from '../state/toasts.ts'
+import { command } from '../state/use-command.ts'
+import { useDraft } from '../state/use-draft.ts'
+import { useQuery } from '../state/use-query.ts'
+import { Transcript } from '../transcript/transcript.tsx'
+import { Button } from '../ui/button.tsx'
+import { Select } from '../ui/select.tsx'
+import { Empty, ErrorState, Loading } from '../ui/states.tsx'
+
+interface CallsProps {
+  show: 'transcript' | 'prompt'
+  runId: string
+  task: TaskView
+  calls: CallView[]
+}
+
+/** The transcript or the prompt of one of the task's calls: the newest, unless another is chosen. */
+export function Calls({ show, runId, task, calls }: CallsProps): ReactNode {
+  const [chosenId, choose] = useDraft<string | null>(runId, `inspector.call.${task.id}`, null)
+  const newest = calls.at(-1)
+  const call = calls.find(({ id }) => id === chosenId) ?? newest
+  if (!call) {
+    return <Empty title="No agent has started">The {show} appears here when one does.</Empty>
+  }
+  const retried = calls.some(({ attempt }) => attempt !== call.attempt)
+  const choice = calls.length > 1 && (
+    <Select
+      aria-label="Call"
+      className="max-w-2/5"
+      options={calls.map((each) => ({ value: each.id, label: describe(each, retried) }))}
+      value={call.id}
+      onChange={(id) => choose(id === newest?.id ? undefined : id)}
+    />
+  )
+  return show === 'transcript' ? (
+    <Transcript call={call} toolbar={choice} />
+  ) : (
+    <Prompt call={call} toolbar={choice} />
+  )
+}
+
+function describe(call: CallView, withAttempt: boolean): string {
+  return [
+    call.label,
+    withAttempt && `attempt ${call.attempt}`,
+    call.model ?? PROVIDER_NAMES[call.provider],
+    call.verdict ?? 'running',
+    call.tokens > 0 && `${formatTokens(call.tokens)} tokens`,
+  ]
+    .filter(Boolean)
+    .join(' · ')
+}
+
+function Prompt({ call, toolbar }: { call: CallView; toolbar: ReactNode }): ReactNode {
+  const { data: text, error, refetch } = useQuery('call.prompt', { callId: call.id })
+  const copy = async (): Promise<void> => {
+    if (text && (await command('desktop.copy', { text })).ok) toast('The prompt is copied.')
+  }
+  return (
+    <>
+      <div className="flex shrink-0 items-center gap-2 px-4 pt-2.5 pb-1.5">
+        {toolbar}
+        <p className="min-w-0 flex-1 truncate text-sm text-dim">
+          As sent to {PROVIDER_NAMES[call.provider]}
+        </p>
+        <Button
+          size="icon"
+          aria-label="Copy the prompt"
+          disabled={!text}
+          onClick={() => void copy()}
+        >
+          <Copy />
+        </Button>
+      </div>
+      {error ? (
+        <ErrorState message={error} onRetry={refetch} />
+      ) : text === undefined ? (
+        <Loading />
+      ) : (
+        <pre
+          tabIndex={0}
+          className="min-h-0 flex-1 overflow-y-auto px-4 py-1 font-mono text-xs whitespace-pre-wrap -outline-offset-2 wrap-anywhere"
+        >
+          {visible(text)}
+        </pre>
+      )}
+    </>
+  )
+}

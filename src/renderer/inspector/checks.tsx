@@ -1,0 +1,75 @@
+import { useLayoutEffect, useRef, useState, type ReactNode } from 'react'
+import type { CheckView } from '../../shared/views/task.ts'
+import { formatDuration } from '../format/time.ts'
+import { visible } from '../format/visible.ts'
+import { useNow } from '../state/use-now.ts'
+import { useQuery } from '../state/use-query.ts'
+import { Fold, Output } from '../transcript/fold.tsx'
+import { Empty } from '../ui/states.tsx'
+import { StatusIcon } from '../ui/status.tsx'
+
+const STAGES: Record<CheckView['stage'], string> = {
+  setup: 'set-up',
+  base: 'on the base',
+  task: 'gate',
+  landing: 'landing',
+  head: 'on the branch',
+  delivery: 'delivery',
+}
+
+export function Checks(props: { checks: CheckView[]; hasChecks: boolean }): ReactNode {
+  const { checks, hasChecks } = props
+  const [chosenId, choose] = useState<string | null>()
+  if (checks.length === 0) {
+    return hasChecks ? (
+      <Empty title="No check has run yet">They run when the agent has finished.</Empty>
+    ) : (
+      <Empty title="This run has no checks">Tasks land without being tested.</Empty>
+    )
+  }
+  const telling = checks.findLast(({ result }) => result !== 'passed') ?? checks.at(-1)
+  const openId = chosenId === undefined ? telling?.id : chosenId
+  return (
+    <ul aria-label="Checks" className="min-h-0 flex-1 overflow-y-auto px-4 py-2.5">
+      {checks.map((check) => (
+        <li key={check.id}>
+          <Fold
+            icon={<StatusIcon status={check.result} label={check.result} />}
+            title={<span className="font-mono text-sm">{visible(check.command)}</span>}
+            aside={`${STAGES[check.stage]} · ${outcomeOf(check)}`}
+            open={check.id === openId}
+            onToggle={() => choose(check.id === openId ? null : check.id)}
+          >
+            <CheckOutput check={check} />
+          </Fold>
+        </li>
+      ))}
+    </ul>
+  )
+}
+
+function outcomeOf({ result, startedAt, endedAt }: CheckView): string {
+  const plain = result === 'passed' || result === 'failed'
+  return plain && endedAt !== null ? formatDuration(endedAt - startedAt) : result.replace('-', ' ')
+}
+
+function CheckOutput({ check }: { check: CheckView }): ReactNode {
+  const running = check.result === 'running'
+  const now = useNow(running ? 1000 : null)
+  const { data, error } = useQuery('check.output', { checkId: check.id }, running ? now : null)
+  const box = useRef<HTMLPreElement>(null)
+  const atEnd = useRef(true)
+  // A failure is explained at the end of the output, so that is where the box opens and stays.
+  useLayoutEffect(() => {
+    if (data && atEnd.current) box.current?.scrollTo({ top: box.current.scrollHeight })
+  }, [data])
+  return (
+    <Output
+      ref={box}
+      text={error ?? data ?? 'Loading…'}
+      onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
+        atEnd.current = scrollHeight - scrollTop - clientHeight < 8
+      }}
+    />
+  )
+}

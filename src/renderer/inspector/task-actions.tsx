@@ -1,0 +1,71 @@
+import { useState, type ReactNode } from 'react'
+import type { RunView } from '../../shared/views/run.ts'
+import type { TaskDetail, TaskView } from '../../shared/views/task.ts'
+import { useAction } from '../actions/use-action.ts'
+import { visible } from '../format/visible.ts'
+import { command } from '../state/use-command.ts'
+import { Button } from '../ui/button.tsx'
+import { ConfirmDialog } from '../ui/dialog.tsx'
+import { abilitiesOf } from './abilities.ts'
+import { RetryDialog } from './retry-dialog.tsx'
+
+interface TaskActionsProps {
+  run: RunView
+  task: TaskView
+  detail: TaskDetail
+}
+
+export function TaskActions({ run, task, detail }: TaskActionsProps): ReactNode {
+  const [dialog, setDialog] = useState<'retry' | 'skip' | null>(null)
+  const target = { runId: run.id, taskId: task.id }
+  const can = abilitiesOf(run, task)
+  const started = detail.worktree !== null
+
+  const open = started && (() => void command('desktop.openWorktree', target))
+  const takeOver = started && can.takeOver && (() => void command('task.takeOver', target))
+  const stop = can.stop && (() => void command('task.stop', target))
+  const retry = can.retry && (() => setDialog('retry'))
+  const skip = can.skip && (() => setDialog('skip'))
+  useAction('task.openWorktree', open)
+  useAction('task.takeOver', takeOver)
+  useAction('task.stop', stop)
+  useAction('task.retry', retry)
+  useAction('task.skip', skip)
+
+  const buttons = {
+    'Open worktree': open,
+    'Take over': takeOver,
+    Stop: stop,
+    Retry: retry,
+    Skip: skip,
+  }
+  const close = (): void => setDialog(null)
+  return (
+    <>
+      <div className="flex flex-wrap gap-1.5 empty:hidden">
+        {Object.entries(buttons).map(
+          ([label, onClick]) =>
+            onClick && (
+              <Button key={label} className="grow px-2!" onClick={onClick}>
+                {label}
+              </Button>
+            ),
+        )}
+      </div>
+      {dialog === 'retry' && <RetryDialog runId={run.id} task={task} onClose={close} />}
+      {dialog === 'skip' && (
+        <ConfirmDialog
+          title={`Skip ${visible(task.title)}?`}
+          confirm="Skip task"
+          onConfirm={() => command('task.skip', target)}
+          onClose={close}
+        >
+          <p>
+            The run goes on without this task and without the tasks that depend on it. You can retry
+            it later.
+          </p>
+        </ConfirmDialog>
+      )}
+    </>
+  )
+}

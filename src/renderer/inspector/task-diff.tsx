@@ -1,0 +1,60 @@
+import { useState, type ReactNode } from 'react'
+import type { RunView } from '../../shared/views/run.ts'
+import type { TaskView } from '../../shared/views/task.ts'
+import { DiffView } from '../changes/diff-view.tsx'
+import type { Target } from '../changes/use-navigation.ts'
+import { useScope } from '../changes/scope.tsx'
+import { useComments } from '../changes/use-comments.ts'
+import { useFiles } from '../changes/use-files.ts'
+import { visiblePath } from '../changes/visible-path.ts'
+import { count } from '../format/numbers.ts'
+import { selectTab } from '../state/store.ts'
+import { Button } from '../ui/button.tsx'
+import { Empty, ErrorState, Loading } from '../ui/states.tsx'
+import { Glyph } from '../ui/status.tsx'
+
+export function TaskDiff({ run, task }: { run: RunView; task: TaskView }): ReactNode {
+  const scope = { kind: 'task', taskId: task.id } as const
+  const { data: files, error, refetch } = useFiles(run, scope)
+  const comments = useComments(run)
+  const [, setScope] = useScope(run)
+  const [target, setTarget] = useState<Target | null>(null)
+  if (error) return <ErrorState message={error} onRetry={refetch} />
+  if (!files) return <Loading />
+  if (files.length === 0) return <Empty title="No changes">This task has not changed a file.</Empty>
+
+  function enlarge(): void {
+    setScope(scope)
+    selectTab('changes')
+  }
+  return (
+    <>
+      <div className="flex shrink-0 items-center justify-between px-4 py-2">
+        <p className="text-sm text-dim">
+          {count(files.length, 'file')}
+          {task.status !== 'landed' && ' so far'}
+        </p>
+        <Button size="sm" onClick={enlarge}>
+          Open in Changes
+        </Button>
+      </div>
+      {task.undeclared.length > 0 && (
+        <p className="flex shrink-0 gap-1.5 px-4 pb-2 text-sm text-waiting wrap-anywhere">
+          <Glyph name="warning" className="mt-0.5" />
+          <span className="line-clamp-2">
+            Not declared in the plan: {task.undeclared.slice(0, 20).map(visiblePath).join(', ')}
+          </span>
+        </p>
+      )}
+      <DiffView
+        run={run}
+        files={files}
+        comments={comments}
+        layout="unified"
+        narrow
+        target={target}
+        onTarget={setTarget}
+      />
+    </>
+  )
+}
