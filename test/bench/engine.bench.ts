@@ -15,7 +15,7 @@ import {
 } from '../../src/main/library/engine.ts'
 
 const { values } = parseArgs({
-  options: { rounds: { type: 'string', default: '3' }, dir: { type: 'string', default: tmpdir() } },
+  options: { rounds: { type: 'string', default: '5' }, dir: { type: 'string', default: tmpdir() } },
 })
 const rounds = Number(values.rounds)
 
