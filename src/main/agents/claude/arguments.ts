@@ -12,6 +12,8 @@ export const BACKEND_VARIABLES = [
 const READ_TOOLS = 'Read,Grep,Glob'
 const TASK_TOOLS = 'Bash,Read,Edit,Write,NotebookEdit,Grep,Glob,Skill'
 const READ_ONLY_GIT = ['status', 'diff', 'log', 'show', 'blame', 'ls-files', 'rev-parse']
+/** With this option, even those write a file, and anywhere. */
+const GIT_OUTPUT = 'Bash(git *--output*)'
 
 /** Claude forgets its permission mode and effort on resume, so every flag is always given. */
 export function claudeArguments(call: AgentCall): string[] {
@@ -39,7 +41,7 @@ export function claudeArguments(call: AgentCall): string[] {
           'none',
         ]),
     ...flag('--allowedTools', ...allowedTools(call), ...mcpTools),
-    ...flag('--disallowedTools', ...denyTools),
+    ...flag('--disallowedTools', ...denyTools, level === 'edit' ? GIT_OUTPUT : undefined),
     ...flag('--add-dir', ...writableRoots.map((root) => resolve(call.cwd, root))),
     ...(mcpServers.length === 0 ? ['--strict-mcp-config'] : []),
     ...flag('--settings', JSON.stringify(settings(call))),
