@@ -35,7 +35,7 @@ export const anthropic: Dialect = {
       prompts: body.messages
         .filter(({ role }) => role === 'user')
         .flatMap(({ content }) => textsOf(content))
-        .filter((said) => !said.startsWith('<system-reminder>')),
+        .filter((said) => !/^(<system-reminder>|\[structured-output-enforce])/.test(said)),
       cwd: lastMatch(everything, /Primary working directory: (.+)/) ?? '',
       readOnly: !offers(body, 'Write'),
     }

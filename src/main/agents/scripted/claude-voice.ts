@@ -138,6 +138,8 @@ export function claudeVoice(stage: Stage, take: Take, options: ClaudeOptions): V
       if (outcome.kind === 'answer' || outcome.kind === 'done') {
         const text = outcome.kind === 'answer' ? JSON.stringify(outcome.answer) : outcome.text
         say(text)
+        // The CLI reminds the model once of the answer that it owes, and then gives up.
+        if (tools.includes('StructuredOutput')) say(text)
         return printEnd(text, {})
       }
       if (outcome.kind === 'limit') printQuota(outcome.limit)
