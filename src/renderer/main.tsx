@@ -1,4 +1,4 @@
-import { createPortal } from 'react-dom'
+import { createPortal, flushSync } from 'react-dom'
 import { createRoot } from 'react-dom/client'
 import { listenForActions } from './actions/listen.ts'
 import { Shell } from './shell/shell.tsx'
@@ -11,21 +11,26 @@ import { Toasts } from './ui/toasts.tsx'
 
 const root = createRoot(document.getElementById('root') ?? document.body)
 
-listenForActions()
-connect().then(
-  () =>
+function showConsole(): void {
+  // At once, so that the actions are on offer when this returns.
+  flushSync(() =>
     root.render(
       <ErrorBoundary>
         <Shell />
         {createPortal(<Toasts />, document.body)}
       </ErrorBoundary>,
     ),
-  (error: unknown) =>
-    root.render(
-      <ErrorState
-        title="Downbeat could not read its runs"
-        message={messageOf(error)}
-        onRetry={() => location.reload()}
-      />,
-    ),
-)
+  )
+}
+
+function showFailure(error: unknown): void {
+  root.render(
+    <ErrorState
+      title="Downbeat could not read its runs"
+      message={messageOf(error)}
+      onRetry={() => location.reload()}
+    />,
+  )
+}
+
+listenForActions(connect().then(showConsole, showFailure))

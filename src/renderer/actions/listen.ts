@@ -29,12 +29,17 @@ function isField(target: EventTarget): boolean {
   return target instanceof HTMLElement && target.matches('input, textarea, select')
 }
 
-/** Connects the shortcuts and the native menu to whatever offers their actions. */
-export function listenForActions(): void {
+function onMenuItem(id: string): void {
+  if (!isActionId(id)) return
+  if (dialogIsOpen()) toast('Close the dialog first.')
+  else if (!runAction(id)) toast(`“${ACTIONS[id].label}” does not apply here.`)
+}
+
+/** Connects the shortcuts and the native menu to whatever offers their actions, once it is `shown`. */
+export function listenForActions(shown: Promise<void>): void {
   window.addEventListener('keydown', onKeyDown)
   window.downbeat.subscribe((event) => {
-    if (event.type !== 'action' || !isActionId(event.id)) return
-    if (dialogIsOpen()) toast('Close the dialog first.')
-    else if (!runAction(event.id)) toast(`“${ACTIONS[event.id].label}” does not apply here.`)
+    // A menu item may be what opened this window.
+    if (event.type === 'action') void shown.then(() => onMenuItem(event.id))
   })
 }

@@ -27,7 +27,9 @@ export function Tabs<Id extends string>(props: TabsProps<Id>): ReactNode {
             value={tab.id}
             className="group -mb-px flex h-8.5 items-center border-b-2 border-transparent text-dim outline-none select-none hover:text-text aria-selected:border-accent aria-selected:text-text"
           >
-<span className="-mx-1.5 flex items-center gap-1.5 rounded px-1.5 outline-accent group-focus-visible:outline-2">{tab.label}</span>
+            <span className="-mx-1.5 flex items-center gap-1.5 rounded px-1.5 outline-accent group-focus-visible:outline-2">
+              {tab.label}
+            </span>
           </Base.Tab>
         ))}
       </Base.List>
