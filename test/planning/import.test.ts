@@ -6,7 +6,7 @@ import { buildGraph } from '../../src/shared/plan/graph.ts'
 import { chain, planOf, task, times } from '../shared/plan/plans.ts'
 import { scratchFile } from './scratch.ts'
 
-const read = (content: string | Buffer, options = {}) =>
+const read = (content: string | Uint8Array, options = {}) =>
   importPlan(scratchFile('tasks', content), options)
 const json = (data: unknown) => JSON.stringify(data, null, 2)
 

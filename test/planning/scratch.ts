@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path'
 import { onTestFinished } from 'vitest'
 
 /** A folder with these files, removed when the test ends. */
-export function scratch(files: Record<string, string | Buffer> = {}): string {
+export function scratch(files: Record<string, string | Uint8Array> = {}): string {
   const folder = mkdtempSync(join(tmpdir(), 'downbeat-planning-'))
   onTestFinished(() => rmSync(folder, { recursive: true }))
   for (const [name, content] of Object.entries(files)) {
@@ -14,5 +14,5 @@ export function scratch(files: Record<string, string | Buffer> = {}): string {
   return folder
 }
 
-export const scratchFile = (name: string, content: string | Buffer): string =>
+export const scratchFile = (name: string, content: string | Uint8Array): string =>
   join(scratch({ [name]: content }), name)

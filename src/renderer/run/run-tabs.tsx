@@ -8,7 +8,7 @@ import { Tabs } from '../ui/tabs.tsx'
 
 /** Each tab is fetched when it is first shown, so that none of them delays the start. */
 const CONTENTS: Partial<Record<Tab, ComponentType<{ run: RunView }>>> = {
-  // plan: deferred(async () => (await import('../plan/plan-tab.tsx')).PlanTab),
+  plan: deferred(async () => (await import('../plan/plan-tab.tsx')).PlanTab),
 
   waves: deferred(async () => (await import('../waves/waves-tab.tsx')).WavesTab),
 

@@ -1,0 +1,107 @@
+import { overlap, toClaim } from '../../shared/plan/claims.ts'
+import { allDependents, buildGraph } from '../../shared/plan/graph.ts'
+import { normalizePlan } from '../../shared/plan/normalize.ts'
+import type { Plan, PlanTask } from '../../shared/plan/schema.ts'
+import { listInProse, quoteTitle } from '../../shared/plan/wording.ts'
+
+/** The first of `R1`, `R2` and so on that is not in use. */
+export function freshId(prefix: string, used: readonly string[]): string {
+  const taken = new Set(used)
+  let number = 1
+  while (taken.has(`${prefix}${number}`)) number++
+  return `${prefix}${number}`
+}
+
+export const changeTask = (plan: Plan, id: string, fields: Partial<PlanTask>): Plan => ({
+  ...plan,
+  tasks: plan.tasks.map((task) => (task.id === id ? { ...task, ...fields } : task)),
+})
+
+export const addTask = (plan: Plan, id: string): Plan => ({
+  ...plan,
+  tasks: [
+    ...plan.tasks,
+    {
+      id,
+      title: '',
+      description: '',
+      size: 'M',
+      dependsOn: [],
+      writes: [],
+      reads: [],
+      covers: [],
+      acceptance: [],
+      agent: null,
+    },
+  ],
+})
+
+/** Whatever waited for the task waits for its dependencies instead, so that no order is lost unseen. */
+export function removeTask(plan: Plan, id: string): Plan {
+  const inherited = plan.tasks.find((task) => task.id === id)?.dependsOn ?? []
+  return {
+    ...plan,
+    tasks: plan.tasks
+      .filter((task) => task.id !== id)
+      .map((task) => ({
+        ...task,
+        dependsOn: [
+          ...new Set(task.dependsOn.flatMap((other) => (other === id ? inherited : other))),
+        ],
+      })),
+  }
+}
+
+/** Makes `to` wait for `from`, unless `from` already waits for `to`, if only through what it reads. */
+export function connect(
+  plan: Plan,
+  from: string,
+  to: string,
+): { plan: Plan } | { refusal: string } {
+  const { nodes } = buildGraph(normalizePlan(plan))
+  const [first, second] = [nodes.get(from), nodes.get(to)]
+  if (!first || !second || second.task.dependsOn.includes(from)) return { plan }
+
+  const later = allDependents(second)
+  if (first !== second && !later.has(first)) {
+    return { plan: changeTask(plan, to, { dependsOn: [...second.task.dependsOn, from] }) }
+  }
+  const between: string[] = []
+  for (let node = first; node !== second && !node.dependencies.includes(second);) {
+    node = node.dependencies.find((dependency) => later.has(dependency)) ?? second
+    between.push(quoteTitle(node.task))
+  }
+  const through = between.length > 0 ? `, through ${listInProse(between)}` : ''
+  return {
+    refusal: `That would close a cycle: ${quoteTitle(first.task)} already waits for ${quoteTitle(second.task)}${through}.`,
+  }
+}
+
+/** A read of what `from` writes would imply the dependency again, so such reads go with it. */
+export function cut(plan: Plan, from: string, to: string): { plan: Plan; droppedReads: string[] } {
+  const written =
+    plan.tasks
+      .find(({ id }) => id === from)
+      ?.writes.filter((entry) => entry.trim())
+      .map(toClaim) ?? []
+  const { dependsOn = [], reads = [] } = plan.tasks.find(({ id }) => id === to) ?? {}
+  const droppedReads = reads.filter(
+    (entry) => entry.trim() && written.some((claim) => overlap(claim, toClaim(entry))),
+  )
+  return {
+    plan: changeTask(plan, to, {
+      dependsOn: dependsOn.filter((id) => id !== from),
+      reads: reads.filter((entry) => !droppedReads.includes(entry)),
+    }),
+    droppedReads,
+  }
+}
+
+export const removeRequirement = (plan: Plan, id: string): Plan => ({
+  ...plan,
+  requirements: plan.requirements.filter((requirement) => requirement.id !== id),
+  tasks: plan.tasks.map((task) => ({
+    ...task,
+    covers: task.covers.filter((other) => other !== id),
+  })),
+})

@@ -1,0 +1,138 @@
+import { useRef, useState, type ReactNode } from 'react'
+import type { PlanDiff } from '../../shared/plan/compare.ts'
+import { useAction } from '../actions/use-action.ts'
+import { count } from '../format/numbers.ts'
+import { selectTask, useConsole } from '../state/store.ts'
+import { Button } from '../ui/button.tsx'
+import { Chip } from '../ui/chip.tsx'
+import { Input } from '../ui/fields.tsx'
+import { Select } from '../ui/select.tsx'
+import { DiffList, summarize } from './diff-list.tsx'
+import { editorOf } from './editor.ts'
+import { PlanGraph } from './graph/plan-graph.tsx'
+import type { Decoration } from './graph/task-card.tsx'
+import type { Review } from './use-review.ts'
+
+/** With fewer tasks, the eye is quicker than a search. */
+const FEWEST_TO_SEARCH = 13
+
+function decorations({ diff, errors }: Review): Map<string, Decoration> {
+  const marks = new Map<string, Decoration>()
+  // A card has room for one mark, so a later one, which matters more, takes the place.
+  const mark = (id: string, badge: ReactNode): unknown => marks.set(id, { badge })
+  for (const { after } of diff?.changed ?? []) mark(after.id, <Chip>changed</Chip>)
+  for (const { id, from } of diff?.moved ?? [])
+    mark(id, <Chip tone="accent">was wave {from + 1}</Chip>)
+  for (const { id } of diff?.added ?? []) mark(id, <Chip tone="done">added</Chip>)
+  for (const { before, shrunk } of diff?.changed ?? []) {
+    if (shrunk) mark(before.id, <Chip tone="waiting">was size {before.size}</Chip>)
+  }
+  for (const id of errors.flatMap(({ taskIds }) => taskIds)) {
+    marks.set(id, { tone: 'failed', badge: <Chip tone="failed">invalid</Chip> })
+  }
+  return marks
+}
+
+export function GraphPage({ review }: { review: Review }): ReactNode {
+  const { run, view, version, plan, baseline, diff, editing } = review
+  const selected = useConsole((state) => state.taskId)
+  const [listed, setListed] = useState(false)
+  const marks = decorations(review)
+  const others = view.versions.filter(({ number }) => editing || number !== version.number)
+  const searchable = plan.tasks.length >= FEWEST_TO_SEARCH
+  return (
+    <>
+      <div className="flex shrink-0 flex-wrap items-center gap-x-2 gap-y-1 px-5 pt-2 empty:pt-1">
+        {others.length > 0 && (
+          <label className="flex items-center gap-2 whitespace-nowrap text-dim">
+            Changes since
+            <Select
+              value={baseline?.number ?? null}
+              options={[
+                { value: null, label: 'None' },
+                ...others.map(({ number }) => ({ value: number, label: `Version ${number}` })),
+              ]}
+              onChange={review.compareWith}
+            />
+          </label>
+        )}
+        {diff && <Summary diff={diff} listed={listed} onList={setListed} />}
+        {searchable && <TaskSearch review={review} selected={selected} />}
+      </div>
+      <PlanGraph
+        plan={plan}
+        agent={run.settings.agent}
+        selected={selected}
+        onSelect={selectTask}
+        decorate={(id) => marks.get(id)}
+        diff={diff}
+        editing={editing ? editorOf(review) : undefined}
+      />
+      {baseline && diff && listed && <DiffList diff={diff} before={baseline.plan} after={plan} />}
+    </>
+  )
+}
+
+function Summary({
+  diff,
+  listed,
+  onList,
+}: {
+  diff: PlanDiff
+  listed: boolean
+  onList: (listed: boolean) => void
+}): ReactNode {
+  const chips = summarize(diff)
+  if (chips.length === 0) return <span className="text-sm text-dim">No changes</span>
+  return (
+    <>
+      {chips.map(({ text, tone }) => (
+        <Chip key={text} tone={tone}>
+          {text}
+        </Chip>
+      ))}
+      <Button variant="quiet" size="sm" aria-expanded={listed} onClick={() => onList(!listed)}>
+        {listed ? 'Hide list' : 'List changes'}
+      </Button>
+    </>
+  )
+}
+
+function TaskSearch({ review, selected }: { review: Review; selected: string | null }): ReactNode {
+  const [query, setQuery] = useState('')
+  const field = useRef<HTMLInputElement>(null)
+  useAction('view.find', () => field.current?.select())
+  const find = (words: string): string[] =>
+    review.plan.tasks
+      .filter(
+        ({ id, title, writes }) =>
+          words !== '' && [id, title, ...writes].join('\n').toLowerCase().includes(words),
+      )
+      .map(({ id }) => id)
+  const matches = find(query.trim().toLowerCase())
+  const at = matches.indexOf(selected ?? '')
+  return (
+    <span className="ml-auto flex items-center gap-2">
+      <span role="status" className="text-sm text-dim">
+        {query.trim() &&
+          (at < 0 ? count(matches.length, 'match', 'matches') : `${at + 1} of ${matches.length}`)}
+      </span>
+      <Input
+        ref={field}
+        type="search"
+        aria-label="Find a task or file"
+        placeholder="Find a task or file"
+        className="w-44"
+        value={query}
+        onChange={({ target }) => {
+          setQuery(target.value)
+          selectTask(find(target.value.trim().toLowerCase())[0] ?? null)
+        }}
+        onKeyDown={({ key, shiftKey }) => {
+          if (key === 'Enter')
+            selectTask(matches.at((at + (shiftKey ? -1 : 1)) % matches.length) ?? null)
+        }}
+      />
+    </span>
+  )
+}

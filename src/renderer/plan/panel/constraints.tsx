@@ -1,0 +1,125 @@
+import { X } from 'lucide-react'
+import { useRef, useState, type KeyboardEvent, type ReactNode } from 'react'
+import type { Constraint } from '../../../shared/plan/constraints.ts'
+import type { PlanTask } from '../../../shared/plan/schema.ts'
+import { useAction } from '../../actions/use-action.ts'
+import { visible } from '../../format/visible.ts'
+import { Button } from '../../ui/button.tsx'
+import { Chip } from '../../ui/chip.tsx'
+import { Checkbox, Textarea } from '../../ui/fields.tsx'
+import { Code, Section } from '../prose.tsx'
+import type { Answer } from '../use-answers.ts'
+import type { Review } from '../use-review.ts'
+import { ConstraintDialog } from './constraint-dialog.tsx'
+
+interface ConstraintsProps {
+  review: Review
+  /** The selected task, which a new constraint may be about. */
+  task: PlanTask | undefined
+  refine: Answer
+}
+
+export function Constraints({ review, task, refine }: ConstraintsProps): ReactNode {
+  const { open, feedback, graph } = review
+  const { constraints, pending, typed } = feedback
+  const [edited, setEdited] = useState<Constraint | null>(null)
+  const box = useRef<HTMLTextAreaElement>(null)
+  useAction('plan.constrain', open && (() => box.current?.focus()))
+  const titleOf = (id: string): string => visible(graph.nodes.get(id)?.task.title ?? id)
+  // What is half typed stays about its own task when another is selected.
+  const about = typed === '' ? (task?.id ?? null) : feedback.about
+  const subject = about ?? task?.id
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
+    const modified = event.ctrlKey || event.metaKey
+    if (modified && !pending) return
+    event.preventDefault()
+    if (!modified) feedback.addPending()
+    else if (refine.enabled) void refine.send()
+  }
+
+  if (!open && constraints.length === 0) return null
+  return (
+    <Section title="Constraints">
+      {constraints.length > 0 && (
+        <ul
+          tabIndex={open ? undefined : 0}
+          className="flex max-h-[13vh] flex-col gap-1 overflow-y-auto"
+        >
+          {constraints.map((constraint, index) => {
+            const text =
+              (constraint.taskId === null ? '' : `${titleOf(constraint.taskId)}: `) +
+              visible(constraint.text)
+            const enforced = constraint.protect.length > 0
+            return (
+              <li
+                key={index}
+                className="flex shrink-0 items-center rounded-lg border bg-card pr-0.5"
+              >
+                <button
+                  type="button"
+                  disabled={!open}
+                  title={[text, ...constraint.protect].join('\n')}
+                  className="flex h-7 min-w-0 flex-1 items-center gap-2 rounded-lg pr-1 pl-2.5 text-left -outline-offset-2"
+                  onClick={() => setEdited(constraint)}
+                >
+                  <span className="flex-1 truncate">{text}</span>
+                  <Chip tone={enforced ? 'done' : 'dim'}>{enforced ? 'enforced' : 'advice'}</Chip>
+                </button>
+                {open && (
+                  <Button
+                    variant="quiet"
+                    size="icon-sm"
+                    aria-label={`Remove the constraint ${text}`}
+                    onClick={() => feedback.replace(constraint, null)}
+                  >
+                    <X />
+                  </Button>
+                )}
+              </li>
+            )
+          })}
+        </ul>
+      )}
+      {open && (
+        <Textarea
+          ref={box}
+          aria-label="New constraint"
+          placeholder={`Tell the planner what to change${task ? ' in this task' : ''}…`}
+          className="field-sizing-content max-h-24 [@media(height>=800px)]:min-h-14"
+          value={typed}
+          onChange={({ target }) => feedback.type(target.value, about)}
+          onKeyDown={onKeyDown}
+        />
+      )}
+      {open && pending && (
+        <p role="status" className="text-sm text-dim">
+          {pending.protect.length > 0 ? (
+            <>
+              Enforced on <Code>{pending.protect.join(', ')}</Code>.
+            </>
+          ) : (
+            'Advice for the planner and the agents.'
+          )}{' '}
+          Enter adds it to the list.
+        </p>
+      )}
+      {open && pending && subject !== undefined && (
+        <Checkbox
+          className="text-sm"
+          label={`Only for “${titleOf(subject)}”`}
+          checked={about !== null}
+          onChange={(only) => feedback.type(typed, only ? subject : null)}
+        />
+      )}
+      {edited && (
+        <ConstraintDialog
+          constraint={edited}
+          onSave={(next) => feedback.replace(edited, next)}
+          onClose={() => setEdited(null)}
+        />
+      )}
+    </Section>
+  )
+}

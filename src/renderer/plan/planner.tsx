@@ -1,0 +1,46 @@
+import { useState, type ReactNode } from 'react'
+import { hasEnded, type RunView } from '../../shared/views/run.ts'
+import { runAction } from '../actions/use-action.ts'
+import { Transcript } from '../transcript/transcript.tsx'
+import { Button } from '../ui/button.tsx'
+import { Select } from '../ui/select.tsx'
+import { Empty } from '../ui/states.tsx'
+import { StatusLabel } from '../ui/status.tsx'
+
+/** What the planner reads and says, live while it works. */
+export function Planner({ run }: { run: RunView }): ReactNode {
+  const [chosen, setChosen] = useState<{ id: string; among: number }>()
+  const { calls } = run
+  const call =
+    (chosen?.among === calls.length && calls.find(({ id }) => id === chosen.id)) || calls.at(-1)
+  const cancel = run.status === 'planning' && (
+    <Button onClick={() => runAction('run.cancel')}>Cancel…</Button>
+  )
+
+  if (!call) {
+    return hasEnded(run.status) ? (
+      <Empty title="This run ended before it had a plan" />
+    ) : (
+      <Empty title="The planner has not started yet" action={cancel}>
+        {run.headline}
+      </Empty>
+    )
+  }
+  const toolbar = (
+    <>
+      {calls.length > 1 && (
+        <Select
+          aria-label="Call"
+          value={call.id}
+          options={calls.map(({ id, label }) => ({ value: id, label }))}
+          onChange={(id) => setChosen({ id, among: calls.length })}
+        />
+      )}
+      {run.status === 'planning' && call.endedAt === null && (
+        <StatusLabel status="planning">The planner is at work</StatusLabel>
+      )}
+      {cancel}
+    </>
+  )
+  return <Transcript call={call} toolbar={toolbar} />
+}
