@@ -120,11 +120,15 @@ describe.each(['claude', 'codex'])('a call to %s', (provider) => {
       problem: { command: install },
     })
     const { env } = scripted(provider, [{}], { [provider]: { signedIn: false } })
-    expect(await checkProvider(provider, { env })).toMatchObject({
+    const keys = { ANTHROPIC_API_KEY: 'unused', CODEX_API_KEY: 'unused' }
+    expect(await checkProvider(provider, { env: { ...env, ...keys } })).toMatchObject({
       found: true,
       version: expect.stringMatching(/^\d+\.\d+\.\d+$/),
       signedIn: false,
-      problem: { command: expect.stringContaining('login') },
+      problem: {
+        command: expect.stringContaining('login'),
+        message: expect.stringContaining('_API_KEY is used only'),
+      },
     })
   })
 })

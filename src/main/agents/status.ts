@@ -41,7 +41,11 @@ export async function checkProvider(
     return { ...absent, problem: { message, command: provider.installCommand } }
   }
   const version = /\d+\.\d+\.\d+\S*/.exec(stdout)?.[0] ?? null
-  const signedOut = signedIn ? null : `${name} is not signed in. Run \`${command}\`.`
+  const withheld = Object.keys(env).find(
+    (key) => key.endsWith('_API_KEY') && env[key] && !cli.env[key],
+  )
+  const hint = withheld ? ` ${withheld} is used only if you allow API keys in the settings.` : ''
+  const signedOut = signedIn ? null : `${name} is not signed in. Run \`${command}\`.${hint}`
   const message = refusal ? billingStop('api-key', refusal).message : signedOut
   return {
     ...absent,

@@ -24,18 +24,22 @@ export function ownIdentity(): ProcessIdentity {
   return own
 }
 
-/** Outside Linux a start time costs a child process, and no pid comes round again this quickly. */
-const TRUST_MS = 10_000
-const confirmed = new Map<number, { start: string; at: number }>()
+// Outside Linux a start time costs a child process. So a pid that is seen again and again, with
+// no gap in which it is likely to have been reused, is looked up only now and then.
+const GAP_MS = 5000
+const RECHECK_MS = 5 * 60_000
+const confirmed = new Map<number, { start: string; checkedAt: number; seenAt: number }>()
 
 export function isAlive({ pid, start }: ProcessIdentity): boolean {
   if (process.platform === 'linux') return identify(pid)?.start === start
+  const now = Date.now()
   const known = confirmed.get(pid)
-  if (known?.start === start && Date.now() - known.at < TRUST_MS && exists(pid)) return true
-  confirmed.delete(pid)
-  if (identify(pid)?.start !== start) return false
-  confirmed.set(pid, { start, at: Date.now() })
-  return true
+  const trusted =
+    known?.start === start && now - known.seenAt < GAP_MS && now - known.checkedAt < RECHECK_MS
+  const alive = trusted ? exists(pid) : identify(pid)?.start === start
+  if (alive) confirmed.set(pid, { start, seenAt: now, checkedAt: trusted ? known.checkedAt : now })
+  else confirmed.delete(pid)
+  return alive
 }
 
 function exists(pid: number): boolean {
