@@ -29,8 +29,13 @@ describe('the rows of a transcript', () => {
 
   it('folds successive reads and searches into one row that a search can still find', () => {
     const [first, ...rest] = toRows([
-      ...[call('a', 'read'), result('a'), call('b', 'read'), call('c', 'search'), result('c')],
-      ...[call('d', 'edit'), call('e', 'read')],
+      call('a', 'read'),
+      result('a'),
+      call('b', 'read'),
+      call('c', 'search'),
+      result('c'),
+      call('d', 'edit'),
+      call('e', 'read'),
     ])
     if (first?.type !== 'exploration') throw new Error('The reads were not folded.')
     expect(describeExploration(first.uses)).toBe('Read 2 files, searched once')

@@ -24,10 +24,10 @@ describe("the timeline's scale", () => {
     expect(scale.end).toBeGreaterThan(scale.start)
   })
 
-  it('marks runs of seconds or weeks with distinct labels that fit', () => {
+  it('marks runs of seconds or weeks with distinct labels that fit', async () => {
     const start = Date.UTC(2026, 5, 1, 9, 41, 7)
     const lengths = fc.double({ min: 3.7, max: 9.5, noNaN: true }).map((power) => 10 ** power)
-    fc.assert(
+    await fc.assert(
       fc.property(lengths, (length) => {
         const labels = ticksOf({ start, end: start + length }, 6).map((tick) => tick.label)
         expect(labels.length).toBeGreaterThan(0)
