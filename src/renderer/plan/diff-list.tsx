@@ -9,13 +9,13 @@ import { Prose, TaskLink } from './prose.tsx'
 const MOST_LISTED = 100
 
 /** What could flatter the score comes first, and in amber. */
-export function summarize(diff: PlanDiff): { text: string; tone: Tone }[] {
+export function summarize(diff: PlanDiff): { amount: number; text: string; tone: Tone }[] {
   const dependencies = (amount: number): string => count(amount, 'dependency', 'dependencies')
   const rows: [number, (amount: number) => string, Tone][] = [
     [diff.dependenciesRemoved.length, (n) => `${dependencies(n)} removed`, 'waiting'],
     [diff.changed.filter(({ shrunk }) => shrunk).length, (n) => `${n} shrunk`, 'waiting'],
     [diff.coverageLost.length, (n) => `${count(n, 'requirement')} dropped`, 'waiting'],
-    [diff.removed.length, (n) => `${n} removed`, 'waiting'],
+    [diff.removed.length, (n) => `${count(n, 'task')} removed`, 'waiting'],
     [diff.added.length, (n) => `${n} added`, 'done'],
     [diff.moved.length, (n) => `${n} moved`, 'accent'],
     [diff.changed.filter(({ shrunk }) => !shrunk).length, (n) => `${n} changed`, 'dim'],
@@ -24,7 +24,7 @@ export function summarize(diff: PlanDiff): { text: string; tone: Tone }[] {
   ]
   return rows
     .filter(([amount]) => amount > 0)
-    .map(([amount, text, tone]) => ({ text: text(amount), tone }))
+    .map(([amount, text, tone]) => ({ amount, text: text(amount), tone }))
 }
 
 function linesOf(value: Plan[PlanDiff['fields'][number]] | null): string[] {
@@ -124,7 +124,7 @@ export function DiffList({
     <section
       aria-label="Changes between the versions"
       tabIndex={0}
-      className="@container max-h-[42%] shrink-0 overflow-y-auto border-t bg-panel px-5 pt-3 pb-1 -outline-offset-2"
+      className="@container max-h-fit min-h-0 flex-1 overflow-y-auto border-t bg-panel px-5 pt-3 pb-1 -outline-offset-2"
     >
       <div className="grid gap-x-4 @lg:grid-cols-[auto_1fr]">
         <Group

@@ -1,10 +1,11 @@
+import { ChevronDown } from 'lucide-react'
 import { useRef, useState, type ReactNode } from 'react'
 import type { PlanDiff } from '../../shared/plan/compare.ts'
 import { useAction } from '../actions/use-action.ts'
 import { count } from '../format/numbers.ts'
 import { selectTask, useConsole } from '../state/store.ts'
-import { Button } from '../ui/button.tsx'
 import { Chip } from '../ui/chip.tsx'
+import { cx } from '../ui/cx.ts'
 import { Input } from '../ui/fields.tsx'
 import { Select } from '../ui/select.tsx'
 import { DiffList, summarize } from './diff-list.tsx'
@@ -56,6 +57,11 @@ export function GraphPage({ review }: { review: Review }): ReactNode {
             />
           </label>
         )}
+        {others.length === 0 && searchable && (
+          <span className="text-dim">
+            {count(plan.tasks.length, 'task')} in {count(review.graph.waves.length, 'wave')}
+          </span>
+        )}
         {diff && <Summary diff={diff} listed={listed} onList={setListed} />}
         {searchable && <TaskSearch review={review} selected={selected} />}
       </div>
@@ -85,16 +91,29 @@ function Summary({
   const chips = summarize(diff)
   if (chips.length === 0) return <span className="text-sm text-dim">No changes</span>
   return (
-    <>
-      {chips.map(({ text, tone }) => (
-        <Chip key={text} tone={tone}>
-          {text}
-        </Chip>
-      ))}
-      <Button variant="quiet" size="sm" aria-expanded={listed} onClick={() => onList(!listed)}>
-        {listed ? 'Hide list' : 'List changes'}
-      </Button>
-    </>
+    <button
+      type="button"
+      aria-expanded={listed}
+      title="List the changes"
+      className="group flex h-7.5 min-w-64 flex-1 items-center gap-1 rounded-md"
+      onClick={() => onList(!listed)}
+    >
+      {/* Chips that do not fit drop out whole. The gravest come first, and the list has them all. */}
+      <span className="flex h-4.5 min-w-0 flex-wrap gap-1.5 overflow-hidden">
+        {chips.map(({ text, tone }) => (
+          <Chip key={text} tone={tone}>
+            {text}
+          </Chip>
+        ))}
+      </span>
+      <span className="ml-auto flex shrink-0 items-center gap-0.5 pl-1 text-sm text-dim group-hover:text-text">
+        {count(
+          chips.reduce((sum, { amount }) => sum + amount, 0),
+          'change',
+        )}
+        <ChevronDown className={cx('size-3.5', listed && 'rotate-180')} />
+      </span>
+    </button>
   )
 }
 

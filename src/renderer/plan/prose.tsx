@@ -23,7 +23,13 @@ export function TaskLink({ task }: { task: Pick<PlanTask, 'id' | 'title'> }): Re
 }
 
 export function Code({ children }: { children: string }): ReactNode {
-  return <code className="font-mono text-[0.92em] wrap-anywhere">{visible(children)}</code>
+  return (
+    <code className="font-mono text-[0.92em] wrap-anywhere">
+      {visible(children)
+        .split(/(?<=\/)/)
+        .flatMap((part, index) => [part, <wbr key={index} />])}
+    </code>
+  )
 }
 
 const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')

@@ -118,7 +118,7 @@ export function EditBar({ review, save }: { review: Review; save: Answer }): Rea
         <Redo2 />
       </Button>
       <span className="min-w-0 flex-1 truncate px-1 text-right text-sm text-dim">
-        {edits.unsaved ? 'Unsaved edits' : 'Select a task to change it'}
+        {edits.unsaved && 'Unsaved edits'}
       </span>
       <Button size="sm" disabled={!canSave} title={save.obstacle} onClick={() => void save.send()}>
         Save as version {view.versions.length + 1}

@@ -11,7 +11,10 @@ describe('the graph of a plan', () => {
       fc.property(anyPlan, (plan) => {
         const graph = buildGraph(plan)
         const removed = planOf([task('gone')]).tasks.map((gone) => ({ task: gone, wave: 3 }))
-        const { cards, columns, cardHeight, height } = layOut(graph, removed, 800)
+        const { cards, columns, cardHeight, height } = layOut(graph, removed, {
+          width: 800,
+          short: false,
+        })
         expect(cards.size).toBe(plan.tasks.length + 1)
         for (const { id, wave } of graph.nodes.values()) expect(cards.get(id)?.column).toBe(wave)
         for (const column of columns) {

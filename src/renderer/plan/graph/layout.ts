@@ -3,7 +3,7 @@ import type { PlanTask } from '../../../shared/plan/schema.ts'
 
 export const MARGIN = 20
 const COLUMN_GAP = 40
-const CARD_WIDTH = { min: 164, max: 230 }
+const CARD_WIDTH = { min: 160, max: 230 }
 /** Past this many tasks, seeing more of them at once matters more than seeing their files. */
 const MOST_IN_FULL = 24
 
@@ -33,13 +33,16 @@ export interface Layout {
 export function layOut(
   graph: PlanGraph,
   removed: readonly { task: PlanTask; wave: number }[],
-  room: number,
+  room: { width: number; short: boolean },
 ): Layout {
   const waves = graph.waves.length
-  const compact = graph.nodes.size > MOST_IN_FULL
-  const [cardHeight, rowGap] = compact ? [56, 12] : [92, 22]
-  const fitted = Math.floor((room - 2 * MARGIN + COLUMN_GAP) / waves) - COLUMN_GAP
-  const cardWidth = Math.max(compact ? 190 : CARD_WIDTH.min, Math.min(CARD_WIDTH.max, fitted))
+  const compact = room.short || graph.nodes.size > MOST_IN_FULL
+  const [cardHeight, rowGap] = compact ? [46, 16] : [92, 20]
+  const fitted = Math.floor((room.width - 2 * MARGIN + COLUMN_GAP) / waves) - COLUMN_GAP
+  const cardWidth = Math.max(
+    graph.nodes.size > MOST_IN_FULL ? 200 : CARD_WIDTH.min,
+    Math.min(CARD_WIDTH.max, fitted),
+  )
   const columnStep = cardWidth + COLUMN_GAP
   const rowStep = cardHeight + rowGap
   const ghosts = Map.groupBy(removed, ({ wave }) => Math.min(wave, waves - 1))
@@ -47,6 +50,9 @@ export function layOut(
     0,
     ...graph.waves.map((ids, wave) => ids.length + (ghosts.get(wave)?.length ?? 0)),
   )
+
+  const critical = new Set(graph.criticalPath)
+  const offPath = ({ task }: { task: PlanTask }): number => Number(!critical.has(task.id))
 
   const cards = new Map<string, Card>()
   const columns = graph.waves.map((ids, column) => {
@@ -56,7 +62,7 @@ export function layOut(
         const total = dependencies.reduce((sum, { id }) => sum + (cards.get(id)?.y ?? 0), 0)
         return { task, removed: false, wish: total / (dependencies.length || 1) }
       })
-      .sort((a, b) => a.wish - b.wish)
+      .sort((a, b) => a.wish - b.wish || offPath(a) - offPath(b))
       .concat((ghosts.get(column) ?? []).map(({ task }) => ({ task, removed: true, wish: 0 })))
 
     let top = 0
@@ -85,7 +91,7 @@ export function layOut(
     rowGap,
     columnStep,
     width,
-    height: rows * rowStep,
+    height: rows * rowStep - rowGap / 2 + 4,
   }
 }
 

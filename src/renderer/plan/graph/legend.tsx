@@ -13,7 +13,7 @@ const ENTRIES: {
     applies: (edge) => edge.critical,
   },
   {
-    label: 'implied by a read',
+    label: 'implied',
     look: { kind: 'implied' },
     applies: (edge) => edge.kind === 'implied',
   },
@@ -26,7 +26,7 @@ export function Legend({ edges, hint }: { edges: Edge[]; hint?: string }): React
   return (
     <ul
       aria-label="Legend"
-      className="flex min-w-0 flex-1 flex-wrap items-center gap-x-3.5 text-sm text-dim"
+      className="flex h-4.25 min-w-0 flex-1 flex-wrap items-center gap-x-3.5 overflow-hidden text-sm text-dim"
     >
       {ENTRIES.filter(({ applies }) => edges.some(applies)).map(({ label, look }) => (
         <li key={label} className="flex items-center gap-1.5">

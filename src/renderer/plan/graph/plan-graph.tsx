@@ -8,11 +8,13 @@ import { EdgeLines } from './edge-lines.tsx'
 import { edgesOf } from './edges.ts'
 import { layOut, MARGIN, neighbour, type Card } from './layout.ts'
 import { Legend } from './legend.tsx'
+import { Minimap } from './minimap.tsx'
 import { RemovedCard, TaskCard, type Decoration } from './task-card.tsx'
 import { SCROLL_STEP, useViewport } from './use-viewport.ts'
 import { ZoomControls } from './zoom-controls.tsx'
 
 const HEADING_HEIGHT = 34
+const MOST_WITHOUT_MAP = 12
 
 export interface GraphEditing {
   connect: (from: string, to: string) => void
@@ -38,14 +40,15 @@ export function PlanGraph(props: PlanGraphProps): ReactNode {
   const scroller = useRef<HTMLDivElement>(null)
   const tabStop = useRef<HTMLButtonElement>(null)
   const viewport = useViewport(scroller)
+  const { width, short } = viewport
   const [zoom, setZoom] = useState(1)
   const [visited, setVisited] = useState('')
 
   const graph = useMemo(() => buildGraph({ tasks: plan.tasks }), [plan.tasks])
   const selected = graph.nodes.get(props.selected ?? '')?.id ?? null
   const layout = useMemo(
-    () => layOut(graph, diff?.removed ?? [], viewport.width),
-    [graph, diff, viewport.width],
+    () => layOut(graph, diff?.removed ?? [], { width, short }),
+    [graph, diff, width, short],
   )
   const { edges, thinned } = useMemo(() => edgesOf(graph, selected, diff), [graph, selected, diff])
   const critical = new Set(graph.criticalPath.length > 1 ? graph.criticalPath : [])
@@ -72,7 +75,7 @@ export function PlanGraph(props: PlanGraphProps): ReactNode {
   }
 
   const near = (at: number, start: number, length: number): boolean =>
-    at * zoom > start - SCROLL_STEP && at * zoom < start + length + 2 * SCROLL_STEP
+    at * zoom > start - 2 * SCROLL_STEP && at * zoom < start + length + 2 * SCROLL_STEP
   const columnInSight = (column: number): boolean =>
     near(column * layout.columnStep, viewport.left, viewport.width)
   const inSight = ({ task, column, y }: Card): boolean =>
@@ -81,6 +84,7 @@ export function PlanGraph(props: PlanGraphProps): ReactNode {
     viewport.width / layout.width,
     (viewport.height - HEADING_HEIGHT) / layout.height,
   )
+  const drawnWidth = layout.width * zoom
   const hint = editing
     ? 'Drag from a dot to add a dependency.'
     : thinned
@@ -101,8 +105,8 @@ export function PlanGraph(props: PlanGraphProps): ReactNode {
       >
         <div
           aria-hidden
-          className="sticky top-0 z-20 min-w-full bg-bg/90 text-sm text-dim"
-          style={{ width: layout.width * zoom, height: HEADING_HEIGHT - 4 }}
+          className="sticky top-0 z-20 min-w-full bg-bg text-sm text-dim"
+          style={{ width: drawnWidth, height: HEADING_HEIGHT - 4 }}
         >
           {graph.waves.map(
             (ids, wave) =>
@@ -119,7 +123,7 @@ export function PlanGraph(props: PlanGraphProps): ReactNode {
         </div>
         <div
           className="overflow-clip"
-          style={{ width: layout.width * zoom, height: layout.height * zoom + 4, paddingTop: 4 }}
+          style={{ width: drawnWidth, height: layout.height * zoom + 4, paddingTop: 4 }}
         >
           <div
             className="relative origin-top-left"
@@ -164,6 +168,14 @@ export function PlanGraph(props: PlanGraphProps): ReactNode {
           </div>
         </div>
       </div>
+      {layout.columns.length > MOST_WITHOUT_MAP && drawnWidth > width && (
+        <Minimap
+          layout={layout}
+          start={viewport.left / drawnWidth}
+          share={width / drawnWidth}
+          onJump={(middle) => scroller.current?.scrollTo({ left: middle * drawnWidth - width / 2 })}
+        />
+      )}
       <div className="flex shrink-0 items-center gap-3 py-1 pr-3 pl-5">
         <Legend edges={edges} hint={hint} />
         <ZoomControls zoom={zoom} fit={fit} onChange={setZoom} />

@@ -24,6 +24,8 @@ const BORDERS: Record<Tone, string> = {
   failed: 'border-failed',
 }
 
+const ON_BORDER = 'absolute right-2 -bottom-2.75 flex max-w-[90%] gap-1 rounded bg-card'
+
 interface TaskCardProps extends ComponentProps<'button'> {
   task: PlanTask
   wave: number
@@ -45,7 +47,6 @@ export function TaskCard({
   ...rest
 }: TaskCardProps): ReactNode {
   const { badge, tone = critical ? 'accent' : 'dim' } = decoration
-  const [file, ...moreFiles] = task.writes
   const title = visible(task.title) || 'Untitled task'
   return (
     <button
@@ -53,19 +54,19 @@ export function TaskCard({
       aria-pressed={selected}
       title={title}
       className={cx(
-        'flex size-full scroll-m-12 flex-col rounded-lg border px-2.5 text-left outline-offset-2 select-none',
-        compact ? 'py-1.5' : 'py-2',
+        'relative flex size-full scroll-m-12 rounded-lg border px-2.5 text-left outline-offset-2 select-none',
+        compact ? 'items-center gap-1.5' : 'flex-col py-2',
         BORDERS[tone],
         selected
-          ? 'bg-[color-mix(in_srgb,var(--accent)_9%,var(--card))] ring-2 ring-accent'
+          ? 'bg-[color-mix(in_srgb,var(--accent)_9%,var(--card))] ring-[1.5px] ring-accent'
           : 'bg-card',
       )}
       {...rest}
     >
       <span
         className={cx(
-          'w-full shrink-0 leading-4.25 font-medium wrap-anywhere',
-          compact ? 'truncate' : 'line-clamp-2',
+          'line-clamp-2 font-medium wrap-anywhere',
+          compact ? 'flex-1 text-sm leading-3.75' : 'shrink-0 leading-4.25',
         )}
       >
         {title}
@@ -74,7 +75,31 @@ export function TaskCard({
         , wave {wave + 1}
         {critical && ', on the critical path'},
       </span>
-      {!compact && file && (
+      {compact ? (
+        <>
+          <Chip>{task.size}</Chip>
+          {badge && <span className={ON_BORDER}>{badge}</span>}
+        </>
+      ) : (
+        <Details task={task} agent={decoration.agent ?? task.agent ?? agent} badge={badge} />
+      )}
+    </button>
+  )
+}
+
+function Details({
+  task,
+  agent,
+  badge,
+}: {
+  task: PlanTask
+  agent: string
+  badge: ReactNode
+}): ReactNode {
+  const [file, ...moreFiles] = task.writes
+  return (
+    <>
+      {file && (
         <span className="mt-0.5 flex w-full gap-1.5 font-mono text-xs text-dim">
           {/* The end of a path says most, so it is the start that gives way. */}
           <span dir="rtl" className="truncate">
@@ -87,21 +112,23 @@ export function TaskCard({
         <Chip>{task.size}</Chip>
         {/* The agent drops out of sight, whole, when the badge needs its room. */}
         <span className="flex h-4.5 min-w-0 flex-1 flex-wrap overflow-hidden before:h-full before:w-0">
-          <Chip>{(decoration.agent ?? task.agent ?? agent).replace(/^\w+:(?=.)/, '')}</Chip>
+          <Chip>{agent.replace(/^\w+:(?=.)/, '')}</Chip>
         </span>
         <span className="flex min-w-0 gap-1">{badge}</span>
       </span>
-    </button>
+    </>
   )
 }
 
 export function RemovedCard({ task }: { task: PlanTask }): ReactNode {
   return (
-    <div className="flex size-full flex-col justify-between rounded-lg border border-dashed border-edge bg-bg px-2.5 py-1.5">
-      <s className="truncate text-dim">{visible(task.title)}</s>
-      <Chip tone="waiting" className="self-end">
-        removed
-      </Chip>
+    <div className="flex h-11.5 items-center rounded-lg border border-dashed border-edge bg-bg px-2.5 relative">
+      <s className="line-clamp-2 text-sm leading-3.75 text-dim wrap-anywhere">
+        {visible(task.title)}
+      </s>
+      <span className={ON_BORDER}>
+        <Chip tone="waiting">removed</Chip>
+      </span>
     </div>
   )
 }

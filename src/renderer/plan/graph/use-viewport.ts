@@ -1,17 +1,26 @@
 import { useLayoutEffect, useState, type RefObject } from 'react'
 
 /** The position is rounded to this, so that scrolling seldom renders anything. */
-export const SCROLL_STEP = 300
+export const SCROLL_STEP = 150
+const SHORT_WINDOW = 780
 
 export interface Viewport {
   left: number
   top: number
   width: number
   height: number
+  /** By the window, not the element, so that a banner above the graph never moves its cards. */
+  short: boolean
 }
 
 export function useViewport(scroller: RefObject<HTMLElement | null>): Viewport {
-  const [viewport, setViewport] = useState<Viewport>({ left: 0, top: 0, width: 0, height: 0 })
+  const [viewport, setViewport] = useState<Viewport>({
+    left: 0,
+    top: 0,
+    width: 0,
+    height: 0,
+    short: false,
+  })
   useLayoutEffect(() => {
     const element = scroller.current
     if (!element) return
@@ -21,6 +30,7 @@ export function useViewport(scroller: RefObject<HTMLElement | null>): Viewport {
         top: element.scrollTop - (element.scrollTop % SCROLL_STEP),
         width: element.clientWidth,
         height: element.clientHeight,
+        short: window.innerHeight < SHORT_WINDOW,
       }
       setViewport((last) => (JSON.stringify(last) === JSON.stringify(next) ? last : next))
     }

@@ -1,3 +1,4 @@
+import { ChevronDown } from 'lucide-react'
 import { useMemo, useState, type ReactNode } from 'react'
 import { scoreGraph } from '../../../shared/plan/score.ts'
 import { simulate } from '../../../shared/plan/simulate.ts'
@@ -5,6 +6,7 @@ import { count } from '../../format/numbers.ts'
 import { useConsole } from '../../state/store.ts'
 import { command } from '../../state/use-command.ts'
 import { Button } from '../../ui/button.tsx'
+import { cx } from '../../ui/cx.ts'
 import { formatRange } from '../forecast-range.ts'
 import { Section } from '../prose.tsx'
 import type { Review } from '../use-review.ts'
@@ -53,6 +55,7 @@ export function Forecast({ review }: { review: Review }): ReactNode {
       onClick={() => setCompared(!compared)}
     >
       Other numbers of agents
+      <ChevronDown className={cx(compared && 'rotate-180')} />
     </Button>
   )
   return (
