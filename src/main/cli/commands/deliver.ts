@@ -1,0 +1,69 @@
+import type { Command } from 'commander'
+import { act } from '../act.ts'
+import { EXIT } from '../exit-codes.ts'
+import { follow } from '../follow.ts'
+import { noWaitOption } from '../options.ts'
+import { withRun } from '../session.ts'
+import { runJson } from '../show/run.ts'
+import { bullets, paragraph, section } from '../show/text.ts'
+import type { Terminal } from '../terminal.ts'
+
+const methods = [
+  ['merge', 'merge', "merge the run's branch into its base branch"],
+  ['squash', 'squash', 'the same, as one commit'],
+  ['pr', 'pull-request', 'push the branch and open a pull request with gh'],
+] as const
+
+export function addDeliveryCommands(program: Command, terminal: Terminal): void {
+  for (const [word, method, description] of methods) {
+    program
+      .command(`${word} <RUN>`)
+      .description(description)
+      .action((prefix: string) =>
+        withRun(terminal, prefix, async (session, before) => {
+          await session.app.call('run.deliver', { runId: before.id, method })
+          const run = await follow(session, before)
+          const { state, message = '', url } = run.delivery ?? {}
+          const lines = [...paragraph(message), ...(url && !message.includes(url) ? [url] : [])]
+          if (state !== 'delivered') terminal.note(lines)
+          terminal.result(runJson(run), state === 'delivered' ? lines : [])
+          return state === 'delivered' ? EXIT.done : EXIT.failed
+        }),
+      )
+  }
+
+  program
+    .command('update <RUN>')
+    .description("merge a base that has moved into the run's branch, and check")
+    .addOption(noWaitOption())
+    .action((prefix: string, options: { wait: boolean }) =>
+      act(terminal, prefix, options, ({ app }, { id }) =>
+        app.call('run.updateFromBase', { runId: id }),
+      ),
+    )
+
+  program
+    .command('delete <RUN>')
+    .description('delete a run, after saying what goes with it')
+    .option('-y, --yes', 'do not ask')
+    .action((prefix: string, { yes }: { yes?: boolean }) =>
+      withRun(terminal, prefix, async ({ app }, { id }) => {
+        const { removes, keeps } = await app.call('run.deletion', { runId: id })
+        terminal.note(
+          [
+            ...section('Deleting removes', bullets(removes)),
+            ...section('It keeps', bullets(keeps)),
+            '',
+          ].slice(1),
+        )
+        const deleted = yes ?? (await terminal.confirm(`Delete ${id}?`))
+        if (deleted) await app.call('run.delete', { runId: id })
+        terminal.result({ id, deleted, removes, keeps }, [
+          deleted
+            ? `Deleted ${id}.`
+            : `Nothing was deleted. To go ahead: downbeat delete ${id} --yes`,
+        ])
+        return deleted ? EXIT.done : EXIT.needsPerson
+      }),
+    )
+}

@@ -1,0 +1,88 @@
+import type { Command } from 'commander'
+import { EXIT } from '../exit-codes.ts'
+import { findTask } from '../find-task.ts'
+import { report } from '../report.ts'
+import { withApp, withRun } from '../session.ts'
+import { runJson, showRuns } from '../show/run.ts'
+import { showOutput, showTask } from '../show/task.ts'
+import { styled, table } from '../show/text.ts'
+import { timestamp } from '../show/time.ts'
+import type { Terminal } from '../terminal.ts'
+
+export function addQueryCommands(program: Command, terminal: Terminal): void {
+  program
+    .command('list')
+    .description('list the runs')
+    .option('--all', 'archived ones too')
+    .action(({ all }: { all?: boolean }) =>
+      withApp(terminal, async ({ app }) => {
+        const runs = (await app.call('overview', {})).runs.filter(
+          ({ archived }) => all || !archived,
+        )
+        const views = program.getOptionValue('json')
+          ? await Promise.all(runs.map(({ id }) => app.call('run.get', { runId: id })))
+          : []
+        terminal.result(views.map(runJson), showRuns(runs, Date.now()))
+        return EXIT.done
+      }),
+    )
+
+  program
+    .command('status <RUN> [TASK]')
+    .description('show where a run or a task stands, and what to do next')
+    .action((prefix: string, name: string | undefined) =>
+      withRun(terminal, prefix, async (session, run) => {
+        if (name === undefined) {
+          await report(session, run)
+          return EXIT.done
+        }
+        const task = findTask(run, name)
+        const detail = await session.app.call('task.get', { runId: run.id, taskId: task.id })
+        const failed = detail.checks.findLast(
+          ({ result }) => result === 'failed' || result === 'timed-out',
+        )
+        const output =
+          failed && task.status !== 'landed'
+            ? await session.app.call('check.output', { checkId: failed.id })
+            : ''
+        terminal.result({ ...task, ...detail }, [...showTask(task, detail), ...showOutput(output)])
+        return EXIT.done
+      }),
+    )
+
+  program
+    .command('log <RUN> [TASK]')
+    .description('show what happened, and who decided it')
+    .action((prefix: string, name: string | undefined) =>
+      withRun(terminal, prefix, async ({ app }, run) => {
+        const only = name === undefined ? undefined : findTask(run, name).id
+        const history = await app.call('run.history', { runId: run.id })
+        const entries = history
+          .filter(({ taskId }) => only === undefined || taskId === only)
+          .toSorted((a, b) => a.at - b.at)
+        const rows = entries.map(({ at, actor, taskId, text }) => [
+          styled('dim', timestamp(at)),
+          actor,
+          styled('cyan', taskId ?? ''),
+          text,
+        ])
+        terminal.result(entries, table(rows))
+        return EXIT.done
+      }),
+    )
+
+  program
+    .command('export <RUN>')
+    .description("print a run's record as JSON Lines, for a bug report")
+    .action((prefix: string) =>
+      withRun(terminal, prefix, async ({ app }, run) => {
+        const record = await app.call('run.export', { runId: run.id })
+        const rows = record.split('\n').filter((line) => line !== '')
+        terminal.document(
+          rows.map((line): unknown => JSON.parse(line)),
+          record,
+        )
+        return EXIT.done
+      }),
+    )
+}

@@ -1,0 +1,162 @@
+import { resolve } from 'node:path'
+import { Option, type Command } from 'commander'
+import { InputError } from '../../../shared/input-error.ts'
+import type { RunSettings } from '../../../shared/settings.ts'
+import type { RunView } from '../../../shared/views/run.ts'
+import { followAndReport } from '../follow.ts'
+import { agentName, agentsOption, shellCommands } from '../options.ts'
+import { withApp } from '../session.ts'
+import { describeBase, showFindings } from '../show/run.ts'
+import { styled, table, type Line } from '../show/text.ts'
+import type { Terminal } from '../terminal.ts'
+
+type Settings = Pick<
+  RunSettings,
+  'agent' | 'planner' | 'agents' | 'scheduling' | 'pauseAfterWave' | 'permissions' | 'onLimit'
+>
+
+interface RunOptions extends Partial<Settings> {
+  repo: string
+  base?: string
+  plan?: string
+  includeDone?: boolean
+  tag?: string
+  quick?: boolean
+  yes?: boolean
+  check?: string[]
+  /** False after `--no-checks`. */
+  checks: boolean
+  setup?: string[]
+  onFailure?: RunSettings['failurePolicy']
+}
+
+const examples = `
+Examples:
+  downbeat run spec.md --check "npm test"
+  downbeat run spec.md --plan tasks.md --yes --agent codex
+  downbeat run "#42" --repo ~/shop
+  downbeat run --quick "Rename the config loader"
+  pbpaste | downbeat run -`
+
+export function addRunCommand(program: Command, terminal: Terminal): void {
+  program
+    .command('run')
+    .description('plan a spec, and stop for review')
+    .argument('<SPEC>', 'a file, - for stdin, a GitHub issue ("#42" or its address), or a sentence')
+    .option('--repo <DIR>', 'the repository', '.')
+    .option('--base <REF>', 'the branch or commit to start from, in place of HEAD')
+    .option('--plan <FILE>', "bring a plan: Downbeat's, Task Master's, spec-kit's or Kiro's")
+    .option('--include-done', 'with --plan: keep the tasks that are marked done')
+    .option('--tag <TAG>', 'with --plan: the Task Master tag')
+    .addOption(
+      new Option('--quick', 'make the spec the only task, with no planner or review').conflicts(
+        'plan',
+      ),
+    )
+    .option('-y, --yes', 'carry out the plan without review')
+    .option('--agent <PROVIDER[:MODEL]>', 'claude or codex', agentName)
+    .option('--planner <PROVIDER[:MODEL]>', 'who plans, if not --agent', agentName)
+    .addOption(agentsOption('the most agents at once in this run'))
+    .option('--check <COMMAND>', "a check, in place of the repository's; repeatable", shellCommands)
+    .option('--no-checks', 'land work without running any check')
+    .option('--setup <COMMAND>', 'a command that prepares a worktree; repeatable', shellCommands)
+    .addOption(
+      new Option('--scheduling <MODE>', 'start a task once it can, or wave by wave').choices([
+        'eager',
+        'waves',
+      ]),
+    )
+    .addOption(
+      new Option('--pause-after-wave', 'stop after each wave').implies({ scheduling: 'waves' }),
+    )
+    .addOption(
+      new Option('--on-failure <POLICY>', 'what a failed task does to later ones').choices([
+        'halt',
+        'continue',
+      ]),
+    )
+    .addOption(
+      new Option('--on-limit <POLICY>', 'at a usage limit, wait or use the other CLI').choices([
+        'wait',
+        'switch',
+      ]),
+    )
+    .addOption(
+      new Option('--permissions <LEVEL>', 'full lets agents run any command').choices([
+        'edit',
+        'full',
+      ]),
+    )
+    .addHelpText('after', examples)
+    .action((spec: string, options: RunOptions) => run(terminal, spec, options))
+}
+
+async function run(terminal: Terminal, source: string, options: RunOptions): Promise<void> {
+  const {
+    repo: folder,
+    base,
+    plan,
+    includeDone,
+    tag,
+    quick,
+    yes,
+    check,
+    checks,
+    setup,
+    onFailure,
+    ...given
+  } = options
+  if (plan === undefined && (includeDone || tag !== undefined)) {
+    throw new InputError('--include-done and --tag say how to read a plan. Name one with --plan.')
+  }
+  if (!checks && check) throw new InputError('Give --check or --no-checks, not both.')
+  if (given.pauseAfterWave && given.scheduling === 'eager') {
+    throw new InputError('--pause-after-wave needs --scheduling waves.')
+  }
+
+  // Files are read before the app opens, so that a bad one leaves not even a data folder.
+  const repo = resolve(folder)
+  const { readSpec } = await import('../read-spec.ts')
+  const { importPlan } = await import('../../planning/import/import-plan.ts')
+  const spec = await readSpec(source, repo)
+  const brought = plan === undefined ? undefined : importPlan(plan, { includeDone, tag })
+
+  await withApp(terminal, async (session) => {
+    const { runId } = await session.app.call('run.start', {
+      repo,
+      spec,
+      base,
+      brought,
+      quick,
+      settings: {
+        ...given,
+        ...(yes && { requireReview: false }),
+        ...(onFailure && { failurePolicy: onFailure }),
+      },
+      // The repository's quick checks stand in for its own checks, not for these.
+      commands: {
+        ...(setup && { setup }),
+        ...((check || !checks) && { checks: check ?? [], quickChecks: [] }),
+      },
+      // Starting a run from a shell is the consent, as it is for `make`. The commands are shown.
+      consent: true,
+    })
+    const started = await session.app.call('run.get', { runId })
+    terminal.note(showStart(started))
+    return followAndReport(session, started)
+  })
+}
+
+export function showStart(run: RunView): Line[] {
+  const { setup, checks } = run.commands
+  return [
+    ...table([
+      ['Run', styled('bold', run.id)],
+      ['Base', `${describeBase(run)} in ${run.repo}`],
+      ...setup.map((command) => ['Set-up', command]),
+      ...checks.map((command) => ['Check', command]),
+    ]),
+    ...showFindings(run.preflight.filter(({ level }) => level === 'warning' || level === 'error')),
+    '',
+  ]
+}

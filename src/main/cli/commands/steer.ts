@@ -1,0 +1,88 @@
+import { Option, type Command } from 'commander'
+import { splitAgent, type Provider } from '../../../shared/settings.ts'
+import { act, tell } from '../act.ts'
+import { follow } from '../follow.ts'
+import { agentsOption, noWaitOption } from '../options.ts'
+import type { Terminal } from '../terminal.ts'
+
+interface Options {
+  wait: boolean
+}
+
+export function addSteeringCommands(program: Command, terminal: Terminal): void {
+  program
+    .command('resume <RUN>')
+    .description('go on with a run, and try a limited provider now')
+    .option('--drop-failing-checks', 'go on without the checks that fail on the base commit')
+    .addOption(agentsOption('change the most agents at once'))
+    .addOption(noWaitOption())
+    .action((prefix: string, options: Options & { dropFailingChecks?: boolean; agents?: number }) =>
+      act(terminal, prefix, options, async ({ app }, { id: runId, status }) => {
+        const { agents } = options
+        if (agents !== undefined) await app.call('run.configure', { runId, settings: { agents } })
+        if (options.dropFailingChecks) await app.call('run.dropFailingChecks', { runId })
+        else if (!['review', 'done', 'cancelled'].includes(status))
+          await app.call('run.resume', { runId })
+      }),
+    )
+
+  program
+    .command('pause <RUN>')
+    .description('start nothing new until the run is resumed')
+    .action((prefix: string) =>
+      tell(terminal, prefix, async ({ app }, { id }) => {
+        await app.call('run.pause', { runId: id })
+        return `Paused. To go on: downbeat resume ${id}`
+      }),
+    )
+
+  program
+    .command('cancel <RUN>')
+    .description('stop a run for good; what has landed stays on its branch')
+    .action((prefix: string) =>
+      tell(terminal, prefix, async (session, run) => {
+        await session.app.call('run.cancel', { runId: run.id })
+        const { head, base, branch } = await follow(session, run)
+        return `Cancelled ${run.id}.${head === base.commit ? '' : ` What had landed is on ${branch}.`}`
+      }),
+    )
+
+  program
+    .command('replan <RUN> [NOTE...]')
+    .description('plan the remaining work afresh, keeping what has landed')
+    .addOption(noWaitOption())
+    .action((prefix: string, words: string[], options: Options) =>
+      act(terminal, prefix, options, ({ app }, { id }) =>
+        app.call('run.replan', { runId: id, note: words.join(' ') || undefined }),
+      ),
+    )
+
+  program
+    .command('switch <RUN>')
+    .description('continue on the other CLI')
+    .addOption(
+      new Option(
+        '--from <PROVIDER>',
+        'the one to leave; by default the one that is waited for',
+      ).choices(['claude', 'codex']),
+    )
+    .addOption(noWaitOption())
+    .action((prefix: string, options: Options & { from?: Provider }) =>
+      act(terminal, prefix, options, ({ app }, run) => {
+        const waitedFor = run.notices.find(({ provider }) => provider !== null)?.provider
+        const from = options.from ?? waitedFor ?? splitAgent(run.settings.agent).provider
+        return app.call('run.switchProvider', { runId: run.id, from })
+      }),
+    )
+
+  program
+    .command('first <RUN>')
+    .description('give this run free agents before older runs')
+    .option('--off', 'let it take its turn again')
+    .action((prefix: string, { off }: { off?: boolean }) =>
+      tell(terminal, prefix, async ({ app }, { id }) => {
+        await app.call('run.first', { runId: id, first: !off })
+        return off ? `${id} takes its turn by age.` : `${id} gets free agents first.`
+      }),
+    )
+}

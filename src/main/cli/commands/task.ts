@@ -1,0 +1,82 @@
+import type { Command } from 'commander'
+import { InputError } from '../../../shared/input-error.ts'
+import type { TaskView } from '../../../shared/views/task.ts'
+import type { App } from '../../app/app.ts'
+import { act, tell } from '../act.ts'
+import { findTask } from '../find-task.ts'
+import { agentName, noWaitOption } from '../options.ts'
+import { shellWord } from '../show/text.ts'
+import type { Terminal } from '../terminal.ts'
+
+interface Options {
+  wait: boolean
+}
+
+type Change = (app: App, ids: { runId: string; taskId: string }, task: TaskView) => Promise<void>
+
+export function addTaskCommands(program: Command, terminal: Terminal): void {
+  const following = (usage: string, description: string): Command =>
+    program.command(usage).description(description).addOption(noWaitOption())
+  const onTask = (prefix: string, name: string, options: Options, change: Change): Promise<void> =>
+    act(terminal, prefix, options, ({ app }, run) => {
+      const task = findTask(run, name)
+      return change(app, { runId: run.id, taskId: task.id }, task)
+    })
+
+  following(
+    'answer <RUN> <TASK> <TEXT...>',
+    "answer an agent's question, or send it a note",
+  ).action((prefix: string, name: string, words: string[], options: Options) =>
+    onTask(prefix, name, options, (app, ids) => {
+      const text = words.join(' ')
+      if (text.trim() === '') throw new InputError('The answer is empty.')
+      return app.call('task.note', { ...ids, text })
+    }),
+  )
+
+  following(
+    'allow <RUN> <TASK> [PREFIX...]',
+    'allow the denied commands, or these, and retry',
+  ).action((prefix: string, name: string, given: string[], options: Options) =>
+    onTask(prefix, name, options, async (app, ids, { hold }) => {
+      const denied =
+        hold?.kind === 'denied' ? hold.items : (await app.call('task.get', ids)).denials
+      const commands = given.length > 0 ? given : denied
+      if (commands.length === 0)
+        throw new InputError(`${ids.taskId} was denied no command. Name the ones to allow.`)
+      await app.call('task.allow', { ...ids, commands })
+    }),
+  )
+
+  following('retry <RUN> <TASK>', 'try a task again')
+    .option('--note <TEXT>', 'what its agent should know')
+    .option('--agent <PROVIDER[:MODEL]>', 'give it to another agent', agentName)
+    .action((prefix: string, name: string, options: Options & { note?: string; agent?: string }) =>
+      onTask(prefix, name, options, (app, ids) =>
+        app.call('task.retry', { ...ids, note: options.note, agent: options.agent }),
+      ),
+    )
+
+  const plain = [
+    ['accept', 'task.accept', 'accept an empty diff, or weakened tests'],
+    ['skip', 'task.skip', 'go on without a task'],
+    ['hand-back', 'task.handBack', 'return a task that you took over in the console'],
+  ] as const
+  for (const [word, call, description] of plain) {
+    following(`${word} <RUN> <TASK>`, description).action(
+      (prefix: string, name: string, options: Options) =>
+        onTask(prefix, name, options, (app, ids) => app.call(call, ids)),
+    )
+  }
+
+  program
+    .command('stop <RUN> <TASK>')
+    .description("stop a task's agent, and hold the task")
+    .action((prefix: string, name: string) =>
+      tell(terminal, prefix, async ({ app }, run) => {
+        const { id } = findTask(run, name)
+        await app.call('task.stop', { runId: run.id, taskId: id })
+        return `Stopping ${id}; its work is kept. To go on: downbeat retry ${run.id} ${shellWord(id)}`
+      }),
+    )
+}

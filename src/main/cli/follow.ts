@@ -1,0 +1,61 @@
+import type { RunView } from '../../shared/views/run.ts'
+import { exitCodeFor } from './exit-codes.ts'
+import { Progress } from './progress.ts'
+import { report } from './report.ts'
+import type { Session } from './session.ts'
+import { runJson } from './show/run.ts'
+
+/** Works until the run ends or needs a person, and shows its progress on the way. */
+export async function watch({ app, terminal, signal }: Session, from: RunView): Promise<RunView> {
+  const runId = from.id
+  const plan = await app.call('run.plan', { runId })
+  const progress = new Progress(terminal)
+  progress.startFrom(from, plan)
+  let { planKey } = from
+  // Changes are shown in order, though one of them has to wait for the plan.
+  let shown = Promise.resolve()
+  const onChange = (run: RunView): void => {
+    shown = shown.then(async () => {
+      if (run.planKey !== planKey) progress.showVersions(await app.call('run.plan', { runId }))
+      planKey = run.planKey
+      progress.showRun(run)
+    })
+    // A failure is thrown below, when `shown` is awaited.
+    shown.catch(() => {})
+  }
+  try {
+    const run = await app.follow(runId, { signal, onChange })
+    onChange(run)
+    await shown
+    return run
+  } finally {
+    await Promise.allSettled([shown])
+    progress.end()
+  }
+}
+
+/** The same, and if it is interrupted it says how to go on. */
+export async function follow(session: Session, from: RunView): Promise<RunView> {
+  const { app, terminal, signal } = session
+  try {
+    return await watch(session, from)
+  } catch (error) {
+    if (signal.aborted) {
+      terminal.note([
+        '',
+        'Stopping. Nothing is lost; to go on, run:',
+        `  downbeat resume ${from.id}`,
+      ])
+      terminal.result(runJson(await app.call('run.get', { runId: from.id })), [])
+    }
+    throw error
+  }
+}
+
+/** Follows the run, reports where it stopped, and answers with the exit code for that. */
+export async function followAndReport(session: Session, from: RunView): Promise<number> {
+  const run = await follow(session, from)
+  session.terminal.note([''])
+  await report(session, run)
+  return exitCodeFor(run.status)
+}

@@ -1,0 +1,37 @@
+import { CommanderError } from 'commander'
+import { InputError } from '../../shared/input-error.ts'
+import { EXIT } from './exit-codes.ts'
+import { openConsole } from './open-console.ts'
+import { buildProgram } from './program.ts'
+import { paragraph, styled } from './show/text.ts'
+import { Terminal } from './terminal.ts'
+
+const args = process.argv.slice(2)
+// Known before parsing, so that a usage error is reported in JSON too.
+const flags = args.includes('--') ? args.slice(0, args.indexOf('--')) : args
+const terminal = new Terminal({ json: flags.includes('--json') })
+
+function report(error: unknown): number {
+  if (error instanceof CommanderError && error.exitCode === 0) return EXIT.done
+  const isBadInput = error instanceof InputError || error instanceof CommanderError
+  const message = error instanceof Error ? error.message.replace(/^error: /, '') : String(error)
+  const [first = '', ...rest] = paragraph(message)
+  const detail =
+    !isBadInput && error instanceof Error && process.env.DOWNBEAT_DEBUG ? error.stack : ''
+  const usage = error instanceof CommanderError ? ['See "downbeat --help".'] : []
+  terminal.note([
+    [styled('red', 'downbeat: '), ...[first].flat()],
+    ...rest,
+    ...usage,
+    ...paragraph(detail ?? ''),
+  ])
+  terminal.result({ error: message }, [])
+  return isBadInput ? EXIT.badInput : EXIT.failed
+}
+
+try {
+  if (args.length === 0) process.exitCode = await openConsole()
+  else await buildProgram(terminal).parseAsync(args, { from: 'user' })
+} catch (error) {
+  process.exitCode = report(error)
+}

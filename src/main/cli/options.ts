@@ -1,0 +1,29 @@
+import { InvalidArgumentError, Option } from 'commander'
+import { agentSchema } from '../../shared/settings.ts'
+
+export function wholeNumber(max: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= max) return Number(text)
+    throw new InvalidArgumentError(`Give a whole number from 1 to ${max}.`)
+  }
+}
+
+export function agentName(text: string): string {
+  if (agentSchema.safeParse(text).success) return text
+  throw new InvalidArgumentError('Give claude or codex, optionally followed by :MODEL.')
+}
+
+/** For an option that may be given more than once. */
+export function shellCommands(text: string, earlier: string[] = []): string[] {
+  if (text.trim() === '') throw new InvalidArgumentError('The command is empty.')
+  return [...earlier, text]
+}
+
+export const agentsOption = (description: string): Option =>
+  new Option('--agents <N>', description).argParser(wholeNumber(64))
+
+export const versionOption = (description: string): Option =>
+  new Option('--plan-version <N>', description).argParser(wholeNumber(9999))
+
+export const noWaitOption = (): Option =>
+  new Option('--no-wait', 'record this and return; the console or "resume" acts on it')

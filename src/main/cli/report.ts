@@ -1,0 +1,42 @@
+import { InputError } from '../../shared/input-error.ts'
+import type { PlanView, VersionView } from '../../shared/views/review.ts'
+import type { RunView } from '../../shared/views/run.ts'
+import type { Session } from './session.ts'
+import { showNextSteps } from './show/next-steps.ts'
+import { showPlan } from './show/plan.ts'
+import { runJson, showNotice, showRun } from './show/run.ts'
+import { showOutput } from './show/task.ts'
+import type { Line } from './show/text.ts'
+
+/** Answers with the run as it stands: at review its plan, and always what can be done next. */
+export async function report(session: Session, run: RunView): Promise<void> {
+  const { app, terminal } = session
+  const body = run.status === 'review' ? await showReview(session, run) : showRun(run)
+  const checkId = run.notices.findLast((notice) => notice.checkId !== null)?.checkId
+  const output = checkId ? await app.call('check.output', { checkId }) : ''
+  terminal.result(runJson(run), [...body, ...showOutput(output), ...showNextSteps(run)])
+}
+
+/** Answers with one sentence, for a command that changes a run and does not follow it. */
+export async function confirm(
+  { app, terminal }: Session,
+  runId: string,
+  text: string,
+): Promise<void> {
+  terminal.result(runJson(await app.call('run.get', { runId })), [text])
+}
+
+export async function showReview({ app }: Session, run: RunView): Promise<Line[]> {
+  const view = await app.call('run.plan', { runId: run.id })
+  return [
+    ...showPlan(view, versionOf(view), run.settings.agents),
+    ...run.notices.flatMap((notice) => ['', ...showNotice(notice)]),
+  ]
+}
+
+export function versionOf(view: PlanView, number = view.current): VersionView {
+  const version = view.versions.find((candidate) => candidate.number === number)
+  if (version !== undefined) return version
+  if (view.versions.length === 0) throw new InputError('This run has no plan yet.')
+  throw new InputError(`There is no version ${number}. The latest is ${view.versions.length}.`)
+}

@@ -1,0 +1,83 @@
+import type { Notice, RunView } from '../../../shared/views/run.ts'
+import type { TaskView } from '../../../shared/views/task.ts'
+import { section, shellWord, styled, table, type Line } from './text.ts'
+
+/** A command, without the program's name, and what it is for. */
+type Step = [command: string, purpose: string]
+
+/** What the conductor can do about the run as it stands. */
+export function showNextSteps(run: RunView): Line[] {
+  const steps = new Map([
+    ...forStatus(run),
+    ...run.notices.flatMap((notice) => forNotice(run.id, notice)),
+    ...(run.status === 'cancelled' ? [] : run.tasks.flatMap((task) => forTask(run.id, task))),
+  ])
+  const rows = [...steps].map(([command, purpose]) => [
+    `downbeat ${command}`,
+    styled('dim', `# ${purpose}`),
+  ])
+  return section('Next', table(rows, '  '))
+}
+
+function forStatus({ id, status, delivery, head, base }: RunView): Step[] {
+  const hasNews =
+    head !== base.commit && !(delivery?.state === 'delivered' && delivery.head === head)
+  const deliver: Step[] = [
+    [`merge ${id}`, `merge into ${base.branch}; or squash`],
+    [`pr ${id}`, 'push, and open a pull request'],
+  ]
+  const delivering = hasNews && base.branch !== null ? deliver : []
+  const replan: Step = [`replan ${id}`, 'plan what is left afresh']
+  switch (status) {
+    case 'review':
+      return [
+        [`approve ${id}`, 'carry out this plan'],
+        [`refine ${id} "CONSTRAINT"`, 'send it back to the planner'],
+        [`reject ${id}`, 'drop it'],
+      ]
+    case 'done':
+      return delivering
+    case 'partial':
+      return [replan, ...delivering]
+    case 'failed':
+    case 'cancelled':
+    case 'needs-human':
+      return []
+    default:
+      return [[`resume ${id}`, 'go on with the run, or watch it']]
+  }
+}
+
+function forNotice(id: string, { actions, provider, taskId }: Notice): Step[] {
+  const commands = {
+    resume: `resume ${id}`,
+    switch: `switch ${id} --from ${provider}`,
+    'drop-checks': `resume ${id} --drop-failing-checks`,
+    replan: `replan ${id}`,
+    cancel: `cancel ${id}`,
+    'open-task': `status ${id} ${shellWord(taskId ?? '')}`,
+    'open-settings': 'settings',
+  }
+  return actions
+    .toReversed()
+    .map(({ kind, label }) => [commands[kind], label.charAt(0).toLowerCase() + label.slice(1)])
+}
+
+function forTask(runId: string, { id, status, hold }: TaskView): Step[] {
+  const task = `${runId} ${shellWord(id)}`
+  const retry: Step = [`retry ${task}`, 'try again; takes --note and --agent']
+  const skip: Step = [`skip ${task}`, 'go on without it']
+  const answer: Step = [`answer ${task} "TEXT"`, 'write to its agent']
+  if (status === 'failed') return [[`status ${task}`, 'see what went wrong'], retry, skip]
+  if (hold === null) return []
+  const accept: Step = [`accept ${task}`, 'take it as it is']
+  const steps: Record<typeof hold.kind, Step[]> = {
+    question: [answer],
+    denied: [[`allow ${task}`, 'allow those commands, and retry'], answer],
+    empty: [accept, answer],
+    weakened: [accept, answer],
+    stopped: [retry],
+    'taken-over': [[`hand-back ${task}`, 'check and land what you have made']],
+  }
+  return [...steps[hold.kind], skip]
+}

@@ -1,0 +1,102 @@
+import type { PreflightFinding } from '../../../shared/views/repository.ts'
+import type { Notice, RunSummary, RunView } from '../../../shared/views/run.ts'
+import type { TaskView } from '../../../shared/views/task.ts'
+import { showStatus } from './status.ts'
+import { bullets, paragraph, section, styled, table, type Line, type Span } from './text.ts'
+import { countdown, duration } from './time.ts'
+
+/** What `--json` prints for a run. Scripts rely on it: add to it, and change nothing. */
+export function runJson(run: RunView): object {
+  const { id, status, branch, score, title, repo, delivery } = run
+  const tasks = run.tasks.map(({ id, status, title, why, hold }) => ({
+    id,
+    status,
+    title,
+    why,
+    hold,
+  }))
+  const notices = run.notices.map((notice) => ({
+    title: notice.title,
+    detail: detailOf(notice),
+    until: notice.until,
+  }))
+  return { id, status, branch, score, tasks, title, repo, notices, delivery }
+}
+
+export function showRun(run: RunView): Line[] {
+  const tasks = run.tasks.map((task) => [
+    styled('dim', `wave ${task.wave + 1}`),
+    ...taskCells(task),
+  ])
+  const troubled = run.tasks.filter(({ hold, status }) => hold !== null || status === 'failed')
+  const { delivery } = run
+  return [
+    [styled('bold', run.title)],
+    ...table(
+      [
+        ['Run', run.id],
+        ['Status', showStatus(run.status, `${run.status} · ${run.headline}`)],
+        ['Repository', run.repo],
+        ['Branch', `${run.branch}, from ${describeBase(run)}`],
+        [
+          'Checks',
+          run.commands.checks.join('; ') || styled('yellow', 'none, so nothing is tested'),
+        ],
+        ...(run.score === null ? [] : [['Parallelism', `${run.score} of 100`]]),
+        ...(run.tokens === 0 ? [] : [['Tokens', run.tokens.toLocaleString('en-US')]]),
+      ],
+      '  ',
+    ),
+    ...section('Tasks', table(tasks, '  ')),
+    ...troubled.flatMap(showTrouble),
+    ...run.notices.flatMap((notice) => ['', ...showNotice(notice)]),
+    ...section('Delivery', paragraph([delivery?.message, delivery?.url].join('\n').trim(), '  ')),
+  ]
+}
+
+export function showRuns(runs: readonly RunSummary[], now: number): Line[] {
+  if (runs.length === 0) return ['There are no runs yet. Start one with "downbeat run SPEC".']
+  return table([
+    ['RUN', 'STATUS', 'AGE', 'REPOSITORY', 'TITLE'].map((heading) => styled('dim', heading)),
+    ...runs.map((run) => [
+      run.id,
+      showStatus(run.status),
+      duration(now - run.createdAt),
+      run.repoName,
+      run.title,
+    ]),
+  ])
+}
+
+export const describeBase = ({ base }: RunView): string =>
+  `${base.branch ?? 'a detached HEAD'} at ${base.commit.slice(0, 8)}`
+
+export function taskCells({ id, status, label, title, why }: TaskView): Span[] {
+  const waits = why !== null && status !== 'failed' && status !== 'held'
+  return [id, showStatus(status, label), waits ? `${title} (${why})` : title]
+}
+
+export function showTrouble({ id, hold, why }: TaskView): Line[] {
+  if (hold === null) return section(`${id} failed`, paragraph(why ?? '', '  '))
+  return section(`${id} needs you`, [...paragraph(hold.text, '  '), ...bullets(hold.items)])
+}
+
+export function showNotice(notice: Notice): Line[] {
+  return [
+    [styled(notice.tone === 'broken' ? 'red' : 'yellow', notice.title)],
+    ...paragraph(detailOf(notice), '  '),
+  ]
+}
+
+function detailOf({ detail, until }: Notice): string {
+  return detail.replace('{until}', until === null ? 'later' : countdown(until, Date.now()))
+}
+
+export function showFindings(findings: readonly PreflightFinding[]): Line[] {
+  const styles = { ok: 'green', info: 'dim', warning: 'yellow', error: 'red' } as const
+  return findings.flatMap(({ level, text }) =>
+    paragraph(text, ' '.repeat(9)).map((line, index) =>
+      index === 0 ? [styled(styles[level], level.padEnd(9)), line.slice(9)] : line,
+    ),
+  )
+}

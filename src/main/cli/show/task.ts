@@ -1,0 +1,49 @@
+import type { TaskDetail, TaskView } from '../../../shared/views/task.ts'
+import { showTrouble } from './run.ts'
+import { showStatus } from './status.ts'
+import { bullets, paragraph, section, styled, table, type Line } from './text.ts'
+
+const outputLines = 30
+
+export function showTask(view: TaskView, detail: TaskDetail): Line[] {
+  const undeclared = new Set(view.undeclared)
+  return [
+    [styled('bold', view.title)],
+    ...table(
+      [
+        ['Status', showStatus(view.status, view.label)],
+        ['Agent', `${view.agent}, attempt ${view.attempt}`],
+        ['Tokens', view.tokens.toLocaleString('en-US')],
+        ...(detail.worktree === null ? [] : [['Worktree', detail.worktree]]),
+      ],
+      '  ',
+    ),
+    ...section('Description', paragraph(detail.task.description, '  ')),
+    ...section('Acceptance', bullets(detail.task.acceptance)),
+    ...section("The agent's summary", paragraph(detail.summary, '  ')),
+    ...section(
+      'Files',
+      bullets(view.files.map((file) => (undeclared.has(file) ? `${file} (not declared)` : file))),
+    ),
+    ...section('Denied commands', bullets(detail.denials)),
+    ...section(
+      'Checks',
+      table(
+        detail.checks.map(({ stage, result, command }) => [stage, result, command]),
+        '  ',
+      ),
+    ),
+    ...(view.hold !== null || view.status === 'failed'
+      ? showTrouble(view)
+      : section('Why', paragraph(view.why ?? '', '  '))),
+  ]
+}
+
+/** The end of a failed command's output, which is where it says why. */
+export function showOutput(output: string): Line[] {
+  const lines = output.trim() === '' ? [] : output.trimEnd().split(/\r?\n/).slice(-outputLines)
+  return section(
+    'The end of its output',
+    lines.map((line) => `  ${line.slice(0, 500)}`),
+  )
+}
