@@ -13,6 +13,9 @@ const terminal = new Terminal({ json: flags.includes('--json') })
 
 function report(error: unknown): number {
   if (error instanceof CommanderError && error.exitCode === 0) return EXIT.done
+  if (error instanceof CommanderError && error.code === 'commander.help') {
+    return report(new InputError('Name one of the commands above.'))
+  }
   const isBadInput = error instanceof InputError || error instanceof CommanderError
   const message = error instanceof Error ? error.message.replace(/^error: /, '') : String(error)
   const [first = '', ...rest] = paragraph(message)
