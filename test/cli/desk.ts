@@ -1,0 +1,94 @@
+import { join, resolve } from 'node:path'
+import { execa, type Options } from 'execa'
+import { onTestFinished } from 'vitest'
+import { readCalls } from '../../src/main/agents/scripted/calls.ts'
+import { scriptedEnvironment } from '../../src/main/agents/scripted/environment.ts'
+import type { Rule, Scenario, Turn } from '../../src/main/agents/scripted/scenario.ts'
+import { planSchema } from '../../src/shared/plan/schema.ts'
+import {
+  createRepository,
+  isolatedGit,
+  temporaryFolder,
+  writeFiles,
+  type Files,
+} from '../support/repository.ts'
+
+const main = resolve(import.meta.dirname, '../../src/main/cli/main.ts')
+const compileCache = resolve(import.meta.dirname, '../../node_modules/.cache/node')
+
+export const task = (id: string, more = {}) => ({
+  id,
+  title: `Add ${id}`,
+  writes: [`${id}.txt`],
+  ...more,
+})
+export const planOf = (...tasks: object[]) => planSchema.parse({ title: 'Add files', tasks })
+export const writesItsFile: Turn = { steps: [{ write: '{{task}}.txt', content: '{{task}}\n' }] }
+export const forTask = (id: string, ...turns: Turn[]): Rule => ({ match: { task: id }, turns })
+
+/** A user's machine: a repository, a data folder, and scripted agents in place of both CLIs. */
+export function desk(scenario: Partial<Scenario> = {}, files?: Files) {
+  const repo = createRepository(files)
+  const folder = temporaryFolder()
+  const agents = join(folder, 'agents')
+  const home = join(folder, 'data')
+  const rules = [...(scenario.rules ?? []), forTask('*', writesItsFile)]
+  const env: Record<string, string | undefined> = {
+    PATH: process.env.PATH,
+    HOME: folder,
+    DOWNBEAT_HOME: home,
+    ELECTRON_RUN_AS_NODE: '1',
+    NODE_COMPILE_CACHE: compileCache,
+    ...isolatedGit,
+    ...scriptedEnvironment({ ...scenario, rules }, agents),
+  }
+
+  function start(
+    args: string[],
+    { input = '', cwd = repo.root }: { input?: string; cwd?: Options['cwd'] } = {},
+  ) {
+    const child = execa(process.execPath, [main, ...args], {
+      cwd,
+      env,
+      input,
+      extendEnv: false,
+      reject: false,
+    })
+    onTestFinished(async () => {
+      child.kill('SIGINT')
+      await child
+    })
+    return child
+  }
+
+  /** Writes a file outside the repository, and returns its path. */
+  function file(name: string, content: string | object): string {
+    writeFiles(folder, { [name]: typeof content === 'string' ? content : JSON.stringify(content) })
+    return join(folder, name)
+  }
+
+  const spec = file('spec.md', '# Add files\n\nOne for each task.\n')
+  return {
+    repo,
+    folder,
+    home,
+    env,
+    spec,
+    file,
+    start,
+    calls: () => readCalls(agents),
+    downbeat: (...args: string[]) => start(args),
+    /** The arguments that carry out these tasks with no planner or review. */
+    carryOut: (...tasks: object[]) => [
+      'run',
+      spec,
+      '--yes',
+      '--plan',
+      file('plan.json', { tasks }),
+    ],
+    async json(...args: string[]) {
+      const { exitCode, stdout, stderr } = await start([...args, '--json'])
+      return { exitCode, stderr, value: JSON.parse(stdout) }
+    },
+  }
+}

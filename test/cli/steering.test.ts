@@ -1,0 +1,157 @@
+import { writeFileSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import { expect, it } from 'vitest'
+import { standIn } from '../git/support.ts'
+import { addRemote, gitIn, temporaryFolder } from '../support/repository.ts'
+import { desk, forTask, task, writesItsFile } from './desk.ts'
+
+const statuses = ({ value }: { value: { tasks: { id: string; status: string }[] } }) =>
+  Object.fromEntries(value.tasks.map(({ id, status }) => [id, status]))
+
+/** A desk whose agents wait until they are released. */
+function slowDesk() {
+  const gate = join(temporaryFolder(), 'go')
+  const user = desk({
+    rules: [
+      forTask('*', { steps: [{ say: 'Working.' }, { waitFor: gate }, ...writesItsFile.steps!] }),
+    ],
+  })
+  return { ...user, release: () => writeFileSync(gate, '') }
+}
+
+function isAlive(pid: number) {
+  try {
+    return process.kill(pid, 0)
+  } catch {
+    return false
+  }
+}
+
+it('stops its agents at Ctrl-C, says how to resume, and resumes their sessions', async () => {
+  const { start, json, carryOut, calls, release } = slowDesk()
+  const running = start(carryOut(task('a')))
+  await expect.poll(calls).toHaveLength(1)
+  running.kill('SIGINT')
+  const { exitCode, stderr } = await running
+  expect(exitCode).toBe(130)
+  expect(isAlive(calls()[0]!.pid)).toBe(false)
+
+  release()
+  const id = /downbeat resume (\S+)/.exec(stderr)![1]!
+  expect(await json('resume', id)).toMatchObject({ exitCode: 0, value: { status: 'done' } })
+  expect(calls()[1]).toMatchObject({ resumed: true, session: calls()[0]!.session })
+})
+
+it('pauses a run that another terminal drives, and cancels one that nobody does', async () => {
+  const { start, json, carryOut, calls } = slowDesk()
+  const running = start(carryOut(task('a')))
+  await expect.poll(calls).toHaveLength(1)
+  const [{ id }] = (await json('list')).value
+  expect(await json('pause', id)).toMatchObject({ exitCode: 0, value: { status: 'paused' } })
+  expect(await running).toMatchObject({
+    exitCode: 3,
+    stdout: expect.stringContaining(`downbeat resume ${id}`),
+  })
+
+  const resumed = start(['resume', id])
+  await expect.poll(calls).toHaveLength(2)
+  resumed.kill('SIGHUP')
+  expect((await resumed).exitCode).toBe(129)
+  expect(isAlive(calls()[1]!.pid)).toBe(true)
+  expect(await json('cancel', id)).toMatchObject({ exitCode: 0, value: { status: 'cancelled' } })
+  expect(isAlive(calls()[1]!.pid)).toBe(false)
+})
+
+it('names the command for each held task, and goes on when it is given', async () => {
+  const { downbeat, json, carryOut, calls } = desk({
+    rules: [
+      forTask('empty', {}),
+      forTask('silent', {}, writesItsFile),
+      forTask('denied', { steps: [{ denied: 'make schema' }] }, writesItsFile),
+    ],
+  })
+  const held = await downbeat(...carryOut(task('empty'), task('silent'), task('denied')))
+  expect(held.exitCode).toBe(3)
+  const id = /downbeat accept (\S+) empty/.exec(held.stdout)![1]!
+  expect(held.stdout).toContain(`downbeat allow ${id} denied`)
+  expect(await downbeat('skip', id, 'nope')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('It has empty, silent and denied'),
+  })
+
+  expect(statuses(await json('allow', id, 'den'))).toEqual({
+    empty: 'held',
+    silent: 'held',
+    denied: 'landed',
+  })
+  expect(calls().at(-1)?.argv.join(' ')).toContain('make schema')
+  expect(statuses(await json('answer', id, 'silent', 'Use', 'UTF-8')).silent).toBe('landed')
+  expect(calls().at(-1)?.prompt).toContain('Use UTF-8')
+  expect(await json('accept', id, 'empty')).toMatchObject({
+    exitCode: 0,
+    value: { status: 'done' },
+  })
+})
+
+it('shows why a task failed, and retries it on another agent', async () => {
+  const bad = { steps: [{ write: 'bad', content: '' }] }
+  const { downbeat, json, carryOut } = desk({
+    rules: [
+      {
+        match: { provider: 'codex' },
+        turns: [{ steps: [{ run: 'rm -f bad' }, { write: 'a.txt', content: '' }] }],
+      },
+      forTask('a', bad),
+    ],
+  })
+  await downbeat('settings', 'run.repairBudget', '0')
+  const failed = await json(
+    ...carryOut(task('a')),
+    '--check',
+    'if test -f bad; then echo "it is" bad; exit 1; fi',
+  )
+  expect(failed).toMatchObject({ exitCode: 1, value: { status: 'failed' } })
+  expect((await downbeat('status', failed.value.id, 'a')).stdout).toContain('it is bad')
+  expect(await json('retry', failed.value.id, 'a', '--agent', 'codex')).toMatchObject({
+    exitCode: 0,
+    value: { status: 'done' },
+  })
+})
+
+it('waits at a usage limit, saying until when, and moves to the other CLI on request', async () => {
+  const { start, json, carryOut, calls } = desk({
+    rules: [{ match: { provider: 'claude' }, turns: [{ end: { limit: { resetsIn: 3600 } } }] }],
+  })
+  const running = start(carryOut(task('a')))
+  let progress = ''
+  running.stderr.on('data', (chunk) => (progress += chunk))
+  await expect.poll(() => progress).toMatch(/at \d\d:\d\d, in /)
+  const [{ id, status }] = (await json('list')).value
+  expect(status).toBe('limited')
+  expect((await json('switch', id)).exitCode).toBe(0)
+  expect((await running).exitCode).toBe(0)
+  expect(calls().map(({ provider }) => provider)).toEqual(['claude', 'codex'])
+})
+
+it('takes a GitHub issue to a pull request, after an update from the base', async () => {
+  const { downbeat, json, repo, env, calls } = desk()
+  const remote = addRemote(repo)
+  const issue = JSON.stringify({
+    title: 'Add a file',
+    body: 'Any will do.',
+    url: 'https://example.com/issues/7',
+  })
+  const gh = `case "$1 $2" in "issue view") echo '${issue}';; "pr create") cat >/dev/null; echo https://example.com/pull/8;; esac`
+  env.PATH = standIn('gh', gh) + delimiter + env.PATH
+
+  const { exitCode, value: run } = await json('run', '#7', '--quick')
+  expect(exitCode).toBe(0)
+  expect(calls().map(({ prompt }) => prompt)).toEqual([expect.stringContaining('Any will do.')])
+  repo.commit({ 'later.txt': 'later' })
+  expect((await downbeat('update', run.id)).exitCode).toBe(0)
+  expect(await downbeat('pr', run.id)).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringContaining('https://example.com/pull/8'),
+  })
+  expect(gitIn(remote, 'show', `${run.branch}:later.txt`)).toBe('later')
+})
