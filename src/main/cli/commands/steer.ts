@@ -28,7 +28,7 @@ export function addSteeringCommands(program: Command, terminal: Terminal): void 
 
   program
     .command('pause <RUN>')
-    .description('stop a run's agents until it is resumed')
+    .description("stop a run's agents until it is resumed")
     .action((prefix: string) =>
       tell(terminal, prefix, async ({ app }, { id }) => {
         await app.call('run.pause', { runId: id })
