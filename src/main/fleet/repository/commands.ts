@@ -1,7 +1,6 @@
-import { statSync } from 'node:fs'
-import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Commands } from '../../../shared/views/repository.ts'
+import { readText } from '../../agents/read-text.ts'
 import { readFileAt } from '../../git/read-files.ts'
 import type { Repository } from '../../git/repository.ts'
 import { parseDownbeatJson } from './downbeat-json.ts'
@@ -16,9 +15,7 @@ export async function readCommands(
   commit: string,
 ): Promise<{ commands: Commands; source: 'downbeat.json' | 'proposed' }> {
   const file = join(repo.root, 'downbeat.json')
-  const text = statSync(file, { throwIfNoEntry: false })?.isFile()
-    ? await readFile(file, 'utf8')
-    : await readFileAt(repo, commit, 'downbeat.json')
+  const text = readText(file) ?? (await readFileAt(repo, commit, 'downbeat.json'))
   const given = text === null ? {} : parseDownbeatJson(text, file)
   const proposed = await proposeCommands(repo, commit)
   return {
