@@ -62,6 +62,11 @@ export class Engine extends RunReader {
     this.#machines = new Machines(store)
     this.#leases = new Leases(this.#journal, processes)
     this.#driver = new Driver(this.#journal, this.#leases, this.#machines, this.#pollMs)
+    this.register(...machines)
+  }
+
+  /** For machines whose nodes use this engine, and so cannot exist before it. */
+  register(...machines: AnyMachine[]): void {
     for (const machine of machines) this.#machines.add(machine)
   }
 

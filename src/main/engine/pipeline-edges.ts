@@ -40,6 +40,7 @@ export function repairEdges(
   to: string,
   { budget, free = 0 }: RepairBudget,
 ): PipelineEdge[] {
+  const budgetOf = typeof budget === 'number' ? () => budget : budget
   const isFree = ({ ledger, outcome }: Situation<Context>): boolean =>
     !outcome.ok && outcome.reason === 'repair' && outcome.free === true && ledger.freeRepairs < free
   return [
@@ -47,7 +48,8 @@ export function repairEdges(
       from,
       to,
       on: 'repair',
-      when: (situation) => isFree(situation) || situation.ledger.repairs < budget,
+      when: (situation) =>
+        isFree(situation) || situation.ledger.repairs < budgetOf(situation.context),
       ledger: (situation) => {
         const ledger = withFailure(situation)
         return isFree(situation)

@@ -8,9 +8,9 @@ export interface Placement<Settings = Record<string, unknown>> {
   settings?: Partial<Settings>
 }
 
-export interface RepairBudget {
-  /** How many repairs this gate may make before it asks a person. */
-  budget: number
+export interface RepairBudget<Has = Record<string, unknown>> {
+  /** How many repairs this gate may make before it asks a person, in all runs or in the one given. */
+  budget: number | ((context: Readonly<Has>) => number)
   /** How many failures marked `free` cost nothing. Later ones draw on `budget`. */
   free?: number
 }
@@ -85,7 +85,7 @@ export interface OpenGate<Of extends Kind, Seed, Adds, GateFailure> {
           ProvidesNothing<Provides> &
           NeverRepairs<Failure>
       >,
-    options: RepairBudget & Placement<NoInfer<Settings>>,
+    options: RepairBudget<With<Seed, Adds>> & Placement<NoInfer<Settings>>,
   ): Builder<Of, Seed, Adds>
 }
 
