@@ -1,0 +1,72 @@
+import { z } from 'zod'
+import { runSettingsSchema } from '../../../shared/settings.ts'
+import { commentSchema } from '../../../shared/views/changes.ts'
+import { commandsSchema, findingSchema } from '../../../shared/views/repository.ts'
+import { deliverySchema, reportSchema } from '../../../shared/views/run.ts'
+
+/** A command that failed, and failed again when it was run once more. */
+export const commandFailureSchema = z.object({
+  checkId: z.string(),
+  command: z.string(),
+  setup: z.boolean(),
+  timedOut: z.boolean(),
+})
+export type CommandFailure = z.infer<typeof commandFailureSchema>
+
+export const runRowSchema = z.object({
+  id: z.string(),
+  runId: z.string(),
+  title: z.string(),
+  createdAt: z.number(),
+  repo: z.object({ root: z.string(), commonDir: z.string() }),
+  base: z.object({ branch: z.string().nullable(), commit: z.string() }),
+  branch: z.string(),
+  /** Where the branch is. It does not exist until a plan is approved. */
+  head: z.string(),
+  settings: runSettingsSchema,
+  commands: commandsSchema,
+  preflight: z.array(findingSchema),
+  assumptions: z.array(z.string()),
+
+  baseline: z.enum(['running', 'passed', 'failed']),
+  baselineFailures: z.array(commandFailureSchema),
+  /** A fault of the environment and not of any task. Nothing new starts until a person resumes. */
+  trouble: z
+    .object({ title: z.string(), detail: z.string(), checkId: z.string().nullable() })
+    .nullable(),
+  /** Why the last refinement gave no version, and the run went back to review without one. */
+  refineFailure: z.string().nullable(),
+  paused: z.boolean(),
+  cancelled: z.boolean(),
+  /** A request to plan the rest again, until the conductor graph has taken it up. */
+  replan: z.object({ note: z.string().nullable() }).nullable(),
+  first: z.boolean(),
+  archived: z.boolean(),
+
+  /** The version whose tasks are the run's. Null while a plan is being made, or made again. */
+  approved: z.int().nullable(),
+  approvedAt: z.number().nullable(),
+  predictedMs: z.object({ low: z.number(), high: z.number() }).nullable(),
+  /** The last wave that has been dispatched. */
+  admitted: z.int(),
+  delivery: deliverySchema.nullable(),
+  report: reportSchema.nullable(),
+  /** The head for which the setting last asked for a closing report. */
+  reportedHead: z.string().nullable(),
+})
+export type RunRow = z.infer<typeof runRowSchema>
+
+/** What happened beside the machines' own transitions. */
+export const eventRowSchema = z.object({
+  id: z.string(),
+  runId: z.string(),
+  taskId: z.string().nullable(),
+  at: z.number(),
+  /** Where a person decided it. Null for Downbeat itself. */
+  by: z.string().nullable(),
+  text: z.string(),
+})
+export type EventRow = z.infer<typeof eventRowSchema>
+
+export const commentRowSchema = commentSchema.extend({ runId: z.string() })
+export type CommentRow = z.infer<typeof commentRowSchema>

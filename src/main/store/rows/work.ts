@@ -1,0 +1,62 @@
+import { z } from 'zod'
+import { providerSchema } from '../../../shared/settings.ts'
+import { checkViewSchema } from '../../../shared/views/task.ts'
+
+/** One start of a CLI. The row is written first, so that a restart finds the call's folder. */
+export const callRowSchema = z.object({
+  id: z.string(),
+  runId: z.string(),
+  /** A task's row, or the run's planner or reporter. */
+  owner: z.string(),
+  /** One request to an agent. It takes several calls if limits, faults or notes interrupt it. */
+  turn: z.string(),
+  kind: z.enum(['plan', 'work', 'repair', 'report']),
+  label: z.string(),
+  attempt: z.int(),
+  provider: providerSchema,
+  model: z.string().nullable(),
+  resume: z.string().nullable(),
+  notes: z.array(z.string()),
+  startedAt: z.number(),
+  endedAt: z.number().nullable(),
+  verdict: z.string().nullable(),
+  message: z.string(),
+  sessionId: z.string().nullable(),
+  tokens: z.number(),
+})
+export type CallRow = z.infer<typeof callRowSchema>
+
+export const checkRowSchema = checkViewSchema.extend({
+  runId: z.string(),
+  /** The rows of the tasks that it judges. */
+  tasks: z.array(z.string()),
+})
+export type CheckRow = z.infer<typeof checkRowSchema>
+
+/** A place in the queue for an agent or for a run of the checks. */
+export const slotRowSchema = z.object({
+  id: z.string(),
+  runId: z.string(),
+  /** Null for a check. */
+  agent: z.string().nullable(),
+  granted: z.boolean(),
+  /** The one call that finds out whether a blocked provider is back. */
+  probe: z.boolean(),
+  /** The call that is using it. */
+  call: z.string().nullable(),
+})
+export type SlotRow = z.infer<typeof slotRowSchema>
+
+/** The record that Downbeat made a folder. No other is ever reset or deleted. */
+export const worktreeRowSchema = z.object({
+  /** A small number, unique across runs: the folder's name, and DOWNBEAT_SLOT. */
+  id: z.string(),
+  runId: z.string(),
+  user: z.string().nullable(),
+  /** The tree that it was last reset to for its present user. */
+  at: z.string().nullable(),
+  copied: z.boolean(),
+  /** The fingerprint of the manifests for which set-up has run. */
+  setUpFor: z.string().nullable(),
+})
+export type WorktreeRow = z.infer<typeof worktreeRowSchema>

@@ -1,0 +1,83 @@
+import { type RunSummary, runSummarySchema } from '../../shared/views/run.ts'
+import type { Database } from './database.ts'
+
+const storedSchema = runSummarySchema.omit({ revision: true })
+export type StoredSummary = Omit<RunSummary, 'revision'>
+
+/** One small row for each run, so that listing a thousand opens none of them. */
+export interface RunIndex {
+  add(summary: StoredSummary, spec: string): void
+  update(summary: StoredSummary): void
+  /** Says that something about the run has changed. */
+  touch(id: string): void
+  /** Takes with it every row that belongs to the run, the engine's too. */
+  remove(id: string): void
+  get(id: string): RunSummary | undefined
+  all(): RunSummary[]
+  revisions(): Map<string, number>
+  unsettled(): string[]
+  spec(id: string): string
+}
+
+interface Stored {
+  revision: number
+  summary: string
+}
+
+export function openRunIndex(database: Database, onWrite: () => void): RunIndex {
+  const insert = database.prepare('INSERT INTO run_index VALUES (?, 1, ?, ?)')
+  const insertSpec = database.prepare('INSERT INTO specs VALUES (?, ?)')
+  const update = database.prepare(
+    `UPDATE run_index SET revision = revision + 1, settled = :settled, summary = :summary
+     WHERE id = :id AND summary != :summary`,
+  )
+  const touch = database.prepare('UPDATE run_index SET revision = revision + 1 WHERE id = ?')
+  const remove = database.prepare('DELETE FROM run_index WHERE id = ?')
+  const removeMachines = database.prepare('DELETE FROM engine_runs WHERE id = ?')
+  const one = database.prepare<[string], Stored>(
+    'SELECT revision, summary FROM run_index WHERE id = ?',
+  )
+  const every = database.prepare<[], Stored>(
+    'SELECT revision, summary FROM run_index ORDER BY rowid DESC',
+  )
+  const revisions = database
+    .prepare<[], [string, number]>('SELECT id, revision FROM run_index')
+    .raw()
+  const unsettled = database
+    .prepare<[], string>('SELECT id FROM run_index WHERE NOT settled')
+    .pluck()
+  const spec = database.prepare<[string], string>('SELECT text FROM specs WHERE run_id = ?').pluck()
+
+  const text = (summary: StoredSummary): string => JSON.stringify(storedSchema.parse(summary))
+  const parse = ({ revision, summary }: Stored): RunSummary => ({
+    ...storedSchema.parse(JSON.parse(summary)),
+    revision,
+  })
+  const announce = ({ changes }: { changes: number }): void => {
+    if (changes > 0) onWrite()
+  }
+
+  return {
+    add(summary, specText) {
+      insert.run(summary.id, Number(summary.settled), text(summary))
+      announce(insertSpec.run(summary.id, specText))
+    },
+    update: (summary) =>
+      announce(
+        update.run({ id: summary.id, settled: Number(summary.settled), summary: text(summary) }),
+      ),
+    touch: (id) => announce(touch.run(id)),
+    remove(id) {
+      removeMachines.run(id)
+      announce(remove.run(id))
+    },
+    get(id) {
+      const stored = one.get(id)
+      return stored && parse(stored)
+    },
+    all: () => every.all().map(parse),
+    revisions: () => new Map(revisions.all()),
+    unsettled: () => unsettled.all(),
+    spec: (id) => spec.get(id) ?? '',
+  }
+}

@@ -1,0 +1,82 @@
+import { EventEmitter } from 'node:events'
+import type { ZodType } from 'zod'
+import type { Database } from './database.ts'
+import * as local from './rows/local.ts'
+import {
+  type BlockRow,
+  blockRowSchema,
+  type ProviderRow,
+  providerRowSchema,
+} from './rows/provider.ts'
+import * as run from './rows/run.ts'
+import { type TaskRow, taskRowSchema } from './rows/task.ts'
+import * as work from './rows/work.ts'
+import { openRunIndex, type RunIndex } from './run-index.ts'
+import { openTable, type Table } from './table.ts'
+
+/** The app's rows. They share the engine's database, and so its transactions. */
+export interface Store {
+  index: RunIndex
+  runs: Table<run.RunRow>
+  events: Table<run.EventRow>
+  comments: Table<run.CommentRow>
+  tasks: Table<TaskRow>
+  calls: Table<work.CallRow>
+  checks: Table<work.CheckRow>
+  slots: Table<work.SlotRow>
+  worktrees: Table<work.WorktreeRow>
+  providers: Table<ProviderRow>
+  blocks: Table<BlockRow>
+  drafts: Table<local.DraftRow>
+  proofs: Table<local.ProofRow>
+  repositories: Table<local.RepositoryRow>
+  locks: Table<local.LockRow>
+  preferences: Table<local.PreferenceRow>
+  atomically<Value>(work: () => Value): Value
+  /** Fires inside the transaction that writes, so a listener must only schedule its work. */
+  changes: EventEmitter<{ change: [] }>
+  /** Fires `change` if another process has written since the last look. */
+  lookForChanges(): void
+}
+
+export function openStore(database: Database): Store {
+  const changes = new EventEmitter<{ change: [] }>().setMaxListeners(0)
+  const announce = (): void => void changes.emit('change')
+  const index = openRunIndex(database, announce)
+  const touch = (runId: string | null): void => (runId ? index.touch(runId) : announce())
+  const table = <Row extends { id: string }>(
+    name: string,
+    schema: ZodType<Row>,
+    onWrite = touch,
+  ): Table<Row> => openTable(database, name, schema, onWrite)
+
+  const dataVersion = database.prepare<[], number>('PRAGMA data_version').pluck()
+  let seen = dataVersion.get()
+
+  return {
+    index,
+    runs: table('runs', run.runRowSchema),
+    events: table('events', run.eventRowSchema),
+    comments: table('comments', run.commentRowSchema),
+    tasks: table('tasks', taskRowSchema),
+    calls: table('calls', work.callRowSchema),
+    checks: table('checks', work.checkRowSchema),
+    slots: table('slots', work.slotRowSchema),
+    worktrees: table('worktrees', work.worktreeRowSchema),
+    providers: table('providers', providerRowSchema),
+    blocks: table('blocks', blockRowSchema),
+    // A keystroke in a draft is no news about its run.
+    drafts: table('drafts', local.draftRowSchema, () => {}),
+    proofs: table('proofs', local.proofRowSchema),
+    repositories: table('repositories', local.repositoryRowSchema),
+    locks: table('locks', local.lockRowSchema),
+    preferences: table('preferences', local.preferenceRowSchema),
+    atomically: (work) => database.transaction(work).immediate(),
+    changes,
+    lookForChanges() {
+      const now = dataVersion.get()
+      if (now !== seen) announce()
+      seen = now
+    },
+  }
+}
