@@ -1,0 +1,51 @@
+import {
+  otherProvider,
+  type Provider,
+  PROVIDER_NAMES,
+  splitAgent,
+} from '../../../shared/settings.ts'
+import type { RunRow } from '../../store/rows/run.ts'
+import type { Store } from '../../store/store.ts'
+import { recordEvent } from '../events.ts'
+import { blocksInTheWay, type Situation } from '../obstacles.ts'
+import { agentOf, tasksOf } from '../tasks.ts'
+import { blocksOn } from './blocks.ts'
+import { readProvider } from './providers.ts'
+
+/** Whether work could go on at once on the provider other than `from`. */
+export function canSwitchFrom(store: Store, from: Provider): boolean {
+  const to = otherProvider(from)
+  return (
+    readProvider(store, to).status?.problem === null &&
+    blocksOn(store.blocks.all(), to).length === 0
+  )
+}
+
+/** Moves all that the run has left to the other CLI, and says so. A task keeps its worktree. */
+export function switchProvider(store: Store, run: RunRow, from: Provider): string {
+  const to = otherProvider(from)
+  const isFrom = (agent: string | null): boolean =>
+    agent !== null && splitAgent(agent).provider === from
+  for (const task of tasksOf(store, run.id)) {
+    if (task.state !== 'landed' && isFrom(agentOf(run, task)))
+      store.tasks.put({ ...task, agent: to })
+  }
+  const { agent, planner } = run.settings
+  const settings = {
+    ...run.settings,
+    agent: isFrom(agent) ? to : agent,
+    planner: isFrom(planner) ? to : planner,
+  }
+  store.runs.patch(run.id, { settings })
+  for (const slot of store.slots.of(run.id)) {
+    if (!slot.granted && isFrom(slot.agent)) store.slots.put({ ...slot, agent: to })
+  }
+  return `Moved the remaining work from ${PROVIDER_NAMES[from]} to ${PROVIDER_NAMES[to]}.`
+}
+
+export function switchOnLimit(store: Store, situation: Situation): void {
+  if (situation.run.settings.onLimit !== 'switch') return
+  const limit = [...blocksInTheWay(situation).keys()].find(({ cause }) => cause === 'limit')
+  if (!limit || !canSwitchFrom(store, limit.provider)) return
+  recordEvent(store, situation.run, switchProvider(store, situation.run, limit.provider))
+}

@@ -1,0 +1,130 @@
+import type { Delivery } from '../../../shared/views/run.ts'
+import { advanceBase } from '../../git/advance-base.ts'
+import { makeDeliveryCommit } from '../../git/delivery-commit.ts'
+import { openPullRequest } from '../../git/pull-request.ts'
+import { pushBranch } from '../../git/push.ts'
+import { resolveCommit, treeOf } from '../../git/revisions.ts'
+import { listInProse } from '../../../shared/plan/wording.ts'
+import { messageOf } from '../../engine/errors.ts'
+import type { RunRow } from '../../store/rows/run.ts'
+import { describeFailure } from '../checks/execute.ts'
+import { onCommit, proveCommit } from '../checks/run-checks.ts'
+import { setUp } from '../checks/set-up.ts'
+import { recordEvent } from '../events.ts'
+import type { Fleet } from '../fleet.ts'
+import { reconcileHead } from '../landing/head.ts'
+import { commitMessage, pullRequestBody } from './describe.ts'
+
+type Outcome = Pick<Delivery, 'state' | 'message'> & Partial<Pick<Delivery, 'url'>>
+
+const refused = (message: string): Outcome => ({ state: 'refused', message })
+
+/** Carries out the delivery that the run's row asks for. A refusal changes nothing. */
+export async function deliver(
+  fleet: Fleet,
+  runId: string,
+  method: Delivery['method'],
+  signal: AbortSignal,
+): Promise<void> {
+  const { store } = fleet
+  const run = await reconcileHead(fleet, runId)
+  const outcome = await attempt(fleet, run, method, signal).catch((error: unknown) => {
+    signal.throwIfAborted()
+    return refused(messageOf(error))
+  })
+  store.atomically(() => {
+    store.runs.patch(runId, { delivery: { method, head: run.head, url: null, ...outcome } })
+    recordEvent(
+      store,
+      run,
+      outcome.state === 'refused' ? `Not delivered. ${outcome.message}` : outcome.message,
+    )
+  })
+}
+
+async function attempt(
+  fleet: Fleet,
+  run: RunRow,
+  method: Delivery['method'],
+  signal: AbortSignal,
+): Promise<Outcome> {
+  const { branch } = run.base
+  if (branch === null) {
+    return refused(
+      `The run began on a detached HEAD, so it has no base branch. Its work is on ${run.branch}.`,
+    )
+  }
+  if (method === 'pull-request') return propose(fleet, run, branch)
+  // The base may move again while the checks run.
+  for (;;) {
+    const outcome = await merge(fleet, run, { branch, method }, signal)
+    if (outcome) return outcome
+  }
+}
+
+async function merge(
+  fleet: Fleet,
+  run: RunRow,
+  { branch, method }: { branch: string; method: 'merge' | 'squash' },
+  signal: AbortSignal,
+): Promise<Outcome | null> {
+  const env = await fleet.env
+  const base = await resolveCommit(run.repo, `refs/heads/${branch}`)
+  if (base === null)
+    return refused(`The base branch ${branch} no longer exists. The work is on ${run.branch}.`)
+  const bench = { run, stage: 'delivery' as const, tasks: [], signal, halted: () => false }
+
+  const made = await onCommit(fleet, bench, run.head, async (lent) => {
+    // The user's hooks may need what set-up installs. If that fails, so will they, in their own words.
+    await setUp(fleet, lent, await treeOf(run.repo, run.head))
+    const message = commitMessage(fleet, run, method)
+    return makeDeliveryCommit(run.repo, {
+      worktree: lent.worktree,
+      base,
+      head: run.head,
+      method,
+      message,
+      env,
+    })
+  })
+  const advice = '"Update from base" merges it into the run and repairs what breaks.'
+  if (made.kind === 'already-delivered')
+    return { state: 'delivered', message: `${branch} has this work already.` }
+  if (made.kind === 'refused') return refused(made.message)
+  if (made.kind === 'conflict')
+    return refused(`${branch} has moved, and conflicts in ${listInProse(made.paths)}. ${advice}`)
+
+  const judgement = await proveCommit(fleet, bench, made)
+  if (judgement.kind === 'failed') {
+    return refused(
+      `${describeFailure(judgement.failure)} on the merge with ${branch}, which is unchanged. ${advice}`,
+    )
+  }
+  const advance = await advanceBase(run.repo, branch, { from: base, to: made.commit, env })
+  if (advance.kind === 'stale') return null
+  if (advance.kind === 'in-the-way') return refused(advance.message)
+  const verb = method === 'merge' ? 'Merged' : 'Squashed'
+  return { state: 'delivered', message: `${verb} into ${branch} as ${made.commit.slice(0, 7)}.` }
+}
+
+async function propose(fleet: Fleet, run: RunRow, base: string): Promise<Outcome> {
+  const env = await fleet.env
+  const push = await pushBranch(run.repo, run.branch, { env })
+  if (push.kind === 'refused') return refused(push.message)
+  const body = pullRequestBody(fleet, run, await treeOf(run.repo, run.head))
+  const opened = await openPullRequest(run.repo, {
+    branch: run.branch,
+    base,
+    title: run.title,
+    body,
+    env,
+  })
+  if (opened.kind === 'refused') {
+    return refused(
+      `${run.branch} was pushed to ${push.remote}, but has no pull request. ${opened.message}`,
+    )
+  }
+  const message =
+    opened.kind === 'opened' ? 'Opened a pull request.' : 'Pushed to the open pull request.'
+  return { state: 'delivered', message, url: opened.url }
+}

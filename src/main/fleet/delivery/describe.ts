@@ -1,0 +1,65 @@
+import type { RunRow } from '../../store/rows/run.ts'
+import { isProved } from '../checks/proofs.ts'
+import { approvedPlan, conductorState } from '../conductor-state.ts'
+import type { Fleet } from '../fleet.ts'
+import { bullets, code, paragraphs, section } from '../markdown.ts'
+import { tasksOf } from '../tasks.ts'
+
+export function commitMessage(fleet: Fleet, run: RunRow, method: 'merge' | 'squash'): string {
+  const landed = tasksOf(fleet.store, run.id).filter(
+    ({ state, mergeOf }) => state === 'landed' && !mergeOf,
+  )
+  return paragraphs(
+    method === 'merge' ? `Merge ${run.branch}: ${run.title}` : run.title,
+    approvedPlan(conductorState(fleet, run.id)).summary,
+    bullets(landed.map(({ task }) => task.title)),
+  )
+}
+
+export function pullRequestBody(fleet: Fleet, run: RunRow, tree: string): string {
+  const { store } = fleet
+  const { summary, requirements } = approvedPlan(conductorState(fleet, run.id))
+  const tasks = tasksOf(store, run.id)
+  const box = (ticked: boolean, text: string): string => `[${ticked ? 'x' : ' '}] ${text}`
+  const isCovered = (id: string): boolean => {
+    const covering = tasks.filter(({ task }) => task.covers.includes(id))
+    return covering.length > 0 && covering.every(({ state }) => state === 'landed')
+  }
+  const { checks } = run.commands
+  const flaky = new Set(
+    store.checks.of(run.id).flatMap(({ result, command }) => (result === 'flaky' ? command : [])),
+  )
+  const result = isProved(store, run, tree, checks)
+    ? `passed on ${run.head.slice(0, 7)}`
+    : 'not run on this commit'
+
+  return paragraphs(
+    summary,
+    section(
+      'Requirements',
+      requirements.length === 0
+        ? ''
+        : paragraphs(
+            'Ticked where every task that covers it has landed.',
+            bullets(requirements.map(({ id, text }) => box(isCovered(id), `${id}: ${text}`))),
+          ),
+    ),
+    section(
+      'Tasks',
+      bullets(
+        tasks.map(({ task, state }) =>
+          box(state === 'landed', state === 'landed' ? task.title : `${task.title} (did not land)`),
+        ),
+      ),
+    ),
+    section(
+      'Checks',
+      bullets(
+        checks.map(
+          (command) =>
+            `${code(command)}: ${result}${flaky.has(command) ? '; flaky during the run' : ''}`,
+        ),
+      ) || 'The run had no checks.',
+    ),
+  )
+}

@@ -1,0 +1,20 @@
+import { statfsSync } from 'node:fs'
+import { reportTrouble } from './checks/blame.ts'
+import type { Fleet } from './fleet.ts'
+import type { Situation } from './obstacles.ts'
+import { isOpen } from './tasks.ts'
+
+const LEAST_FREE_MB = 50
+
+/** Pauses while there is still room to say so. On a full disk, agents and checks fail as if by their own fault. */
+export function guardDiskSpace({ store, home }: Fleet, { run, tasks }: Situation): void {
+  if (run.paused || !tasks.some(isOpen)) return
+  const { bavail, bsize } = statfsSync(home)
+  if (bavail * bsize >= LEAST_FREE_MB * 2 ** 20) return
+  store.runs.patch(run.id, { paused: true })
+  reportTrouble(store, run.id, {
+    title: 'The disk is full.',
+    detail: `Less than ${LEAST_FREE_MB} MB is free for ${home}. The agents' work is kept. Free some space, then resume.`,
+    checkId: null,
+  })
+}

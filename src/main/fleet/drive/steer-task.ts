@@ -1,0 +1,59 @@
+import { count } from '../../../shared/plan/wording.ts'
+import type { Run } from '../../engine/run.ts'
+import type { TaskRow } from '../../store/rows/task.ts'
+import { reportTrouble } from '../checks/blame.ts'
+import { recordEvent } from '../events.ts'
+import type { Fleet } from '../fleet.ts'
+import { taskIsHalted } from '../halts.ts'
+import type { Situation } from '../obstacles.ts'
+import { mustWaitForPerson } from '../task/visit.ts'
+import { agentOf } from '../tasks.ts'
+
+/** Wakes a task's pipeline when what it waits for has come, or takes its ending into the task's row. */
+export function steerTask(fleet: Fleet, situation: Situation, task: TaskRow, attempt: Run): void {
+  const { store, engine } = fleet
+  switch (attempt.status) {
+    case 'waiting':
+      if (waitIsOver(situation, task, attempt)) engine.wake(attempt.id)
+      return
+    case 'done':
+      // It ended without landing, so a person has accepted that nothing needed changing.
+      store.tasks.patch(task.id, { state: 'landed', why: null })
+      return
+    case 'needs-human': {
+      const { repairs } = attempt.ledger
+      const why = `${attempt.detail ?? ''}${repairs > 0 ? ` ${count(repairs, 'repair')} did not mend it.` : ''}`
+      store.tasks.patch(task.id, { state: 'failed', why, hold: null })
+      recordEvent(store, task, `Failed. ${why}`)
+      return
+    }
+    case 'failed':
+      // A node threw: git, the disk or a prompt template is at fault, and not the agent's work.
+      store.tasks.patch(task.id, { state: 'queued' })
+      reportTrouble(store, task.runId, {
+        title: `“${task.task.title}” could not go on.`,
+        detail: `${attempt.detail} Its work is kept. Mend the cause, then resume; or skip the task.`,
+        checkId: null,
+      })
+      return
+    default:
+  }
+}
+
+function waitIsOver({ run, slots }: Situation, task: TaskRow, { wait }: Run): boolean {
+  switch (wait?.name) {
+    case 'agent': {
+      const slot = slots.find(({ id }) => id === task.id)
+      return (
+        taskIsHalted(run, task) ||
+        task.handedBack ||
+        slot?.granted !== false ||
+        slot.agent !== agentOf(run, task)
+      )
+    }
+    case 'landing':
+      return task.landing?.state !== 'queued'
+    default:
+      return !mustWaitForPerson(run, task)
+  }
+}

@@ -1,0 +1,45 @@
+import { once } from 'node:events'
+import { stop } from '../process/supervisor.ts'
+import type { RunRow } from '../store/rows/run.ts'
+import type { TaskRow } from '../store/rows/task.ts'
+import type { Store } from '../store/store.ts'
+
+// A command only writes a row. Whatever is at work watches the rows, and stops itself.
+
+/** How a piece of work is told to leave off. */
+export interface Control {
+  /** The app is closing: let go of the process and leave it running. */
+  signal: AbortSignal
+  /** A person has paused, stopped or cancelled: end the process. */
+  halted: () => boolean
+}
+
+export const runIsHalted = (run: RunRow): boolean =>
+  run.paused || run.cancelled || run.replan !== null
+
+export const taskIsHalted = (run: RunRow, task: TaskRow): boolean =>
+  runIsHalted(run) || run.approved === null || task.state !== 'active' || task.hold !== null
+
+export async function until(
+  store: Store,
+  condition: () => boolean,
+  signal: AbortSignal,
+): Promise<void> {
+  while (!condition()) await once(store.changes, 'change', { signal })
+}
+
+/** Waits for the job in `dir`, and ends its processes if `condition` comes true first. */
+export async function stopWhen<Result>(
+  store: Store,
+  dir: string,
+  condition: () => boolean,
+  job: Promise<Result>,
+): Promise<Result> {
+  const over = new AbortController()
+  const stopping = until(store, condition, over.signal).then(() => stop(dir))
+  try {
+    return await Promise.race([job, stopping.then(() => job)])
+  } finally {
+    over.abort()
+  }
+}

@@ -1,0 +1,42 @@
+import type { StepRunner } from '../../engine/step-runner.ts'
+import { listChanges } from '../../git/changed-files.ts'
+import { mergeCommits } from '../../git/merge.ts'
+import { replacePaths } from '../../git/replace-paths.ts'
+import type { RunRow } from '../../store/rows/run.ts'
+import type { TaskRow } from '../../store/rows/task.ts'
+import type { Fleet } from '../fleet.ts'
+import { isLockfile } from '../repository/lockfiles.ts'
+import { resetWorktree } from '../worktrees.ts'
+import { commitWork } from './work.ts'
+
+/**
+ * Puts the merge of `source` and the run's head into the task's worktree, markers and all. Git does
+ * the merging, so the agent touches only what conflicts. Lockfiles are left for their own tools.
+ */
+export async function catchUp(
+  fleet: Fleet,
+  { run, task }: { run: RunRow; task: TaskRow },
+  source: () => Promise<string>,
+  step: StepRunner,
+): Promise<TaskRow> {
+  // Recorded before the worktree changes: merging a second time would nest the markers.
+  const merged = await step.do('merge', async () => {
+    const merge = await mergeCommits(run.repo, await source(), run.head)
+    const paths = merge.kind === 'conflict' ? merge.paths : []
+    const staleLockfiles = paths.filter(isLockfile)
+    const tree =
+      staleLockfiles.length > 0
+        ? await replacePaths(run.repo, merge.tree, { source: run.head, paths: staleLockfiles })
+        : merge.tree
+    const changes = await listChanges(run.repo, { from: run.head, to: tree })
+    return {
+      base: run.head,
+      work: await commitWork(run, task, tree, run.head),
+      files: changes.flatMap(({ path, oldPath }) => (oldPath ? [oldPath, path] : [path])),
+      conflicted: paths.filter((path) => !isLockfile(path)),
+      staleLockfiles,
+    }
+  })
+  await resetWorktree(fleet, run, task.id, merged.work.commit)
+  return fleet.store.tasks.patch(task.id, { ...merged, litter: [], landing: null })
+}

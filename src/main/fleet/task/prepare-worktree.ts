@@ -1,0 +1,52 @@
+import { existsSync } from 'node:fs'
+import { defineNode, type Node } from '../../engine/node.ts'
+import { ok, wait } from '../../engine/outcome.ts'
+import { treeOf } from '../../git/revisions.ts'
+import { blameEnvironment } from '../checks/blame.ts'
+import { setUp } from '../checks/set-up.ts'
+import type { Fleet } from '../fleet.ts'
+import { requestSlot } from '../slots.ts'
+import { agentOf } from '../tasks.ts'
+import { resetWorktree } from '../worktrees.ts'
+import { catchUp } from './catch-up.ts'
+import { mustWaitForPerson, requiresRow, visitTask } from './visit.ts'
+import { noteLitter } from './work.ts'
+
+export const prepareWorktree = (fleet: Fleet): Node<{ row: string }> =>
+  defineNode({
+    name: 'prepare',
+    requires: requiresRow,
+    async run({ row }, { signal, step }) {
+      const { store } = fleet
+      const task = store.tasks.require(row)
+      const run = store.runs.require(task.runId)
+      if (mustWaitForPerson(run, task)) return wait('person')
+      // No worktree is made for a task that could not start in it.
+      if (!requestSlot(store, run.id, row, agentOf(run, task)).granted) return wait('agent')
+
+      const visit = visitTask(fleet, row, signal)
+      const { mergeOf, base, work } = task
+      if (base === null && mergeOf) await catchUp(fleet, visit, async () => mergeOf, step)
+      else if (base === null) {
+        await resetWorktree(fleet, run, row, run.head)
+        store.tasks.patch(row, { base: run.head })
+      } else if (
+        store.worktrees.require(visit.worktree.id).at === null ||
+        !existsSync(visit.worktree.path)
+      ) {
+        await resetWorktree(fleet, run, row, work?.commit ?? base)
+      }
+
+      // Set-up on a task's own changes is for its gate to judge.
+      const prepared = store.tasks.require(row)
+      if (prepared.work || !prepared.base || run.commands.setup.length === 0) return ok()
+      const tree = await treeOf(run.repo, prepared.base)
+      const judgement = await setUp(fleet, visit, tree)
+      if (judgement.kind === 'failed') blameEnvironment(store, run, judgement.failure)
+      if (judgement.kind !== 'passed') return wait('person')
+      if (store.worktrees.require(visit.worktree.id).setUpFor === null && task.attempt === 1) {
+        await noteLitter(fleet, visit, tree)
+      }
+      return ok()
+    },
+  })

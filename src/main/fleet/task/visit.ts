@@ -1,0 +1,87 @@
+import { z } from 'zod'
+import type { Hold } from '../../../shared/views/task.ts'
+import { defineNode, type Node } from '../../engine/node.ts'
+import { type NodeOutcome, ok, repair, wait, type Waiting } from '../../engine/outcome.ts'
+import type { RunRow } from '../../store/rows/run.ts'
+import type { TaskFailure, TaskRow } from '../../store/rows/task.ts'
+import type { Bench } from '../checks/execute.ts'
+import { recordEvent } from '../events.ts'
+import type { Fleet } from '../fleet.ts'
+import { taskIsHalted } from '../halts.ts'
+import { claimWorktree } from '../worktrees.ts'
+import { workingTree } from './work.ts'
+
+export interface TaskSeed {
+  /** The task's row, which holds everything that people and other tasks also need to see. */
+  row: string
+  repairBudget: number
+}
+
+export const requiresRow = z.object({ row: z.string() })
+
+/** The rows as a node finds them. `halted` reads them anew each time. */
+export interface TaskVisit extends Bench {
+  task: TaskRow
+}
+
+export function visitTask(fleet: Fleet, row: string, signal: AbortSignal): TaskVisit {
+  const { runs, tasks } = fleet.store
+  const task = tasks.require(row)
+  const run = runs.require(task.runId)
+  const halted = (): boolean => taskIsHalted(runs.require(run.id), tasks.require(row))
+  return {
+    run,
+    task,
+    signal,
+    halted,
+    worktree: claimWorktree(fleet, run.id, row),
+    stage: 'task',
+    tasks: [row],
+  }
+}
+
+export const mustWaitForPerson = (run: RunRow, task: TaskRow): boolean =>
+  taskIsHalted(run, task) || run.trouble !== null
+
+export function holdTask({ store }: Fleet, task: TaskRow, hold: Hold): Waiting {
+  store.atomically(() => {
+    const now = store.tasks.require(task.id)
+    // A person who has spoken meanwhile is heard first.
+    if (now.hold || now.notes.length > 0) return
+    store.tasks.patch(task.id, { hold })
+    recordEvent(store, task, `Held for you. ${hold.text}`)
+  })
+  return wait('person')
+}
+
+export type GateOutcome = NodeOutcome<object, TaskFailure>
+export type GateCheck = Node<{ row: string }, object, TaskFailure>
+
+/** A check that first yields to whatever a person has said or done since the gate began. */
+export function gateCheck(
+  fleet: Fleet,
+  name: string,
+  check: (visit: TaskVisit) => Promise<GateOutcome>,
+  { takesSnapshot = false }: { takesSnapshot?: boolean } = {},
+): GateCheck {
+  const attention = (summary: string): GateOutcome =>
+    repair({ kind: 'attention', summary }, { free: true })
+  return defineNode({
+    name,
+    requires: requiresRow,
+    async run({ row }, { signal, waited }): Promise<GateOutcome> {
+      // What has landed is past anyone's reach, and has given up its worktree.
+      if (fleet.store.tasks.require(row).state === 'landed') return ok()
+      const visit = visitTask(fleet, row, signal)
+      const { run, task } = visit
+      if (mustWaitForPerson(run, task)) return wait('person')
+      if (task.notes.length > 0) return attention('The conductor sent a note.')
+      const mayHaveChanged = !takesSnapshot && waited?.name === 'person'
+      if (mayHaveChanged && (task.handedBack || (await workingTree(visit)) !== task.work?.tree)) {
+        return attention('The worktree was changed by hand.')
+      }
+      const hasNotes = (): boolean => fleet.store.tasks.require(row).notes.length > 0
+      return check({ ...visit, halted: () => visit.halted() || hasNotes() })
+    },
+  })
+}

@@ -1,0 +1,98 @@
+import { buildGraph } from '../../shared/plan/graph.ts'
+import type { Plan } from '../../shared/plan/schema.ts'
+import { listInProse, quoteTitle } from '../../shared/plan/wording.ts'
+import type { ConductorPorts, WaveResult } from '../conductor/ports.ts'
+import { wait } from '../engine/outcome.ts'
+import { moveBranch } from '../git/branches.ts'
+import type { TaskRow } from '../store/rows/task.ts'
+import type { Store } from '../store/store.ts'
+import { nameBranch } from './branch-name.ts'
+import type { Downbeat } from './conductor-state.ts'
+import { recordEvent } from './events.ts'
+import type { Fleet } from './fleet.ts'
+import { predictDuration } from './forecast.ts'
+import { addTask, isOpen, tasksOf, waveCountOf } from './tasks.ts'
+
+type DispatchPorts = Pick<ConductorPorts<Downbeat>, 'persistPlan' | 'dispatchWave' | 'waitForWave'>
+
+/** The conductor graph's ports to the fleet. They only write rows; the scheduler starts the tasks. */
+export const dispatchPorts = (fleet: Fleet): DispatchPorts => ({
+  async persistPlan(plan, { runId, state }) {
+    const { store } = fleet
+    if (store.tasks.of(runId).length === 0) await createBranch(fleet, runId)
+    return store.atomically(() => {
+      if (store.runs.require(runId).approved === null) adoptPlan(store, runId, plan, state.approved)
+      const firstWave = store.runs.require(runId).admitted + 1
+      return { wavePlanId: runId, firstWave, waveCount: waveCountOf(tasksOf(store, runId)) }
+    })
+  },
+
+  dispatchWave(runId, wave) {
+    const { store } = fleet
+    store.atomically(() => {
+      const { admitted, settings } = store.runs.require(runId)
+      const tasks = tasksOf(store, runId)
+      const follows =
+        wave > admitted && tasks.some((task) => task.wave === admitted && task.attempt > 0)
+      if (follows && settings.pauseAfterWave && settings.scheduling === 'waves') {
+        store.runs.patch(runId, { paused: true })
+        recordEvent(store, { runId }, `Paused for review after wave ${wave}.`)
+      }
+      store.runs.patch(runId, { admitted: Math.max(admitted, wave) })
+      for (const task of tasks) {
+        if (task.wave === wave && task.state === 'failed')
+          store.tasks.put({ ...task, state: 'queued' })
+      }
+    })
+  },
+
+  waitForWave: (runId, wave) =>
+    waveResult(tasksOf(fleet.store, runId), wave) ?? wait('wave', { detail: wave }),
+})
+
+/** Null until the wave is over. Waves complete in order, so it waits for earlier ones too. */
+export function waveResult(
+  tasks: readonly TaskRow[],
+  wave: number,
+): Pick<WaveResult, 'state' | 'detail'> | null {
+  if (tasks.some((task) => task.wave <= wave && isOpen(task))) return null
+  const left = tasks.filter((task) => task.wave === wave && task.state !== 'landed')
+  const failed = left.filter(({ state }) => state === 'failed').map(({ task }) => quoteTitle(task))
+  if (failed.length > 0) return { state: 'failed', detail: `${listInProse(failed)} failed.` }
+  return { state: left.length > 0 ? 'partial' : 'complete' }
+}
+
+/** Someone may have taken the name while the plan was in review. */
+async function createBranch(fleet: Fleet, runId: string): Promise<void> {
+  let run = fleet.store.runs.require(runId)
+  while ((await moveBranch(run.repo, run.branch, { from: null, to: run.head })).kind !== 'moved') {
+    run = fleet.store.runs.patch(runId, {
+      branch: await nameBranch(fleet.store, run.repo, run.title),
+    })
+  }
+}
+
+/** What has landed stays. The plan takes the place of everything else, in the waves that follow. */
+function adoptPlan(store: Store, runId: string, plan: Plan, version: number | null): void {
+  for (const task of tasksOf(store, runId)) {
+    if (task.state !== 'landed')
+      store.tasks.put({ ...task, state: 'dropped', hold: null, landing: null })
+  }
+  const firstWave = waveCountOf(tasksOf(store, runId))
+  const first = store.tasks.of(runId).length + 1
+  for (const { task, wave, dependencies, index } of buildGraph(plan).nodes.values()) {
+    addTask(
+      store,
+      runId,
+      { task, wave: firstWave + wave, waitsFor: dependencies.map(({ id }) => id) },
+      first + index,
+    )
+  }
+  store.runs.patch(runId, (run) => ({
+    approved: version,
+    admitted: firstWave - 1,
+    title: plan.title || run.title,
+    approvedAt: run.approvedAt ?? Date.now(),
+    predictedMs: run.predictedMs ?? predictDuration(store, plan, run.settings),
+  }))
+}
