@@ -1,0 +1,74 @@
+import { existsSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
+import type { CallOutput, Handlers } from '../../../shared/contract.ts'
+import { InputError } from '../../../shared/input-error.ts'
+import { count, listInProse, quoteTitle } from '../../../shared/plan/wording.ts'
+import { stopCalls } from '../../fleet/clean-up.ts'
+import { type Fleet, runFolder, runRefs } from '../../fleet/fleet.ts'
+import { deleteWorktree } from '../../fleet/worktrees.ts'
+import { deleteRefs } from '../../git/refs.ts'
+import type { RunRow } from '../../store/rows/run.ts'
+import { type Context, requireRun } from '../context.ts'
+import { refreshSummary, requireSummary } from '../views/summary.ts'
+
+export const deletionHandlers = (
+  context: Context,
+): Handlers<'run.archive' | 'run.deletion' | 'run.delete'> => ({
+  'run.archive'({ runId, archived }) {
+    const { store } = context
+    store.atomically(() => {
+      const { settled } = requireSummary(store, runId)
+      store.runs.patch(runId, { archived })
+      refreshSummary(context, runId, settled)
+    })
+  },
+
+  'run.deletion': ({ runId }) => whatGoes(context, requireRun(context, runId)),
+
+  async 'run.delete'({ runId }) {
+    const { store, engine } = context
+    if (!requireSummary(store, runId).settled || !engine.acquire(runId).acquired) {
+      throw new InputError(
+        'The run is at work. Pause or cancel it, and delete it once it has stopped.',
+      )
+    }
+    try {
+      await deleteFiles(context, requireRun(context, runId))
+    } finally {
+      engine.release(runId)
+    }
+    store.atomically(() => store.index.remove(runId))
+  },
+})
+
+function whatGoes({ store }: Fleet, run: RunRow): CallOutput<'run.deletion'> {
+  const tasks = store.tasks.of(run.id)
+  const unlanded = tasks.filter(({ state, base }) => state !== 'landed' && base !== null)
+  const worktrees = store.worktrees.of(run.id).length
+  const comments = store.comments.of(run.id).length
+  return {
+    removes: [
+      'Its spec, plans, history, transcripts and check output.',
+      ...(comments > 0 ? [`${count(comments, 'line comment')}.`] : []),
+      ...(worktrees > 0 ? [`${count(worktrees, 'worktree')}.`] : []),
+      ...(unlanded.length > 0
+        ? [
+            `The work that has not landed, of ${listInProse(unlanded.map(({ task }) => quoteTitle(task)))}.`,
+          ]
+        : []),
+    ],
+    keeps: [
+      ...(tasks.length > 0 ? [`The branch ${run.branch}, with all that has landed.`] : []),
+      'Your checkout and your own branches.',
+    ],
+  }
+}
+
+/** The rows go last, so that a deletion that is cut short can be repeated. */
+async function deleteFiles(fleet: Fleet, run: RunRow): Promise<void> {
+  await stopCalls(fleet, run.id)
+  for (const worktree of fleet.store.worktrees.of(run.id))
+    await deleteWorktree(fleet, run, worktree)
+  if (existsSync(run.repo.root)) await deleteRefs(run.repo, runRefs(run.id))
+  await rm(runFolder(fleet, run.id), { recursive: true, force: true })
+}

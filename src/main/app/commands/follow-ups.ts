@@ -1,0 +1,165 @@
+import { randomUUID } from 'node:crypto'
+import type { Handlers } from '../../../shared/contract.ts'
+import { InputError } from '../../../shared/input-error.ts'
+import { type PlanTask, planSchema } from '../../../shared/plan/schema.ts'
+import { count } from '../../../shared/plan/wording.ts'
+import { hasEnded } from '../../../shared/views/run.ts'
+import { approvedPlan, conductorState } from '../../fleet/conductor-state.ts'
+import { paragraphs } from '../../fleet/markdown.ts'
+import { addTask, isOpen, type NewTask, tasksOf, waveCountOf } from '../../fleet/tasks.ts'
+import { isAncestor, resolveCommit } from '../../git/revisions.ts'
+import type { CommentRow, RunRow } from '../../store/rows/run.ts'
+import type { TaskRow } from '../../store/rows/task.ts'
+import { type Context, decide, refuseIfCancelled, requireRun } from '../context.ts'
+import { requireSummary } from '../views/summary.ts'
+
+type Name =
+  | `run.${'requestChanges' | 'updateFromBase' | 'deliver' | 'report'}`
+  | `comment.${'list' | 'add' | 'remove'}`
+
+/** What a conductor does with the work once there is some: comment, ask for more, deliver. */
+export function followUpHandlers(context: Context): Handlers<Name> {
+  const { store } = context
+  const requireWork = (run: RunRow): void => {
+    if (run.head === run.base.commit) throw new InputError('Nothing has landed yet.')
+  }
+  return {
+    'comment.list': ({ runId }) => store.comments.of(runId),
+    'comment.add'({ runId, comment }) {
+      store.comments.put({
+        ...comment,
+        id: randomUUID(),
+        runId: requireRun(context, runId).id,
+        taskId: null,
+      })
+    },
+    'comment.remove': ({ commentId }) => store.comments.remove(commentId),
+
+    'run.requestChanges': ({ runId, requirements }) =>
+      decide(context, runId, (run) => {
+        const byFile = Map.groupBy(
+          store.comments.of(runId).filter(({ taskId }) => taskId === null),
+          ({ path }) => path,
+        )
+        if (byFile.size + requirements.length === 0)
+          throw new InputError('Comment on a line, or choose a requirement, first.')
+        for (const [path, comments] of byFile) {
+          const { task } = appendTask(context, run, 'follow-up', forComments(path, comments))
+          for (const comment of comments) store.comments.put({ ...comment, taskId: task.id })
+        }
+        for (const id of requirements)
+          appendTask(context, run, 'follow-up', forRequirement(context, run, id))
+        return `Requested changes, as ${count(byFile.size + requirements.length, 'follow-up task')}.`
+      }),
+
+    async 'run.updateFromBase'({ runId }) {
+      const { repo, base, head } = requireRun(context, runId)
+      const mergeOf = base.branch && (await resolveCommit(repo, `refs/heads/${base.branch}`))
+      if (!mergeOf) throw new InputError('The run has no base branch to update from.')
+      if (await isAncestor(repo, mergeOf, head))
+        throw new InputError(`The run has all of ${base.branch} already.`)
+      decide(context, runId, (run) => {
+        if (tasksOf(store, runId).some((task) => task.mergeOf && isOpen(task)))
+          throw new InputError('An update is under way.')
+        const description = `${base.branch} has moved on since this run began, and has been merged into your working folder. Make the two fit.`
+        appendTask(
+          context,
+          run,
+          'update',
+          { title: `Update from ${base.branch}`, description },
+          { mergeOf },
+        )
+        return `Asked for an update from ${base.branch}.`
+      })
+    },
+
+    'run.deliver': ({ runId, method }) =>
+      decide(context, runId, (run) => {
+        requireWork(run)
+        if (!hasEnded(requireSummary(store, runId).status))
+          throw new InputError('The run is still at work. Let it end, or cancel it, first.')
+        if (run.delivery?.state === 'working') throw new InputError('A delivery is under way.')
+        store.runs.patch(runId, {
+          trouble: null,
+          delivery: { method, state: 'working', message: '', url: null, head: run.head },
+        })
+        return `Asked for a ${method.replace('-', ' ')}.`
+      }),
+
+    'run.report': ({ runId }) =>
+      decide(context, runId, (run) => {
+        requireWork(run)
+        if (run.report?.state === 'working') throw new InputError('The report is being written.')
+        store.runs.patch(runId, {
+          report: { state: 'working', id: randomUUID() },
+          reportedHead: run.head,
+        })
+        return 'Asked for a closing report.'
+      }),
+  }
+}
+
+type Draft = Pick<PlanTask, 'title' | 'description'> & Partial<PlanTask>
+
+/** Added tasks share a last wave, unless that has begun to end. */
+function appendTask(
+  { store }: Context,
+  run: RunRow,
+  prefix: string,
+  draft: Draft,
+  extra: Partial<NewTask> = {},
+): TaskRow {
+  refuseIfCancelled(run)
+  if (run.approved === null || run.replan)
+    throw new InputError('Tasks can be added only while a plan is approved.')
+  const tasks = tasksOf(store, run.id)
+  const failed = tasks.find(({ state }) => state === 'failed')
+  if (failed && run.settings.failurePolicy === 'halt') {
+    throw new InputError(
+      `“${failed.task.title}” has failed, and holds up later work. Retry or skip it first.`,
+    )
+  }
+  let number = 1
+  while (tasks.some(({ task }) => task.id === `${prefix}-${number}`)) number++
+  const task = planSchema.shape.tasks.element.parse({
+    id: `${prefix}-${number}`,
+    size: 'S',
+    ...draft,
+  })
+  const last = tasks.at(-1)
+  const sharesWave =
+    last?.task.id.startsWith(`${prefix}-`) && last.attempt === 0 && last.state === 'queued'
+  const wave = sharesWave && last ? last.wave : waveCountOf(tasks)
+  return addTask(store, run.id, { task, wave, waitsFor: [], ...extra })
+}
+
+function forComments(path: string, comments: CommentRow[]): Draft {
+  const quoted = comments.map(({ line, side, quote, text }) =>
+    paragraphs(`Line ${line}${side === 'old' ? ', which the run removed' : ''}:\n> ${quote}`, text),
+  )
+  const description = paragraphs(
+    `The conductor has read \`${path}\` and asks for these changes. Lines may have moved since.`,
+    ...quoted,
+  )
+  return { title: `Address the comments on ${path}`, description, writes: [path] }
+}
+
+function forRequirement(context: Context, { id: runId, report }: RunRow, id: string): Draft {
+  const listed = approvedPlan(conductorState(context, runId)).requirements.find(
+    (requirement) => requirement.id === id,
+  )
+  const judged =
+    report?.state === 'ready'
+      ? report.report.requirements.find((entry) => entry.id === id)
+      : undefined
+  if (!listed && !judged) throw new InputError(`The plan has no requirement "${id}".`)
+  return {
+    title: `Meet ${id}${listed ? `: ${listed.text}` : ''}`,
+    description: paragraphs(
+      'The work so far does not meet this requirement.',
+      judged ? `A review found: ${judged.note}` : '',
+    ),
+    size: 'M',
+    covers: listed ? [id] : [],
+  }
+}

@@ -1,0 +1,68 @@
+import { existsSync } from 'node:fs'
+import { basename } from 'node:path'
+import type { Handlers } from '../../../shared/contract.ts'
+import type { RepositoryView } from '../../../shared/views/repository.ts'
+import { readSettings } from '../../fleet/fleet.ts'
+import { makeFirstCommit } from '../../git/first-commit.ts'
+import { NoCommitsError } from '../../git/inspect.ts'
+import { openRepository } from '../../git/open-repository.ts'
+import { specFromIssue } from '../../planning/github-issue.ts'
+import { specFromFile } from '../../planning/spec.ts'
+import type { Context } from '../context.ts'
+import { examine } from '../doctor.ts'
+import { inspect } from '../preflight.ts'
+
+type Name =
+  | `repo.${'recent' | 'inspect' | 'firstCommit' | 'doctor'}`
+  | `spec.${'fromFile' | 'fromIssue'}`
+  | 'plan.import'
+
+const RECENT = 12
+
+/** What comes before a run: a repository, a spec, and perhaps a plan. */
+export const intakeHandlers = (context: Context): Handlers<Name> => ({
+  'repo.recent': () =>
+    context.store.repositories
+      .all()
+      .sort((a, b) => b.usedAt - a.usedAt)
+      .map(({ id }) => id)
+      .filter((root) => existsSync(root))
+      .slice(0, RECENT),
+
+  async 'repo.inspect'({ path, base }) {
+    try {
+      return (await inspect(context, path, base, readSettings(context.store).run)).view
+    } catch (error) {
+      if (error instanceof NoCommitsError) return withoutCommits(path, error.message)
+      throw error
+    }
+  },
+
+  'repo.firstCommit': async ({ path }) => void (await makeFirstCommit(path)),
+  'repo.doctor': ({ path }) => examine(context, path),
+  'spec.fromFile': ({ path }) => specFromFile(path),
+  'spec.fromIssue': async ({ repo, issue }) => specFromIssue(issue, repo, await context.env),
+
+  async 'plan.import'({ path, ...options }) {
+    // The Markdown parser is large, and most starts of the app never need it.
+    const { importPlan } = await import('../../planning/import/import-plan.ts')
+    return importPlan(path, options)
+  },
+})
+
+async function withoutCommits(path: string, text: string): Promise<RepositoryView> {
+  const { root } = await openRepository(path)
+  const commands = { setup: [], checks: [], quickChecks: [], copy: [], protect: [], allow: [] }
+  const findings = [{ level: 'error' as const, text }]
+  return {
+    root,
+    name: basename(root),
+    branch: null,
+    commit: null,
+    branches: [],
+    commands,
+    source: 'proposed',
+    consented: false,
+    findings,
+  }
+}

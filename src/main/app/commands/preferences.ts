@@ -1,0 +1,59 @@
+import type { Handlers } from '../../../shared/contract.ts'
+import { providerSchema } from '../../../shared/settings.ts'
+import { readQuota } from '../../agents/status.ts'
+import { askForProbe } from '../../fleet/agents/blocks.ts'
+import { lookForProvider, recordQuota } from '../../fleet/agents/providers.ts'
+import { readSettings } from '../../fleet/fleet.ts'
+import { type Context, requireRun } from '../context.ts'
+import { providerViews } from '../views/providers.ts'
+import { unsettleWaitingRuns } from '../views/summary.ts'
+
+export function preferenceHandlers(
+  context: Context,
+): Handlers<'settings.update' | 'providers.check' | 'draft.get' | 'draft.set'> {
+  const { store } = context
+  const draftId = (runId: string | null, key: string): string => `${runId ?? ''}/${key}`
+  return {
+    async 'settings.update'({ patch }) {
+      store.atomically(() => {
+        const before = store.preferences.get('settings')?.patch
+        store.preferences.put({
+          id: 'settings',
+          patch: { ...before, ...patch, run: { ...before?.run, ...patch.run } },
+        })
+        if (patch.billing)
+          askForProbe(
+            store,
+            store.blocks.all().filter(({ cause }) => cause === 'billing'),
+          )
+        unsettleWaitingRuns(store)
+      })
+      if (patch.billing) await checkProviders(context)
+      return readSettings(store)
+    },
+    async 'providers.check'() {
+      await checkProviders(context)
+      return providerViews(store)
+    },
+    'draft.get': ({ runId, key }) => store.drafts.get(draftId(runId, key))?.value ?? null,
+    'draft.set'({ runId, key, value }) {
+      if (value === null) store.drafts.remove(draftId(runId, key))
+      else
+        store.drafts.put({
+          id: draftId(runId, key),
+          runId: runId && requireRun(context, runId).id,
+          value,
+        })
+    },
+  }
+}
+
+async function checkProviders(context: Context): Promise<void> {
+  await Promise.all(
+    providerSchema.options.map(async (provider) => {
+      const { problem } = await lookForProvider(context, provider)
+      const quota = problem ? null : await readQuota(provider, await context.env)
+      if (quota) recordQuota(context.store, provider, quota, Date.now())
+    }),
+  )
+}

@@ -1,0 +1,70 @@
+import type { Handlers } from '../../../shared/contract.ts'
+import { InputError } from '../../../shared/input-error.ts'
+import { readPrompt } from '../../agents/call-files.ts'
+import { readTranscript, searchTranscript } from '../../agents/transcript.ts'
+import { outputOf } from '../../fleet/checks/execute.ts'
+import { jobFolder } from '../../fleet/fleet.ts'
+import { filePatch } from '../../git/file-patch.ts'
+import { type Context, requireRun, requireTask } from '../context.ts'
+import { diffFiles } from '../views/diff.ts'
+import { historyOf } from '../views/history.ts'
+import { planView } from '../views/plan.ts'
+import { recordOf } from '../views/record.ts'
+import { runView } from '../views/run.ts'
+import { noSuchRun } from '../views/summary.ts'
+import { taskDetail } from '../views/tasks.ts'
+
+type Name =
+  | `run.${'find' | 'search' | 'get' | 'plan' | 'spec' | 'history' | 'export'}`
+  | `call.${'transcript' | 'search' | 'prompt'}`
+  | `diff.${'files' | 'patch'}`
+  | 'task.get'
+  | 'check.output'
+
+export function queryHandlers(context: Context): Handlers<Name> {
+  const { store } = context
+  const known = (runId: string): string => requireRun(context, runId).id
+  // The path comes from a row, and never from the caller's text.
+  const folderOf = (callId: string): string => {
+    const call = store.calls.get(callId)
+    if (!call) throw new InputError('That call is no longer recorded.')
+    return jobFolder(context, call)
+  }
+  return {
+    'run.find'({ prefix }) {
+      const [runId, ...others] = [...store.index.revisions().keys()].filter(
+        (id) => prefix !== '' && id.startsWith(prefix),
+      )
+      if (runId === undefined) throw noSuchRun(prefix)
+      if (others.length > 0)
+        throw new InputError(
+          `"${prefix}" could be ${[runId, ...others].join(', ')}. Give more of the id.`,
+        )
+      return { runId }
+    },
+    'run.search'({ query }) {
+      const fold = (text: string): string => text.normalize('NFC').toLowerCase()
+      const words = fold(query).split(/\s+/).filter(Boolean)
+      return store.runs.all().flatMap(({ id, title, branch, repo }) => {
+        const text = fold([id, title, branch, repo.root, store.index.spec(id)].join('\n'))
+        return words.every((word) => text.includes(word)) ? id : []
+      })
+    },
+    'run.get': ({ runId }) => runView(context, runId, context.driver.diskFault),
+    'run.plan': ({ runId }) => planView(context, known(runId)),
+    'run.spec': ({ runId }) => store.index.spec(known(runId)),
+    'run.history': ({ runId }) => historyOf(context, known(runId)),
+    'run.export': ({ runId }) => recordOf(context, known(runId)),
+    'task.get': (place) => taskDetail(context, requireTask(context, place)),
+
+    'call.transcript': ({ callId, query }) => readTranscript(folderOf(callId), query),
+    'call.search': ({ callId, text }) => searchTranscript(folderOf(callId), text),
+    'call.prompt': async ({ callId }) => (await readPrompt(folderOf(callId))) ?? '',
+    'check.output'({ checkId }) {
+      if (!store.checks.get(checkId)) throw new InputError('That check is no longer recorded.')
+      return outputOf(context, checkId)
+    },
+    'diff.files': ({ runId, scope }) => diffFiles(context, requireRun(context, runId), scope),
+    'diff.patch': ({ runId, file }) => filePatch(requireRun(context, runId).repo, file, file),
+  }
+}

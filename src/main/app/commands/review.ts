@@ -1,0 +1,75 @@
+import type { Handlers } from '../../../shared/contract.ts'
+import { InputError } from '../../../shared/input-error.ts'
+import { normalizePlan } from '../../../shared/plan/normalize.ts'
+import { validatePlan } from '../../../shared/plan/validate.ts'
+import type { ReviewAnswer } from '../../../shared/views/review.ts'
+import type { ReviewAnswer as GraphAnswer } from '../../conductor/review.ts'
+import type { ConductorState } from '../../conductor/state.ts'
+import { readProvider } from '../../fleet/agents/providers.ts'
+import { conductorState, type Downbeat } from '../../fleet/conductor-state.ts'
+import { type Context, decide, refuseIfCancelled, requireRun } from '../context.ts'
+import { requireProviders } from '../preflight.ts'
+import { openReview } from '../views/status.ts'
+import { conductorOf } from '../views/summary.ts'
+import { providersOf } from './start.ts'
+
+export const reviewHandlers = (context: Context): Handlers<'run.review'> => ({
+  async 'run.review'({ runId, reviewId, answer }) {
+    const { store, engine, surface } = context
+    const { settings, repo } = requireRun(context, runId)
+    const state = conductorState(context, runId)
+    if (answer.action === 'approve') {
+      const plan = answer.plan
+        ? normalizePlan(answer.plan)
+        : state.versions[(answer.version ?? state.current) - 1]?.plan
+      const needed = plan && validatePlan(plan).length === 0 ? providersOf(plan, settings) : []
+      await requireProviders(
+        context,
+        needed.filter((id) => readProvider(store, id).status?.problem !== null),
+        repo.root,
+      )
+    }
+    decide(context, runId, (run) => {
+      refuseIfCancelled(run)
+      if (openReview(conductorOf(context, runId)) !== reviewId) {
+        throw new InputError(
+          'That review has been answered already, or the plan has changed since. Nothing was done.',
+        )
+      }
+      const result = engine.signal(runId, reviewId, forTheGraph(answer), surface)
+      if (!result.ok) throw new InputError(result.message)
+      store.runs.patch(runId, { refineFailure: null, paused: false })
+      return describe(answer, state)
+    })
+  },
+})
+
+function forTheGraph(answer: ReviewAnswer): GraphAnswer<Downbeat> {
+  if (answer.action === 'reject') return answer
+  const { constraints: replaceConstraints, ...rest } = answer
+  return rest.action === 'refine'
+    ? { ...rest, replaceConstraints }
+    : { ...rest, replaceConstraints, plan: rest.plan && normalizePlan(rest.plan) }
+}
+
+function describe(
+  answer: ReviewAnswer,
+  { current, constraints }: ConductorState<Downbeat>,
+): string {
+  switch (answer.action) {
+    case 'approve':
+      return answer.plan
+        ? 'Approved the plan with your edits.'
+        : `Approved version ${answer.version ?? current}.`
+    case 'edit':
+      return 'Edited the plan.'
+    case 'reject':
+      return 'Rejected the plan.'
+    case 'refine': {
+      const added = answer.constraints.filter(
+        ({ text }) => !constraints.some((known) => known.text === text),
+      )
+      return `Asked for a refinement${added.length > 0 ? `: ${added.map(({ text }) => `“${text}”`).join(', ')}` : '.'}`
+    }
+  }
+}

@@ -1,0 +1,216 @@
+import { randomBytes } from 'node:crypto'
+import { basename } from 'node:path'
+import type { CallInput, Handlers } from '../../../shared/contract.ts'
+import { InputError } from '../../../shared/input-error.ts'
+import type { Constraint } from '../../../shared/plan/constraints.ts'
+import { type Plan, planSchema } from '../../../shared/plan/schema.ts'
+import {
+  otherProvider,
+  type Provider,
+  type RunSettings,
+  splitAgent,
+} from '../../../shared/settings.ts'
+import { versionOf } from '../../conductor/state.ts'
+import { lookForProvider } from '../../fleet/agents/providers.ts'
+import { nameBranch } from '../../fleet/branch-name.ts'
+import { conductorState } from '../../fleet/conductor-state.ts'
+import { readSettings } from '../../fleet/fleet.ts'
+import { checkPlan, listErrors } from '../../planning/check-plan.ts'
+import { specFromText, specTitle } from '../../planning/spec.ts'
+import type { RunRow } from '../../store/rows/run.ts'
+import { type Context, decide, requireRun } from '../context.ts'
+import { hasConsent, inspect, recordUse, requireProviders } from '../preflight.ts'
+
+type Start = Omit<CallInput<'run.start'>, 'brought'> & {
+  brought?: { plan: Plan; assumptions: string[] }
+  constraints?: Constraint[]
+}
+
+export const startHandlers = (context: Context): Handlers<'run.start' | 'run.again'> => ({
+  'run.start': (input) => startRun(context, input),
+
+  'run.again'({ runId, version }) {
+    const { repo, base, settings, commands } = requireRun(context, runId)
+    const state = conductorState(context, runId)
+    if (!state.versions[version - 1])
+      throw new InputError(`There is no version ${version} of this plan.`)
+    const { plan } = versionOf(state, version)
+    return startRun(context, {
+      repo: repo.root,
+      spec: context.store.index.spec(runId),
+      base: base.branch ?? base.commit,
+      brought: { plan, assumptions: [] },
+      // An early version may not meet a later constraint.
+      constraints: checkPlan(plan, state).ok ? state.constraints : [],
+      settings: { ...settings, requireReview: true },
+      commands,
+      consent: true,
+    })
+  },
+})
+
+/** Everything that can refuse the run comes before its first row, so that a refusal leaves nothing. */
+async function startRun(context: Context, input: Start): Promise<{ runId: string }> {
+  const { store } = context
+  const spec = specFromText(input.spec)
+  if (input.quick && input.brought)
+    throw new InputError('A quick run makes the spec its only task, so it takes no plan.')
+  const settings = {
+    ...readSettings(store).run,
+    ...given(input.settings),
+    ...(input.quick && { requireReview: false }),
+  }
+  const { repo, view } = await inspect(context, input.repo, input.base, settings)
+  // Quick checks stand in for the repository's own checks, and not for others.
+  const commands = {
+    ...view.commands,
+    ...(input.commands?.checks && { quickChecks: [] }),
+    ...given(input.commands),
+  }
+  if (!input.consent && !hasConsent(store, repo.root, commands)) {
+    throw new InputError(
+      "This repository's commands are new or have changed. Look at them, and agree to them, first.",
+    )
+  }
+  const plan = input.quick
+    ? quickPlan(spec)
+    : input.brought && validPlan(input.brought.plan, commands.protect)
+  const providers = await checkProviders(context, settings, plan, repo.root)
+  const title = plan?.title || specTitle(spec)
+
+  const run = newRun({
+    title,
+    repo: { root: repo.root, commonDir: repo.commonDir },
+    base: { branch: view.branch, commit: view.commit },
+    branch: await nameBranch(store, repo, title),
+    settings,
+    commands,
+    preflight: [...providers, ...view.findings],
+    assumptions: input.brought?.assumptions ?? [],
+  })
+  store.atomically(() => {
+    recordUse(store, repo.root, commands)
+    recordRun(context, run, spec, { initialPlan: plan, constraints: input.constraints })
+  })
+  context.driver.adopt(run.id)
+  return { runId: run.id }
+}
+
+const given = <Fields extends object>(fields: Fields | undefined): Partial<Fields> =>
+  // Dropping entries leaves the rest as they were typed.
+  Object.fromEntries(
+    Object.entries(fields ?? {}).filter(([, value]) => value !== undefined),
+  ) as Partial<Fields>
+
+function quickPlan(spec: string): Plan {
+  const title = specTitle(spec)
+  return planSchema.parse({
+    title,
+    tasks: [{ id: 'task', title, description: 'Do all that the spec asks for.' }],
+  })
+}
+
+function validPlan(plan: Plan, protect: string[]): Plan {
+  const checked = checkPlan(plan, { protect })
+  if (!checked.ok) throw new InputError(`The plan is not valid:\n${listErrors(checked.errors)}`)
+  return checked.plan
+}
+
+export const providersOf = ({ tasks }: Plan, { agent }: RunSettings): Provider[] =>
+  tasks.map((task) => splitAgent(task.agent ?? agent).provider)
+
+async function checkProviders(
+  context: Context,
+  settings: RunSettings,
+  plan: Plan | undefined,
+  cwd: string,
+): Promise<RunRow['preflight']> {
+  const { provider } = splitAgent(settings.agent)
+  const needed = plan
+    ? providersOf(plan, settings)
+    : [provider, splitAgent(settings.planner ?? settings.agent).provider]
+  // Whether the other is there decides if a limit can be sidestepped.
+  const spare = [provider, otherProvider(provider)].filter((one) => !needed.includes(one))
+  const [findings] = await Promise.all([
+    requireProviders(context, needed, cwd),
+    ...spare.map((one) => lookForProvider(context, one, cwd)),
+  ])
+  return findings
+}
+
+type Particulars = Pick<
+  RunRow,
+  'title' | 'repo' | 'base' | 'branch' | 'settings' | 'commands' | 'preflight' | 'assumptions'
+>
+
+export function newRun(particulars: Particulars): RunRow {
+  const id = randomBytes(5).toString('hex')
+  return {
+    id,
+    runId: id,
+    createdAt: Date.now(),
+    head: particulars.base.commit,
+    baseline: 'running',
+    baselineFailures: [],
+    trouble: null,
+    refineFailure: null,
+    paused: false,
+    cancelled: false,
+    replan: null,
+    first: false,
+    archived: false,
+    approved: null,
+    approvedAt: null,
+    predictedMs: null,
+    admitted: -1,
+    delivery: null,
+    report: null,
+    reportedHead: null,
+    ...particulars,
+  }
+}
+
+function recordRun(
+  context: Context,
+  run: RunRow,
+  spec: string,
+  seed: { initialPlan?: Plan; constraints?: Constraint[] },
+): void {
+  const { store, engine, conductor, surface } = context
+  const { id, title, createdAt, repo, base, settings, commands } = run
+  const {
+    minParallelizationScore,
+    maxRefinementIterations,
+    requireReview,
+    failurePolicy,
+    waveRetryLimit,
+  } = settings
+  const config = {
+    minParallelizationScore,
+    maxRefinementIterations,
+    requireReview,
+    failurePolicy,
+    waveRetryLimit,
+  }
+  const listed = {
+    id,
+    title,
+    createdAt,
+    repo: repo.root,
+    repoName: basename(repo.root),
+    archived: false,
+  }
+  store.index.add(
+    { ...listed, status: 'planning', headline: '', settled: false, attention: null, endedAt: null },
+    spec,
+  )
+  store.runs.put(run)
+  decide(context, id, () => {
+    engine.start(
+      conductor,
+      { ...seed, config, agents: settings.agents, protect: commands.protect, takenIds: [] },
+      { id, by: surface },
+    )
+    return `Started the run from ${base.branch ?? 'a detached HEAD'} at ${base.commit.slice(0, 7)}.`
+  })
+}

@@ -1,0 +1,132 @@
+import type { Handlers } from '../../../shared/contract.ts'
+import { InputError } from '../../../shared/input-error.ts'
+import { listInProse } from '../../../shared/plan/wording.ts'
+import { otherProvider, type RunSettings } from '../../../shared/settings.ts'
+import { hasEnded, type RunStatus } from '../../../shared/views/run.ts'
+import { askForProbe } from '../../fleet/agents/blocks.ts'
+import { switchProvider } from '../../fleet/agents/switch-provider.ts'
+import { code } from '../../fleet/markdown.ts'
+import { blocksInTheWay, situationOf } from '../../fleet/obstacles.ts'
+import { tasksOf } from '../../fleet/tasks.ts'
+import type { RunRow } from '../../store/rows/run.ts'
+import type { Store } from '../../store/store.ts'
+import { type Context, decide, refuseIfCancelled, requireRun } from '../context.ts'
+import { requireProviders } from '../preflight.ts'
+import { requireSummary } from '../views/summary.ts'
+
+type Steering =
+  `run.${'pause' | 'resume' | 'cancel' | 'first' | 'configure' | 'switchProvider' | 'dropFailingChecks' | 'replan'}`
+
+/** The conductor graph keeps these in its own state, from the start of the run. */
+const FIXED_AT_START = [
+  'minParallelizationScore',
+  'maxRefinementIterations',
+  'requireReview',
+  'failurePolicy',
+  'waveRetryLimit',
+] as const
+
+export function steeringHandlers(context: Context): Handlers<Steering> {
+  const { store } = context
+  const statusOf = (runId: string): RunStatus => requireSummary(store, runId).status
+  return {
+    'run.pause': ({ runId }) =>
+      decide(context, runId, () => {
+        if (hasEnded(statusOf(runId)))
+          throw new InputError('The run has ended, so there is nothing to pause.')
+        return pauseRun(store, runId)
+      }),
+
+    'run.resume': ({ runId }) => decide(context, runId, (run) => resume(context, run)),
+
+    'run.cancel': ({ runId }) =>
+      decide(context, runId, () => {
+        if (statusOf(runId) === 'done')
+          throw new InputError('The run has finished, so there is nothing to cancel.')
+        store.runs.patch(runId, { cancelled: true, paused: false, trouble: null, replan: null })
+        return 'Cancelled the run.'
+      }),
+
+    'run.first': ({ runId, first }) =>
+      decide(context, runId, () => {
+        for (const other of first ? store.runs.all() : []) {
+          if (other.first) store.runs.patch(other.id, { first: false })
+        }
+        store.runs.patch(runId, { first })
+        return first ? 'Put the run first in line for agents.' : 'Put the run back in its turn.'
+      }),
+
+    'run.configure': ({ runId, settings }) =>
+      decide(context, runId, (run) => {
+        const next: RunSettings = { ...run.settings, ...settings }
+        const fixed = FIXED_AT_START.filter((key) => next[key] !== run.settings[key])
+        if (fixed.length > 0)
+          throw new InputError(`${listInProse(fixed)} can be set only when a run starts.`)
+        store.runs.patch(runId, { settings: next })
+        return `Changed the run's settings: ${Object.entries(settings)
+          .map(([key, value]) => `${key} ${JSON.stringify(value)}`)
+          .join(', ')}.`
+      }),
+
+    async 'run.switchProvider'({ runId, from }) {
+      await requireProviders(context, [otherProvider(from)], requireRun(context, runId).repo.root)
+      decide(context, runId, (run) => switchProvider(store, run, from))
+    },
+
+    'run.dropFailingChecks': ({ runId }) =>
+      decide(context, runId, ({ baseline, baselineFailures, commands }) => {
+        if (baseline !== 'failed') throw new InputError('No command fails on the base commit.')
+        const failing = baselineFailures.map(({ command }) => command)
+        const rest = (list: string[]): string[] =>
+          list.filter((command) => !failing.includes(command))
+        store.runs.patch(runId, {
+          commands: {
+            ...commands,
+            setup: rest(commands.setup),
+            checks: rest(commands.checks),
+            quickChecks: rest(commands.quickChecks),
+          },
+          baseline: 'running',
+          baselineFailures: [],
+        })
+        return `Chose to go on without ${listInProse(failing.map(code))}.`
+      }),
+
+    'run.replan': ({ runId, note }) =>
+      decide(context, runId, (run) => {
+        refuseIfCancelled(run)
+        if (run.approved === null)
+          throw new InputError('No plan is under way. Refine the one in review instead.')
+        store.runs.patch(runId, {
+          replan: { note: note?.trim() || null },
+          paused: false,
+          trouble: null,
+        })
+        return `Asked for the rest to be planned again${note ? `: “${note}”` : '.'}`
+      }),
+  }
+}
+
+export function pauseRun(store: Store, runId: string): string {
+  store.runs.patch(runId, { paused: true })
+  return 'Paused the run.'
+}
+
+/** Clears whatever has stopped the run, short of a task that is held for an answer. */
+function resume(context: Context, run: RunRow): string {
+  const { store, engine, surface } = context
+  const { id } = run
+  if (!run.trouble && run.report?.state !== 'working') refuseIfCancelled(run)
+  const { status } = requireSummary(store, id)
+  const retryBaseline = run.baseline === 'failed' && {
+    baseline: 'running' as const,
+    baselineFailures: [],
+  }
+  store.runs.patch(id, { paused: false, trouble: null, ...retryBaseline })
+  if (engine.run(id)?.status === 'needs-human') engine.continueRun(id, undefined, surface)
+  for (const task of status === 'failed' || status === 'partial' ? tasksOf(store, id) : []) {
+    if (task.state === 'failed') store.tasks.put({ ...task, state: 'queued' })
+  }
+  askForProbe(store, [...blocksInTheWay(situationOf(store, id)).keys()])
+  return 'Resumed the run.'
+}

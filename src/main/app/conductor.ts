@@ -1,0 +1,119 @@
+import { join } from 'node:path'
+import { constraintSchema } from '../../shared/plan/constraints.ts'
+import { isBetter, shouldRefine } from '../../shared/plan/refinement.ts'
+import { planSchema } from '../../shared/plan/schema.ts'
+import { scorePlan } from '../../shared/plan/score.ts'
+import { validatePlan } from '../../shared/plan/validate.ts'
+import { loadLessons } from '../agents/lessons.ts'
+import { createConductorMachine } from '../conductor/machine.ts'
+import type { GenerateRequest, PlanResult, PortCall } from '../conductor/ports.ts'
+import type { ConductorSeed, ConductorState } from '../conductor/state.ts'
+import type { Machine } from '../engine/machine.ts'
+import { type Declined, needsHuman, wait, type Waiting } from '../engine/outcome.ts'
+import { askReadOnly } from '../fleet/agents/read-only.ts'
+import type { Downbeat } from '../fleet/conductor-state.ts'
+import { plannerIsHalted, plannerOwner } from '../fleet/drive/steer-conductor.ts'
+import type { Fleet } from '../fleet/fleet.ts'
+import { tasksOf } from '../fleet/tasks.ts'
+import { dispatchPorts } from '../fleet/waves.ts'
+import { releaseWorktree } from '../fleet/worktrees.ts'
+import { type Ask, generatePlan, type PlannerResult, refinePlan } from '../planning/planner.ts'
+import type { PlanRequest } from '../planning/prompts.ts'
+
+export type ConductorMachine = Machine<ConductorState<Downbeat>, ConductorSeed<Downbeat>>
+
+type Stop = Waiting | Declined
+
+/** The conductor graph, with the planner on one side of it and the fleet on the other. */
+export const conductorMachine = (fleet: Fleet): ConductorMachine =>
+  createConductorMachine<Downbeat>({
+    planSchema,
+    constraintSchema,
+    ports: {
+      generatePlan: (request, call) =>
+        consultPlanner(fleet, call, 'Plan', (ask) =>
+          generatePlan(planRequest(fleet, call.runId, request), ask),
+        ),
+      refinePlan: (request, call) =>
+        consultPlanner(fleet, call, `Refinement ${request.iteration}`, (ask) => {
+          const { versions, current } = call.state
+          const discarded = versions.flatMap(
+            ({ basedOn, discarded }) => (basedOn === current && discarded) || [],
+          )
+          const byPerson = request.requestedBy === 'person'
+          return refinePlan(
+            { ...planRequest(fleet, call.runId, request), plan: request.plan, byPerson, discarded },
+            ask,
+          )
+        }),
+      scorePlan: (plan, { agents }) => scorePlan(plan, agents),
+      validatePlan: (plan, constraints, { protect, takenIds }) =>
+        validatePlan(plan, { constraints, protect, takenIds }).map(({ message }) => message),
+      isBetter(candidate, current) {
+        const verdict = isBetter(candidate, current)
+        return verdict.better || verdict.reason
+      },
+      shouldRefine: ({ plan, origin }) =>
+        shouldRefine(plan, { byPerson: origin === 'brought' || origin === 'edited' }).refine,
+      ...dispatchPorts(fleet),
+    },
+  })
+
+function planRequest(
+  { store }: Fleet,
+  runId: string,
+  request: GenerateRequest<Downbeat>,
+): PlanRequest {
+  const { repo, commands } = store.runs.require(runId)
+  const spec = store.index.spec(runId)
+  const tasks = tasksOf(store, runId)
+  return {
+    repoPath: repo.root,
+    spec,
+    agents: request.agents,
+    constraints: request.constraints,
+    checks: commands.checks,
+    protect: request.protect,
+    lessons: loadLessons(join(repo.root, '.downbeat', 'lessons'), spec).text,
+    replan: request.replan && {
+      landed: tasks
+        .filter(({ state }) => state === 'landed')
+        .map(({ task, summary }) => ({ ...task, summary })),
+      failed: tasks
+        .filter(({ state }) => state === 'failed')
+        .map(({ task, why }) => ({ ...task, reason: why ?? '' })),
+      previous: request.replan.plan ?? undefined,
+      note: request.replan.note ?? undefined,
+    },
+  }
+}
+
+async function consultPlanner(
+  fleet: Fleet,
+  { runId, key, signal }: PortCall<Downbeat>,
+  label: string,
+  plan: (ask: Ask<Stop>) => Promise<PlannerResult<Stop>>,
+): Promise<PlanResult<Downbeat> | Stop> {
+  const { store } = fleet
+  const owner = plannerOwner(runId)
+  const control = { signal, halted: () => plannerIsHalted(store.runs.require(runId)) }
+  const result = await plan(async ({ name, prompt, schema }) => {
+    const question = { key: `${key}.${name}`, owner, kind: 'plan' as const, prompt, schema }
+    const named = name === 'draft' ? label : `${label}, ${name.replace('-', ' ')}`
+    const turn = await askReadOnly(
+      fleet,
+      store.runs.require(runId),
+      { ...question, label: named },
+      control,
+    )
+    if (turn.kind === 'done') return { answer: turn.result.structured }
+    return { stop: turn.kind === 'waiting' ? wait(turn.for) : needsHuman(turn.message) }
+  })
+  if (result.kind === 'stopped' && result.stop.reason === 'wait') return result.stop
+
+  releaseWorktree(fleet, runId, owner)
+  if (result.kind !== 'plan')
+    return result.kind === 'invalid' ? needsHuman(result.message) : result.stop
+  const calls = store.calls.of(runId).filter(({ turn }) => turn.startsWith(`${key}.`))
+  return { plan: result.plan, tokensUsed: calls.reduce((sum, { tokens }) => sum + tokens, 0) }
+}

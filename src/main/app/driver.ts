@@ -1,0 +1,181 @@
+import { DurableWriteError, isStorageFault, messageOf } from '../engine/errors.ts'
+import type { Machine } from '../engine/machine.ts'
+import { reportTrouble } from '../fleet/checks/blame.ts'
+import { RunDriver } from '../fleet/drive/run-driver.ts'
+import { type Fleet, jobFolder } from '../fleet/fleet.ts'
+import { grantSlots } from '../fleet/slots.ts'
+import type { TaskSeed } from '../fleet/task/visit.ts'
+import { stop } from '../process/supervisor.ts'
+import type { Log } from './log.ts'
+import { refreshSummary, unsettleWaitingRuns } from './views/summary.ts'
+
+/** Stored instants and other processes' writes are looked at this often. No timer is set for a reset, as timers stop in sleep. */
+const POLL_MS = 250
+const POLLS_PER_HEARTBEAT = 4
+const DISK_RETRY_MS = 5000
+
+/** Takes the leases of the runs that have something to do, and gives each up when it has settled. */
+export class Driver {
+  /** Set while the database cannot be written, which is why it is not a row. */
+  diskFault: string | null = null
+
+  readonly #fleet: Fleet
+  readonly #taskMachine: Machine<TaskSeed, TaskSeed>
+  readonly #drives: (runId: string) => boolean
+  readonly #log: Log
+  readonly #runs = new Map<string, RunDriver>()
+  readonly #poll: NodeJS.Timeout
+  #soon: NodeJS.Immediate | undefined
+  #later: NodeJS.Timeout | undefined
+  #notBefore = 0
+  #blocks: string
+  #closed = false
+
+  constructor(
+    fleet: Fleet,
+    taskMachine: Machine<TaskSeed, TaskSeed>,
+    drives: (runId: string) => boolean,
+    log: Log,
+  ) {
+    this.#fleet = fleet
+    this.#taskMachine = taskMachine
+    this.#drives = drives
+    this.#log = log
+    this.#blocks = JSON.stringify(fleet.store.blocks.all())
+    fleet.store.changes.on('change', () => this.poke())
+    let polls = 0
+    this.#poll = setInterval(() => {
+      fleet.store.lookForChanges()
+      if (++polls % POLLS_PER_HEARTBEAT === 0) this.poke()
+    }, POLL_MS)
+    this.poke()
+  }
+
+  poke(): void {
+    if (!this.#closed) this.#soon ??= setImmediate(() => this.#tick())
+  }
+
+  /** The folders of the calls and checks that are at work for the runs driven here. */
+  jobFolders(): string[] {
+    const { calls, checks } = this.#fleet.store
+    return [...this.#runs.keys()]
+      .flatMap((runId) => [...calls.of(runId), ...checks.of(runId)])
+      .filter(({ endedAt }) => endedAt === null)
+      .map((job) => jobFolder(this.#fleet, job))
+  }
+
+  /** Takes the lease now, so that a run starts in the process, and the environment, that asked for it. */
+  adopt(runId: string): RunDriver | undefined {
+    const { engine } = this.#fleet
+    if (
+      !this.#runs.has(runId) &&
+      !this.#closed &&
+      !engine.holder(runId) &&
+      engine.acquire(runId).acquired
+    ) {
+      const onJobEnd = (error?: unknown): void =>
+        error === undefined ? this.poke() : this.#fail(runId, error)
+      this.#runs.set(runId, new RunDriver(this.#fleet, runId, this.#taskMachine, onJobEnd))
+    }
+    return this.#runs.get(runId)
+  }
+
+  /** Resolves to the runs that were being driven. The caller still holds their leases. */
+  async close(agents: 'leave' | 'stop'): Promise<string[]> {
+    this.#closed = true
+    clearInterval(this.#poll)
+    clearImmediate(this.#soon)
+    clearTimeout(this.#later)
+    await Promise.all([
+      ...this.#runs.values().map((run) => run.close()),
+      this.#fleet.engine.abandon(),
+    ])
+    if (agents === 'stop') await Promise.all(this.jobFolders().map(stop))
+    return [...this.#runs.keys()]
+  }
+
+  #tick(): void {
+    this.#soon = undefined
+    if (performance.now() < this.#notBefore) return
+    const { store } = this.#fleet
+    const runIds = new Set([...store.index.unsettled().filter(this.#drives), ...this.#runs.keys()])
+    for (const runId of runIds) {
+      try {
+        this.#tickRun(runId)
+      } catch (error) {
+        this.#fail(runId, error)
+      }
+    }
+    try {
+      if (this.#runs.size > 0) store.atomically(() => this.#serveQueue())
+      store.atomically(() => this.#announceBlocks())
+      if (performance.now() >= this.#notBefore) this.#setDiskFault(null)
+    } catch (error) {
+      this.#fail(null, error)
+    }
+  }
+
+  #tickRun(runId: string): void {
+    const fleet = this.#fleet
+    if (!fleet.store.index.get(runId)) return void this.#runs.delete(runId)
+    const driver = this.adopt(runId)
+    if (!driver) return
+    // One transaction, so that no command can fall between the last look and "settled".
+    fleet.store.atomically(() => {
+      const settled = driver.tick()
+      refreshSummary(fleet, runId, settled)
+      if (!settled) return
+      fleet.engine.release(runId)
+      this.#runs.delete(runId)
+    })
+  }
+
+  #serveQueue(): void {
+    const now = Date.now()
+    const againAt = grantSlots(this.#fleet, now)
+    clearTimeout(this.#later)
+    if (againAt !== null) this.#later = setTimeout(() => this.poke(), againAt - now)
+  }
+
+  /** A block belongs to no run, yet every run that waits has to hear of it. */
+  #announceBlocks(): void {
+    const { store } = this.#fleet
+    const blocks = JSON.stringify(store.blocks.all())
+    if (blocks === this.#blocks) return
+    unsettleWaitingRuns(store)
+    for (const runId of this.#runs.keys()) store.index.touch(runId)
+    this.#blocks = blocks
+  }
+
+  #fail(runId: string | null, error: unknown): void {
+    this.#log('error', {
+      run: runId,
+      error: error instanceof Error ? error.name : null,
+      stack: framesOf(error),
+    })
+    try {
+      if (runId === null || error instanceof DurableWriteError || isStorageFault(error)) throw error
+      const detail = `${messageOf(error)} Nothing is lost. Mend the cause, then resume.`
+      reportTrouble(this.#fleet.store, runId, {
+        title: 'The run could not go on.',
+        detail,
+        checkId: null,
+      })
+    } catch (fault) {
+      this.#notBefore = performance.now() + DISK_RETRY_MS
+      this.#setDiskFault(
+        (fault instanceof DurableWriteError ? fault : new DurableWriteError(fault)).message,
+      )
+    }
+  }
+
+  #setDiskFault(fault: string | null): void {
+    if (fault === this.diskFault) return
+    this.diskFault = fault
+    this.#fleet.store.changes.emit('change')
+  }
+}
+
+/** Without the message, which may quote a command or its output. */
+const framesOf = (error: unknown): string | null =>
+  (error instanceof Error && error.stack?.match(/^\s+at .*$/gm)?.join('\n')) || null

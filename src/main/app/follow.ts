@@ -1,0 +1,38 @@
+import type { RunView } from '../../shared/views/run.ts'
+import type { App } from './app.ts'
+import type { Context } from './context.ts'
+import type { Publisher } from './publisher.ts'
+import { runView } from './views/run.ts'
+import { requireSummary } from './views/summary.ts'
+
+/** Reports each change of a run until it has settled, whichever process drives it. */
+export function follow(
+  context: Context,
+  publisher: Publisher,
+  runId: string,
+  { signal, onChange }: NonNullable<Parameters<App['follow']>[1]>,
+): Promise<RunView> {
+  const { promise, resolve, reject } = Promise.withResolvers<RunView>()
+  const stopped = AbortSignal.any([context.closing, ...(signal ? [signal] : [])])
+  const look = (): void => {
+    try {
+      stopped.throwIfAborted()
+      const { diskFault } = context.driver
+      if (!onChange && !diskFault && !requireSummary(context.store, runId).settled) return
+      const run = runView(context, runId, diskFault)
+      onChange?.(run)
+      if (run.settled) resolve(run)
+    } catch (error) {
+      reject(error)
+    }
+  }
+  const unsubscribe = publisher.subscribe(({ runs, removed }) => {
+    if (removed.includes(runId) || runs.some(({ id }) => id === runId)) look()
+  })
+  stopped.addEventListener('abort', look)
+  look()
+  return promise.finally(() => {
+    unsubscribe()
+    stopped.removeEventListener('abort', look)
+  })
+}

@@ -1,0 +1,132 @@
+import { mkdirSync, realpathSync } from 'node:fs'
+import { join } from 'node:path'
+import { z } from 'zod'
+import {
+  type AppCall,
+  appCalls,
+  type CallInput,
+  type CallOutput,
+  type Handlers,
+} from '../../shared/contract.ts'
+import { InputError } from '../../shared/input-error.ts'
+import type { Engine } from '../engine/engine.ts'
+import type { Fleet } from '../fleet/fleet.ts'
+import { taskMachine } from '../fleet/task/pipeline.ts'
+import { openDatabase } from '../store/database.ts'
+import { createEngine } from '../store/sqlite-engine.ts'
+import { openStore } from '../store/store.ts'
+import type { App, AppOptions } from './app.ts'
+import { deletionHandlers } from './commands/deletion.ts'
+import { followUpHandlers } from './commands/follow-ups.ts'
+import { intakeHandlers } from './commands/intake.ts'
+import { preferenceHandlers } from './commands/preferences.ts'
+import { queryHandlers } from './commands/queries.ts'
+import { reviewHandlers } from './commands/review.ts'
+import { startHandlers } from './commands/start.ts'
+import { pauseRun, steeringHandlers } from './commands/steering.ts'
+import { taskHandlers } from './commands/tasks.ts'
+import { conductorMachine } from './conductor.ts'
+import { type Context, decide } from './context.ts'
+import { Driver } from './driver.ts'
+import { follow } from './follow.ts'
+import { openLog } from './log.ts'
+import { Publisher } from './publisher.ts'
+import { requireSummary } from './views/summary.ts'
+
+/** Wires the store, the engine, the fleet and the planner into one app on a data folder. */
+export async function openApp({
+  home: folder,
+  env,
+  surface,
+  scripted = false,
+}: AppOptions): Promise<App> {
+  // Transcripts and worktrees hold the user's code.
+  mkdirSync(folder, { recursive: true, mode: 0o700 })
+  const home = realpathSync(folder)
+  const database = openDatabase(join(home, 'downbeat.db'))
+  const store = openStore(database)
+  const log = openLog(home)
+
+  const engine: Engine = createEngine({
+    database,
+    onTransition({ runId, from, to, outcome }, { root }) {
+      log('transition', { run: runId, from, to, outcome })
+      store.index.touch(root)
+    },
+  })
+  const fleet: Fleet = { store, engine, home, env: Promise.resolve(env) }
+  const conductor = conductorMachine(fleet)
+  const task = taskMachine(fleet)
+  engine.register(conductor, task)
+
+  const followed = new Set<string>()
+  const driver = new Driver(
+    fleet,
+    task,
+    (runId) => surface === 'console' || followed.has(runId),
+    log,
+  )
+  const closing = new AbortController()
+  const context: Context = { ...fleet, surface, conductor, driver, closing: closing.signal }
+  const publisher = new Publisher(context, scripted)
+  const handlers: Handlers<AppCall> = {
+    overview: () => publisher.overview(),
+    ...preferenceHandlers(context),
+    ...intakeHandlers(context),
+    ...startHandlers(context),
+    ...reviewHandlers(context),
+    ...steeringHandlers(context),
+    ...taskHandlers(context),
+    ...followUpHandlers(context),
+    ...deletionHandlers(context),
+    ...queryHandlers(context),
+  }
+  const inFlight = new Set<Promise<unknown>>()
+  let closed: Promise<void> | undefined
+
+  async function close(agents: 'leave' | 'stop'): Promise<void> {
+    closing.abort()
+    const driven = await driver.close(agents)
+    // Otherwise an open console would take up at once what Ctrl-C has just stopped.
+    for (const runId of agents === 'stop' && surface === 'command line' ? driven : []) {
+      if (!store.runs.require(runId).cancelled) decide(context, runId, () => pauseRun(store, runId))
+    }
+    await Promise.allSettled(inFlight)
+    await engine.close()
+    database.close()
+  }
+
+  return {
+    call(name, input) {
+      const answer = handle(handlers, name, input)
+      const forget = (): boolean => inFlight.delete(answer)
+      inFlight.add(answer)
+      answer.then(forget, forget)
+      return answer
+    },
+    subscribe: (listener) => publisher.subscribe(listener),
+    async follow(runId, options = {}) {
+      followed.add(requireSummary(store, runId).id)
+      driver.poke()
+      try {
+        return await follow(context, publisher, runId, options)
+      } finally {
+        followed.delete(runId)
+      }
+    },
+    poke: () => driver.poke(),
+    working: () => (closing.signal.aborted ? 0 : driver.jobFolders().length),
+    close: ({ agents } = { agents: 'leave' }) => (closed ??= close(agents)),
+  }
+}
+
+async function handle<Name extends AppCall>(
+  handlers: Handlers<AppCall>,
+  name: Name,
+  input: CallInput<Name>,
+): Promise<CallOutput<Name>> {
+  const parsed = appCalls[name].input.safeParse(input)
+  if (!parsed.success) throw new InputError(z.prettifyError(parsed.error))
+  // The compiler cannot see that the schema and the handler belong to the same name.
+  return (handlers[name] as (input: unknown) => CallOutput<Name>)(parsed.data)
+}

@@ -1,0 +1,165 @@
+import { hash } from 'node:crypto'
+import { basename } from 'node:path'
+import { InputError } from '../../shared/input-error.ts'
+import { count, listInProse } from '../../shared/plan/wording.ts'
+import {
+  type Provider,
+  PROVIDER_NAMES,
+  type RunSettings,
+  splitAgent,
+} from '../../shared/settings.ts'
+import type { Commands, PreflightFinding, RepositoryView } from '../../shared/views/repository.ts'
+import type { ProviderStatus, RoleContext } from '../agents/call.ts'
+import { describeRoles } from '../agents/instructions.ts'
+import { lookForProvider, PAYERS } from '../fleet/agents/providers.ts'
+import type { Fleet } from '../fleet/fleet.ts'
+import { readCommands } from '../fleet/repository/commands.ts'
+import { type Inspection, inspectRepository } from '../git/inspect.ts'
+import { resolveCommit } from '../git/revisions.ts'
+import type { Store } from '../store/store.ts'
+
+export interface Preflight {
+  repo: Inspection
+  view: RepositoryView & { commit: string }
+}
+
+/** Pins the base and reads the commands. It runs none of them, and writes nothing. */
+export async function inspect(
+  fleet: Fleet,
+  path: string,
+  base: string | undefined,
+  settings: RunSettings,
+): Promise<Preflight> {
+  const repo = await inspectRepository(path)
+  const isBranch = base !== undefined && repo.branches.includes(base)
+  const commit =
+    base === undefined
+      ? repo.commit
+      : await resolveCommit(repo, isBranch ? `refs/heads/${base}` : base)
+  if (commit === null)
+    throw new InputError(`"${base}" is not a branch or a commit of ${repo.root}.`)
+  const branch = base === undefined ? repo.branch : isBranch ? base : null
+  const { commands, source } = await readCommands(repo, commit)
+  const findings = [
+    ...aboutCheckout(repo, branch, commit),
+    ...(await aboutRoles(fleet, repo.root, settings)),
+  ]
+  const { root, branches } = repo
+  const consented = hasConsent(fleet.store, root, commands)
+  return {
+    repo,
+    view: {
+      root,
+      name: basename(root),
+      branch,
+      commit,
+      branches,
+      commands,
+      source,
+      consented,
+      findings,
+    },
+  }
+}
+
+function aboutCheckout(
+  { uncommitted, upstream, submodules, ...repo }: Inspection,
+  branch: string | null,
+  commit: string,
+): PreflightFinding[] {
+  const isCheckedOut = branch === repo.branch
+  const findings: (PreflightFinding | false)[] = [
+    branch === null
+      ? {
+          level: 'warning',
+          text: `The base is ${commit.slice(0, 7)}, on no branch, so there will be nothing to merge into.`,
+        }
+      : { level: 'ok', text: `The base is ${branch} at ${commit.slice(0, 7)}.` },
+    isCheckedOut &&
+      uncommitted.length > 0 && {
+        level: 'warning',
+        text: `Agents will not see your uncommitted changes: ${listInProse(uncommitted)}.`,
+      },
+    isCheckedOut &&
+      upstream !== null &&
+      upstream.behind > 0 && {
+        level: 'warning',
+        text: `${branch} is ${count(upstream.behind, 'commit')} behind ${upstream.name}.`,
+      },
+    submodules.length > 0 && {
+      level: 'info',
+      text: `Submodules are checked out for agents, but changes inside them cannot land: ${listInProse(submodules)}.`,
+    },
+  ]
+  return findings.filter((finding) => finding !== false)
+}
+
+async function aboutRoles(
+  fleet: Fleet,
+  cwd: string,
+  { agent, planner, mcpServers }: RunSettings,
+): Promise<PreflightFinding[]> {
+  const env = await fleet.env
+  const describe = (who: string, by: string, role: 'planner' | 'task'): PreflightFinding => {
+    const { provider } = splitAgent(by)
+    const given = describeRoles(provider, { cwd, env, mcpServers })[role]
+    return { level: 'info', text: `${who} (${PROVIDER_NAMES[provider]}): ${describeRole(given)}` }
+  }
+  return [describe('Planner', planner ?? agent, 'planner'), describe('Task agents', agent, 'task')]
+}
+
+function describeRole({ instructions, hooks, mcpServers }: RoleContext): string {
+  const listed = (what: string, items: string[]): string =>
+    items.length > 0 ? `${what} ${listInProse(items)}` : `no ${what}`
+  const { allowed = [], withheld = [] } = Object.groupBy(mcpServers, ({ allowed }) =>
+    allowed ? 'allowed' : 'withheld',
+  )
+  const names = (servers: { name: string }[]): string[] => servers.map(({ name }) => name)
+  return `${[
+    listed('instructions', instructions),
+    listed(
+      'hooks',
+      hooks.map(({ event, source }) => `${event} (${source})`),
+    ),
+    listed('MCP servers', names(allowed)) +
+      (withheld.length > 0 ? ` (withheld: ${listInProse(names(withheld))})` : ''),
+  ].join('; ')}.`
+}
+
+export function aboutProvider({ name, version, payer, problem }: ProviderStatus): PreflightFinding {
+  if (problem) return { level: 'error', text: problem.message }
+  return {
+    level: 'ok',
+    text: `${name} ${version ?? ''} is signed in${payer ? `; paid by ${PAYERS[payer]}` : ''}.`,
+  }
+}
+
+/** Refuses the work unless every CLI that it needs is there, signed in, and paid for as the user allows. */
+export async function requireProviders(
+  fleet: Fleet,
+  providers: Iterable<Provider>,
+  cwd: string,
+): Promise<PreflightFinding[]> {
+  const statuses = await Promise.all(
+    [...new Set(providers)].map((provider) => lookForProvider(fleet, provider, cwd)),
+  )
+  const problems = statuses.flatMap(({ problem }) => problem?.message ?? [])
+  if (problems.length > 0) throw new InputError(problems.join(' '))
+  return statuses.map(aboutProvider)
+}
+
+const digest = ({ setup, checks, quickChecks, allow, copy }: Commands): string =>
+  hash('sha256', JSON.stringify([setup, checks, quickChecks, allow, copy]))
+
+export function hasConsent(store: Store, root: string, commands: Commands): boolean {
+  const { setup, checks, quickChecks, allow, copy } = commands
+  const nothingToRun = [setup, checks, quickChecks, allow, copy].every((list) => list.length === 0)
+  return nothingToRun || store.repositories.get(root)?.consents.includes(digest(commands)) === true
+}
+
+export function recordUse(store: Store, root: string, commands: Commands): void {
+  const consents = [
+    ...new Set([...(store.repositories.get(root)?.consents ?? []), digest(commands)]),
+  ]
+  store.repositories.put({ id: root, usedAt: Date.now(), consents })
+}

@@ -1,0 +1,180 @@
+import { count, listInProse, quoteTitle } from '../../../shared/plan/wording.ts'
+import { otherProvider, PROVIDER_NAMES } from '../../../shared/settings.ts'
+import type { Notice, RunStatus } from '../../../shared/views/run.ts'
+import type { Run } from '../../engine/run.ts'
+import { probeTime } from '../../fleet/agents/blocks.ts'
+import { canSwitchFrom } from '../../fleet/agents/switch-provider.ts'
+import { describeFailure } from '../../fleet/checks/execute.ts'
+import { blocksInTheWay, obstacleTo, type Situation } from '../../fleet/obstacles.ts'
+import type { BlockRow } from '../../store/rows/provider.ts'
+import type { Store } from '../../store/store.ts'
+import { blockNeedsPerson, blockTitle, openReview } from './status.ts'
+
+type Action = Notice['actions'][number]
+
+const RESUME: Action = { kind: 'resume', label: 'Resume' }
+const TRY_AGAIN: Action = { kind: 'resume', label: 'Try again' }
+const CANCEL: Action = { kind: 'cancel', label: 'Cancel run' }
+const SETTINGS: Action = { kind: 'open-settings', label: 'Settings' }
+const REPLAN: Action = { kind: 'replan', label: 'Re-plan the rest' }
+
+export const notice = (
+  id: string,
+  parts: Pick<Notice, 'title' | 'detail'> & Partial<Notice>,
+): Notice => ({
+  id,
+  tone: 'waiting',
+  until: null,
+  provider: null,
+  taskId: null,
+  checkId: null,
+  actions: [],
+  ...parts,
+})
+
+/** Every wait says why, until when, and what the conductor can do about it. */
+export function noticesOf(
+  store: Store,
+  situation: Situation,
+  conductor: Run,
+  status: RunStatus,
+): Notice[] {
+  const { run } = situation
+  const blocks = [...blocksInTheWay(situation)].map(([block, tasks]) =>
+    blockNotice(store, situation, block, tasks.length),
+  )
+  if (run.trouble) return [notice('trouble', { ...run.trouble, tone: 'broken', actions: [RESUME] })]
+  if (run.cancelled) return blocks
+  if (status === 'paused') {
+    const detail = 'No agent is running. Each goes on in its own session when you resume.'
+    return [notice('paused', { title: 'The run is paused.', detail, actions: [RESUME] })]
+  }
+  return [
+    planner(situation, conductor),
+    baseline(situation),
+    ...blocks,
+    reserve(situation),
+    held(situation),
+    failed(situation, status),
+  ].filter((entry) => entry !== null)
+}
+
+function planner({ run }: Situation, conductor: Run): Notice | null {
+  if (run.refineFailure && openReview(conductor)) {
+    const detail = `${run.refineFailure} The plan is as it was.`
+    return notice('refine', { tone: 'broken', title: 'The refinement failed.', detail })
+  }
+  if (conductor.status !== 'needs-human' || conductor.resumeAt === 'refine') return null
+  const title =
+    conductor.resumeAt === 'generate' ? 'No plan could be made.' : 'The plan could not be started.'
+  return notice('planner', {
+    tone: 'broken',
+    title,
+    detail: conductor.detail ?? '',
+    actions: [CANCEL, TRY_AGAIN],
+  })
+}
+
+function baseline({ run: { baseline, baselineFailures, base } }: Situation): Notice | null {
+  const [first] = baselineFailures
+  if (baseline !== 'failed' || !first) return null
+  return notice('baseline', {
+    tone: 'broken',
+    title: `${listInProse(baselineFailures.map(describeFailure))} on ${base.branch ?? 'the base commit'}, before any change.`,
+    detail:
+      'No task starts until you decide. If a commit is needed to mend it, start a new run after that.',
+    checkId: first.checkId,
+    actions: [
+      CANCEL,
+      {
+        kind: 'drop-checks',
+        label: `Go on without ${baselineFailures.length > 1 ? 'them' : 'it'}`,
+      },
+      TRY_AGAIN,
+    ],
+  })
+}
+
+function blockNotice(
+  store: Store,
+  { settings, now }: Situation,
+  block: BlockRow,
+  tasks: number,
+): Notice {
+  const { provider, cause, message, resetsAt, stillHolds } = block
+  const probeAt = probeTime(block, settings.autoResume)
+  const who = tasks === 0 ? 'The run' : count(tasks, 'task')
+  const goes = tasks > 1 ? 'continue by themselves' : 'continues by itself'
+  const saved = tasks === 0 ? '' : ` ${tasks > 1 ? 'Their' : 'Its'} work is saved.`
+  const trying = probeAt !== null && probeAt <= now
+
+  const detail = trying
+    ? 'Trying it again with one agent.'
+    : probeAt === null
+      ? cause === 'limit'
+        ? `${resetsAt && resetsAt > now ? 'It resets {until}. ' : ''}Auto-resume is off, so nothing goes on until you resume.${saved}`
+        : `${message}${saved}`
+      : cause === 'limit' && resetsAt !== null
+        ? `${who} ${goes} {until}.${saved}`
+        : `${message} The next try is {until}.${saved}`
+  const toOther: Action = {
+    kind: 'switch',
+    label: `Continue on ${PROVIDER_NAMES[otherProvider(provider)]}`,
+  }
+  return notice(`block:${block.id}`, {
+    tone: blockNeedsPerson(block) ? 'broken' : 'waiting',
+    title: blockTitle(block),
+    detail: `${stillHolds && !trying ? `Tried just now: ${cause === 'limit' ? 'the limit still holds' : 'nothing has changed'}. ` : ''}${detail}`,
+    until: trying ? null : (probeAt ?? resetsAt),
+    provider,
+    actions: [
+      ...(cause === 'billing' ? [SETTINGS] : []),
+      ...(canSwitchFrom(store, provider) ? [toOther] : []),
+      ...(trying ? [] : [{ kind: 'resume' as const, label: 'Resume now' }]),
+    ],
+  })
+}
+
+function reserve(situation: Situation): Notice | null {
+  if (situation.settings.reservePercent === 0) return null
+  const obstacle = situation.tasks
+    .map((task) => (task.state === 'queued' ? obstacleTo(situation, task) : null))
+    .find((obstacle) => obstacle?.kind === 'reserve')
+  if (!obstacle) return null
+  const { provider, window, until } = obstacle
+  return notice('reserve', {
+    title: `${PROVIDER_NAMES[provider]}'s ${window} window is down to your reserve of ${situation.settings.reservePercent}%.`,
+    detail: 'Running tasks finish. New ones start {until}.',
+    until,
+    provider,
+    actions: [SETTINGS],
+  })
+}
+
+function held({ tasks }: Situation): Notice | null {
+  const [first, ...others] = tasks.filter(({ hold, state }) => hold && state === 'active')
+  if (!first?.hold) return null
+  const more = others.length > 0 ? `, and so do ${count(others.length, 'other task')}` : ''
+  return notice('held', {
+    title: `${quoteTitle(first.task)} needs you${more}.`,
+    detail: first.hold.text,
+    taskId: first.task.id,
+    actions: [{ kind: 'open-task', label: 'Open task' }],
+  })
+}
+
+function failed({ run, tasks }: Situation, status: RunStatus): Notice | null {
+  const all = tasks.filter(({ state }) => state === 'failed')
+  const [first] = all
+  if (!first || run.approved === null || (status !== 'failed' && status !== 'partial')) return null
+  return notice('failed', {
+    tone: 'broken',
+    title: `${listInProse(
+      all.map(({ task }) => quoteTitle(task)),
+      2,
+    )} failed.`,
+    detail: `${first.why} What has landed is safe on ${run.branch}.`,
+    taskId: first.task.id,
+    actions: [REPLAN, { kind: 'open-task', label: 'Open task' }, TRY_AGAIN],
+  })
+}

@@ -1,0 +1,57 @@
+import { shouldRefine } from '../../../shared/plan/refinement.ts'
+import { count } from '../../../shared/plan/wording.ts'
+import type { PlanView } from '../../../shared/views/review.ts'
+import { type ConductorState, versionOf } from '../../conductor/state.ts'
+import { approvedPlan, conductorState, type Downbeat } from '../../fleet/conductor-state.ts'
+import type { Fleet } from '../../fleet/fleet.ts'
+import { readPace } from '../../fleet/forecast.ts'
+import { scheduledTask, tasksOf } from '../../fleet/tasks.ts'
+
+export function planView(fleet: Fleet, runId: string): PlanView {
+  const { store } = fleet
+  const state = conductorState(fleet, runId)
+  const tasks = tasksOf(store, runId)
+  const approved = tasks.length > 0 ? approvedPlan(state) : null
+  const asApproved = approved?.tasks.length === tasks.length && state.replan === null
+  return {
+    versions: state.versions.map(({ version, origin, plan, score, discarded }) => ({
+      number: version,
+      origin,
+      plan,
+      score: score.parallelizationScore,
+      discarded,
+      superseded: version < state.firstVersion,
+    })),
+    current: state.current || null,
+    approved: state.approved,
+    running: approved && (asApproved ? approved : { ...approved, tasks: tasks.map(scheduledTask) }),
+    constraints: state.constraints,
+    refinementsUsed: state.iterations,
+    stoppedBecause: whyRefiningStopped(state),
+    assumptions: store.runs.require(runId).assumptions,
+    pace: readPace(store),
+  }
+}
+
+function whyRefiningStopped(state: ConductorState<Downbeat>): string | null {
+  switch (state.stopReason) {
+    case null:
+      return null
+    case 'score-reached':
+      return state.iterations > 0
+        ? 'Refining stopped because the score reached the threshold.'
+        : 'The first plan reached the threshold, so it was not refined.'
+    case 'budget-spent':
+      return `Refining stopped because its budget of ${count(state.config.maxRefinementIterations, 'refinement')} is spent.`
+    case 'not-refinable': {
+      const verdict = shouldRefine(versionOf(state).plan, { byPerson: false })
+      return verdict.refine ? null : verdict.reason
+    }
+    case 'brought':
+      return 'You brought this plan, so it is not refined unless you ask.'
+    case 'edited':
+      return 'You edited this plan, so it is not refined unless you ask.'
+    case 'constrained':
+      return 'This is the refinement that you asked for. It is kept whatever it scores.'
+  }
+}

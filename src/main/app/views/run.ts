@@ -1,0 +1,73 @@
+import type { RunSummary, RunView } from '../../../shared/views/run.ts'
+import { conductorState } from '../../fleet/conductor-state.ts'
+import type { Fleet } from '../../fleet/fleet.ts'
+import { situationOf } from '../../fleet/obstacles.ts'
+import { machineView } from './machine.ts'
+import { notice, noticesOf } from './notices.ts'
+import { openReview } from './status.ts'
+import { conductorOf, requireSummary } from './summary.ts'
+import { taskViews } from './tasks.ts'
+
+export function runView(fleet: Fleet, runId: string, diskFault: string | null): RunView {
+  const { store, engine } = fleet
+  const stored = requireSummary(store, runId)
+  const summary = withDiskFault(stored, diskFault)
+  const situation = situationOf(store, runId)
+  const { run, slots } = situation
+  const conductor = conductorOf(fleet, runId)
+  const state = conductorState(fleet, runId)
+  const calls = store.calls.of(runId)
+  const checks = store.checks.of(runId)
+  const tasks = taskViews(fleet, situation, calls, checks)
+  const ends = tasks.flatMap(({ forecast }) => forecast?.end ?? [])
+  const noChecks = run.commands.checks.length === 0 && run.baseline === 'passed'
+
+  return {
+    ...summary,
+    branch: run.branch,
+    base: run.base,
+    head: run.head,
+    score:
+      state.versions[(state.approved ?? state.current) - 1]?.score.parallelizationScore ?? null,
+    settings: run.settings,
+    commands: run.commands,
+    first: run.first,
+    machine: machineView(
+      engine,
+      conductor,
+      summary.status !== 'running' && summary.status !== 'planning',
+    ),
+    notices:
+      diskFault && summary !== stored
+        ? [notice('disk', { tone: 'broken', title: 'The run is paused.', detail: diskFault })]
+        : noticesOf(store, situation, conductor, summary.status),
+    reviewId: run.cancelled ? null : openReview(conductor),
+    planKey: `${state.versions.length}.${state.current}.${state.approved}.${openReview(conductor)}.${situation.tasks.at(-1)?.id}`,
+    calls: calls.filter(({ kind }) => kind === 'plan' || kind === 'report'),
+    preflight: run.preflight,
+    baseline: {
+      state: noChecks ? 'no-checks' : run.baseline,
+      checks: checks.filter(
+        ({ stage, tasks, startedAt }) =>
+          stage === 'base' ||
+          (stage === 'setup' &&
+            tasks.length === 0 &&
+            startedAt < (calls.find(({ kind }) => kind === 'work')?.startedAt ?? Infinity)),
+      ),
+    },
+    tasks,
+    agentsBusy: slots.filter(({ agent, granted }) => agent !== null && granted).length,
+    tokens: calls.reduce((sum, { tokens }) => sum + tokens, 0),
+    approvedAt: run.approvedAt,
+    predictedMs: run.predictedMs,
+    expectedEnd: ends.length > 0 ? Math.max(...ends) : null,
+    delivery: run.delivery,
+    report: run.report,
+  }
+}
+
+/** A full disk cannot be recorded, so it is laid over every run that has work to do. */
+export const withDiskFault = (summary: RunSummary, diskFault: string | null): RunSummary =>
+  diskFault && !summary.settled
+    ? { ...summary, status: 'paused', headline: 'Progress cannot be saved', settled: true }
+    : summary

@@ -1,0 +1,139 @@
+import { count } from '../../../shared/plan/wording.ts'
+import { PROVIDER_NAMES } from '../../../shared/settings.ts'
+import type { RunStatus } from '../../../shared/views/run.ts'
+import type { ReviewRequest } from '../../conductor/review.ts'
+import { hasEnded, type Run } from '../../engine/run.ts'
+import type { Downbeat } from '../../fleet/conductor-state.ts'
+import { blocksInTheWay, closedBy, obstacleTo, type Situation } from '../../fleet/obstacles.ts'
+import { isOpen, waveCountOf } from '../../fleet/tasks.ts'
+import type { BlockRow } from '../../store/rows/provider.ts'
+import type { TaskRow } from '../../store/rows/task.ts'
+
+export interface Standing {
+  status: RunStatus
+  headline: string
+  attention?: TaskRow
+}
+
+export const openReview = ({ wait, received }: Run): string | null =>
+  wait?.name === 'review' && !received ? wait.id : null
+
+export const blockNeedsPerson = ({ cause, probeAt, asked }: BlockRow): boolean =>
+  cause !== 'limit' && probeAt === null && !asked
+
+/** A run's status is derived from its rows, and never set. */
+export function standingOf(situation: Situation, conductor: Run, settled: boolean): Standing {
+  const { run, tasks } = situation
+  if (run.cancelled) {
+    const rejected = conductor.state === 'rejected'
+    return {
+      status: 'cancelled',
+      headline: delivered(situation) ?? (rejected ? 'Plan rejected' : 'Cancelled'),
+    }
+  }
+  if (run.approved !== null && !run.replan && hasEnded(conductor) && !canGoOn(situation))
+    return ending(situation)
+  if (run.trouble) return { status: 'paused', headline: run.trouble.title }
+  if (run.paused)
+    return { status: 'paused', headline: tasks.length > 0 ? `Paused · ${landed(tasks)}` : 'Paused' }
+
+  const standing =
+    run.approved === null || run.replan
+      ? whilePlanning(situation, conductor)
+      : whileRunning(situation)
+  const isStuck = settled && (standing.status === 'running' || standing.status === 'planning')
+  return isStuck ? { status: 'needs-human', headline: 'Nothing can start' } : standing
+}
+
+const canGoOn = ({ tasks, failedWave }: Situation): boolean =>
+  tasks.some((task) => task.state === 'active' || (isOpen(task) && task.wave <= failedWave))
+
+function whilePlanning(situation: Situation, conductor: Run): Standing {
+  if (situation.run.replan) return { status: 'planning', headline: 'Planning the rest again' }
+  if (openReview(conductor)) {
+    // The engine hands back the detail that the review state gave it.
+    const { score } = conductor.wait?.detail as ReviewRequest<Downbeat>
+    return { status: 'review', headline: `Plan ready · score ${score.parallelizationScore}` }
+  }
+  if (conductor.status === 'needs-human' && conductor.resumeAt !== 'refine') {
+    return { status: 'failed', headline: 'No plan could be made' }
+  }
+  return (
+    whileBlocked(situation) ?? {
+      status: 'planning',
+      headline: conductor.state === 'refine' ? 'Refining the plan' : 'Planning',
+    }
+  )
+}
+
+function whileRunning(situation: Situation): Standing {
+  const { run, tasks, slots } = situation
+  if (run.baseline === 'failed')
+    return { status: 'needs-human', headline: 'Checks fail before any change' }
+  const held = tasks.find(({ hold, state }) => hold && state === 'active')
+  if (held)
+    return { status: 'needs-human', headline: `${held.task.title} needs you`, attention: held }
+
+  const parked = new Set(
+    slots.flatMap(({ id, agent, granted }) =>
+      agent && !granted && closedBy(situation, agent) ? id : [],
+    ),
+  )
+  const isWorking = tasks.some(({ id, state }) => state === 'active' && !parked.has(id))
+  const blocked = whileBlocked(situation)
+  if (blocked && (!isWorking || blocked.status === 'needs-human')) return blocked
+  if (
+    !isWorking &&
+    tasks.some((task) => task.state === 'queued' && obstacleTo(situation, task)?.kind === 'reserve')
+  ) {
+    return { status: 'limited', headline: `Keeping your reserve · ${landed(tasks)}` }
+  }
+  const waves = waveCountOf(tasks)
+  const wave = Math.min(waves - 1, ...tasks.filter(isOpen).map(({ wave }) => wave))
+  return { status: 'running', headline: `Wave ${wave + 1} of ${waves} · ${landed(tasks)}` }
+}
+
+function whileBlocked(situation: Situation): Standing | undefined {
+  const blocks = [...blocksInTheWay(situation).keys()]
+  const block = blocks.find(blockNeedsPerson) ?? blocks.find(({ cause }) => cause !== 'fault')
+  if (!block) return undefined
+  return {
+    status: blockNeedsPerson(block) ? 'needs-human' : 'limited',
+    headline: blockTitle(block).slice(0, -1),
+  }
+}
+
+export function blockTitle({ provider, cause, window, family }: BlockRow): string {
+  const name = PROVIDER_NAMES[provider]
+  return {
+    limit: `${name}'s ${window ?? 'usage'} limit${family ? ` for ${family}` : ''} is reached.`,
+    fault: `${name} is not answering.`,
+    'sign-in': `${name} needs you to sign in.`,
+    billing: `${name} was stopped before it could bill you.`,
+    breaker: `${name} fails before it starts.`,
+  }[cause]
+}
+
+function ending(situation: Situation): Standing {
+  const { tasks, failedWave } = situation
+  const failed = tasks.find(({ state }) => state === 'failed')
+  const headline = delivered(situation)
+  if (tasks.every(({ state }) => state === 'landed')) {
+    return { status: 'done', headline: headline ?? `${count(tasks.length, 'task')} landed` }
+  }
+  const halted =
+    Number.isFinite(failedWave) || (failed && !tasks.some(({ state }) => state === 'landed'))
+  return {
+    status: halted ? 'failed' : 'partial',
+    headline: headline ?? (halted && failed ? `${failed.task.title} failed` : landed(tasks)),
+    attention: failed,
+  }
+}
+
+function delivered({ run: { delivery, head } }: Situation): string | undefined {
+  if (delivery?.state !== 'delivered' || delivery.head !== head) return undefined
+  return delivery.method === 'pull-request' ? 'Pull request open' : 'Merged'
+}
+
+const landed = (tasks: TaskRow[]): string =>
+  `${tasks.filter(({ state }) => state === 'landed').length} of ${tasks.length} landed`

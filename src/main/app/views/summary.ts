@@ -1,0 +1,55 @@
+import { basename } from 'node:path'
+import { InputError } from '../../../shared/input-error.ts'
+import { hasEnded, type RunSummary } from '../../../shared/views/run.ts'
+import type { Run } from '../../engine/run.ts'
+import type { Fleet } from '../../fleet/fleet.ts'
+import { situationOf } from '../../fleet/obstacles.ts'
+import type { Store } from '../../store/store.ts'
+import { standingOf } from './status.ts'
+
+export const noSuchRun = (runId: string): InputError =>
+  new InputError(`There is no run "${runId}". \`downbeat list\` shows them all.`)
+
+export function requireSummary(store: Store, runId: string): RunSummary {
+  const summary = store.index.get(runId)
+  if (!summary) throw noSuchRun(runId)
+  return summary
+}
+
+export function conductorOf({ engine }: Fleet, runId: string): Run {
+  const conductor = engine.run(runId)
+  if (!conductor) throw noSuchRun(runId)
+  return conductor
+}
+
+/** Only a driver says that a run has settled. A command says that it has not, which brings a driver. */
+export function refreshSummary(fleet: Fleet, runId: string, settled: boolean): void {
+  const { store } = fleet
+  const situation = situationOf(store, runId)
+  const { id, title, repo, createdAt, archived } = situation.run
+  const { status, headline, attention } = standingOf(situation, conductorOf(fleet, runId), settled)
+  const endedAt = hasEnded(status) ? (requireSummary(store, runId).endedAt ?? Date.now()) : null
+  store.index.update({
+    id,
+    title,
+    repo: repo.root,
+    repoName: basename(repo.root),
+    status,
+    headline,
+    settled,
+    attention: attention?.task.id ?? null,
+    createdAt,
+    endedAt,
+    archived,
+  })
+}
+
+/** Has a driver look again at the runs that a provider or a setting may have kept waiting. */
+export function unsettleWaitingRuns(store: Store): void {
+  const queued = new Set(store.slots.all().map(({ runId }) => runId))
+  for (const summary of store.index.all()) {
+    const waits =
+      summary.status === 'limited' || summary.status === 'needs-human' || queued.has(summary.id)
+    if (summary.settled && waits) store.index.update({ ...summary, settled: false })
+  }
+}

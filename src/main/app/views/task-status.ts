@@ -1,0 +1,129 @@
+import { sharedEntry } from '../../../shared/plan/shared-files.ts'
+import { listInProse, quoteTitle } from '../../../shared/plan/wording.ts'
+import { PROVIDER_NAMES } from '../../../shared/settings.ts'
+import type { Hold, TaskView } from '../../../shared/views/task.ts'
+import type { Run } from '../../engine/run.ts'
+import { blocksOn } from '../../fleet/agents/blocks.ts'
+import { runIsHalted } from '../../fleet/halts.ts'
+import { obstacleTo, type Situation } from '../../fleet/obstacles.ts'
+import { graphOf } from '../../fleet/tasks.ts'
+import type { BlockRow } from '../../store/rows/provider.ts'
+import type { TaskRow } from '../../store/rows/task.ts'
+import { blockTitle } from './status.ts'
+
+type Status = Pick<TaskView, 'status' | 'label' | 'why'>
+
+const HOLD_LABELS: Record<Hold['kind'], string> = {
+  question: 'has a question',
+  empty: 'no change',
+  denied: 'command denied',
+  weakened: 'checks weakened',
+  stopped: 'stopped',
+  'taken-over': 'taken over',
+}
+
+const FOR_A_SLOT = 'Waits for a free agent.'
+const queued = (why: string): Status => ({ status: 'queued', label: 'queued', why })
+const blocked = (block: BlockRow): Status => ({
+  status: 'limited',
+  label: block.cause === 'limit' ? 'usage limit' : `waits for ${PROVIDER_NAMES[block.provider]}`,
+  why: blockTitle(block),
+})
+
+export function taskStatus(
+  situation: Situation,
+  task: TaskRow,
+  attempt: Run | undefined,
+  isChecking: boolean,
+): Status {
+  const { run, slots, blocks } = situation
+  const { state, hold, why } = task
+  if (state === 'landed')
+    return { status: state, label: task.landing ? state : 'no change needed', why: null }
+  if (state === 'failed' || state === 'skipped') return { status: state, label: state, why }
+  if (run.cancelled) return { status: 'cancelled', label: 'cancelled', why: null }
+  if (hold) return { status: 'held', label: HOLD_LABELS[hold.kind], why: hold.text }
+  if (state === 'queued' || !attempt) return whyQueued(situation, task)
+  if (runIsHalted(run) || run.approved === null || (run.trouble && attempt.wait)) {
+    return { ...whyHalted(situation), label: 'paused' }
+  }
+
+  const slot = slots.find(({ id }) => id === task.id)
+  if (slot?.agent && !slot.granted) {
+    const [block] = blocksOn(blocks, slot.agent)
+    return block ? blocked(block) : queued(FOR_A_SLOT)
+  }
+  switch (attempt.state) {
+    case 'prepare':
+      return { status: 'running', label: 'preparing', why: null }
+    case 'implement':
+      return { status: 'running', label: 'working', why: null }
+    case 'repair': {
+      const { repairs } = attempt.ledger
+      const label = repairs > 0 ? `repair ${repairs} of ${run.settings.repairBudget}` : 'reworking'
+      return { status: 'repairing', label, why: attempt.ledger.lastFailure?.summary ?? null }
+    }
+    case 'land':
+      return {
+        status: 'landing',
+        label: 'landing',
+        why: isChecking
+          ? 'The checks are running on the merged result.'
+          : 'Waits in the merge queue.',
+      }
+    default: {
+      const waits = attempt.state === 'checks' && !isChecking
+      return {
+        status: 'checking',
+        label: 'checking',
+        why: waits ? 'Waits for its turn to run the checks.' : null,
+      }
+    }
+  }
+}
+
+const whyHalted = ({ run }: Situation): Status =>
+  queued(
+    run.paused || run.trouble
+      ? 'The run is paused.'
+      : 'The rest of the run is being planned again.',
+  )
+
+function whyQueued(situation: Situation, task: TaskRow): Status {
+  const obstacle = obstacleTo(situation, task)
+  switch (obstacle?.kind) {
+    case 'halted':
+      return whyHalted(situation)
+    case 'baseline':
+      return queued('Waits for the checks to pass on the base commit.')
+    case 'dependencies':
+      return queued(`Waits for ${listInProse(obstacle.on.map(({ task }) => quoteTitle(task)))}.`)
+    case 'failure':
+      return queued(`A task of wave ${situation.failedWave + 1} has failed.`)
+    case 'wave':
+      return queued(`Waits for wave ${task.wave} to end.`)
+    case 'block':
+      return blocked(obstacle.block)
+    case 'reserve':
+      return {
+        status: 'limited',
+        label: 'reserve',
+        why: `${PROVIDER_NAMES[obstacle.provider]} is down to your reserve.`,
+      }
+    case undefined:
+      return queued(whoHoldsItsFiles(situation, task) ?? FOR_A_SLOT)
+  }
+}
+
+function whoHoldsItsFiles({ tasks }: Situation, { task }: TaskRow): string | undefined {
+  const { nodes } = graphOf(tasks)
+  for (const other of tasks.filter(({ state }) => state === 'active')) {
+    const entry = sharedEntry(
+      nodes.get(task.id)?.claims ?? [],
+      nodes.get(other.task.id)?.claims ?? [],
+    )
+    if (entry !== undefined)
+      return `Waits for ${quoteTitle(other.task)}, which also writes ${entry}.`
+  }
+  return undefined
+}

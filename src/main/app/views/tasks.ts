@@ -1,0 +1,130 @@
+import { pathMatcher } from '../../../shared/plan/paths.ts'
+import { SIZE_WEIGHTS } from '../../../shared/plan/schema.ts'
+import { simulate } from '../../../shared/plan/simulate.ts'
+import type { Span, TaskDetail, TaskView } from '../../../shared/views/task.ts'
+import type { Fleet } from '../../fleet/fleet.ts'
+import { readPace } from '../../fleet/forecast.ts'
+import { blocksInTheWay, type Situation } from '../../fleet/obstacles.ts'
+import { agentOf, attemptId, graphOf, isOpen } from '../../fleet/tasks.ts'
+import { worktreeOf } from '../../fleet/worktrees.ts'
+import type { TaskRow } from '../../store/rows/task.ts'
+import type { CallRow, CheckRow } from '../../store/rows/work.ts'
+import { machineView } from './machine.ts'
+import { taskStatus } from './task-status.ts'
+
+export function taskViews(
+  fleet: Fleet,
+  situation: Situation,
+  calls: CallRow[],
+  checks: CheckRow[],
+): TaskView[] {
+  const { run, tasks } = situation
+  const callsOf = Map.groupBy(calls, ({ owner }) => owner)
+  const checksOf = Map.groupBy(
+    checks.flatMap((check) => check.tasks.map((row) => ({ row, ...check }))),
+    ({ row }) => row,
+  )
+  const views = tasks.map((row): TaskView => {
+    const { task, wave, files } = row
+    const own = callsOf.get(row.id) ?? []
+    const judged = checksOf.get(row.id) ?? []
+    const attempt = row.state === 'active' ? fleet.engine.run(attemptId(row)) : undefined
+    const isDeclared =
+      task.writes.length > 0 && files.length > 0 ? pathMatcher(task.writes) : () => true
+    return {
+      id: task.id,
+      title: task.title,
+      size: task.size,
+      wave,
+      agent: agentOf(run, row),
+      ...taskStatus(situation, row, attempt, judged.at(-1)?.result === 'running'),
+      hold: isOpen(row) && !run.cancelled ? row.hold : null,
+      attempt: row.attempt,
+      tokens: own.reduce((sum, { tokens }) => sum + tokens, 0),
+      spans: spansOf(own, judged, isOpen(row) && !run.cancelled),
+      forecast: null,
+      files,
+      undeclared: files.filter((path) => !isDeclared(path)),
+      conflicts: row.conflicts,
+    }
+  })
+  return withForecast(fleet, situation, views)
+}
+
+function spansOf(calls: CallRow[], checks: CheckRow[], goesOn: boolean): Span[] {
+  const ofCalls = calls.flatMap(
+    ({ kind, startedAt: start, endedAt: end, verdict }, index): Span[] => {
+      const resumedAt = calls[index + 1]?.startedAt ?? null
+      const parked = verdict === 'limited' && end !== null && (resumedAt !== null || goesOn)
+      const work: Span = { kind: kind === 'repair' ? 'repair' : 'work', start, end }
+      return parked ? [work, { kind: 'limit', start: end, end: resumedAt }] : [work]
+    },
+  )
+  const ofChecks = checks.map(({ result, startedAt: start, endedAt: end }): Span => ({
+    kind: result === 'failed' || result === 'timed-out' ? 'failed-check' : 'check',
+    start,
+    end,
+  }))
+  return [...ofCalls, ...ofChecks].sort((a, b) => a.start - b.start)
+}
+
+/** Plays the scheduler forward from now, at this machine's usual pace. */
+function withForecast({ store }: Fleet, situation: Situation, views: TaskView[]): TaskView[] {
+  const { run, tasks, now, failedWave } = situation
+  const goesOn = tasks.some(isOpen) && !run.cancelled && !run.paused && !Number.isFinite(failedWave)
+  const pace = goesOn ? readPace(store) : null
+  if (!pace) return views
+
+  const worked = ({ spans }: TaskView): number =>
+    spans.reduce(
+      (sum, { kind, start, end }) => (kind === 'limit' ? sum : sum + (end ?? now) - start),
+      0,
+    )
+  const { spans } = simulate(graphOf(tasks), {
+    agents: run.settings.agents,
+    scheduling: run.settings.scheduling,
+    duration: ({ size }) => SIZE_WEIGHTS[size] * pace.mid,
+    done: new Set(tasks.flatMap((row) => (isOpen(row) ? [] : row.task.id))),
+    running: new Map(
+      views.filter((_, at) => tasks[at]?.state === 'active').map((view) => [view.id, worked(view)]),
+    ),
+  })
+  const reopensAt = Math.max(
+    now,
+    ...blocksInTheWay(situation)
+      .keys()
+      .map(({ probeAt }) => probeAt ?? 0),
+  )
+  const expected = new Map(spans.map((span) => [span.node.id, span]))
+  return views.map((view) => {
+    const span = expected.get(view.id)
+    const from = view.status === 'limited' || view.status === 'queued' ? reopensAt : now
+    return span
+      ? { ...view, forecast: { start: from + Math.max(0, span.start), end: from + span.end } }
+      : view
+  })
+}
+
+export function taskDetail(fleet: Fleet, row: TaskRow): TaskDetail {
+  const { store, engine } = fleet
+  const attempt = engine.run(attemptId(row))
+  return {
+    task: row.task,
+    pipeline: attempt
+      ? machineView(engine, attempt, attempt.wait !== null && attempt.wait.name !== 'landing')
+      : null,
+    calls: numberRepairs(store.calls.of(row.runId).filter(({ owner }) => owner === row.id)),
+    checks: store.checks.of(row.runId).filter(({ tasks }) => tasks.includes(row.id)),
+    worktree: row.base ? (worktreeOf(fleet, row.runId, row.id)?.path ?? null) : null,
+    summary: row.summary,
+    denials: row.denials,
+    notes: row.notes,
+  }
+}
+
+function numberRepairs(calls: CallRow[]): CallRow[] {
+  const turns = [...new Set(calls.flatMap(({ label, turn }) => (label === 'Repair' ? turn : [])))]
+  return calls.map((call) =>
+    call.label === 'Repair' ? { ...call, label: `Repair ${turns.indexOf(call.turn) + 1}` } : call,
+  )
+}

@@ -1,0 +1,150 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, onTestFinished } from 'vitest'
+import { readCalls } from '../../src/main/agents/scripted/calls.ts'
+import { scriptedEnvironment } from '../../src/main/agents/scripted/environment.ts'
+import type { Rule, Scenario, Step, Turn } from '../../src/main/agents/scripted/scenario.ts'
+import type { App, AppOptions } from '../../src/main/app/app.ts'
+import { openApp } from '../../src/main/app/open-app.ts'
+import type { CallInput } from '../../src/shared/contract.ts'
+import type { ReviewAnswer } from '../../src/shared/views/review.ts'
+import type { RunView } from '../../src/shared/views/run.ts'
+import {
+  createRepository,
+  isolatedGit,
+  temporaryFolder,
+  type TestRepository,
+} from './repository.ts'
+
+export const write = (path: string, content = `${path}\n`): Step => ({ write: path, content })
+
+/** The turns that a task's agent plays, one for each call. A list of steps is a turn that ends well. */
+export const forTask = (task: string, ...turns: (Turn | Step[])[]): Rule => ({
+  match: { task },
+  turns: turns.map((turn) => (Array.isArray(turn) ? { steps: turn } : turn)),
+})
+
+export const planner = (heading: string, ...answers: object[]): Rule => ({
+  match: { heading: `# ${heading}` },
+  turns: answers.map((answer) => ({ end: { answer: { ...answer } } })),
+})
+
+type TaskSketch = string | ({ id: string } & Record<string, unknown>)
+
+/** `'c:a,b'` is a task c that depends on a and b. Each writes `<id>.txt`. */
+export const planOf = (...tasks: TaskSketch[]) => ({
+  title: 'Sample work',
+  tasks: tasks.map((sketch) => {
+    const [id = '', needs] = (typeof sketch === 'string' ? sketch : sketch.id).split(':')
+    const more = typeof sketch === 'string' ? {} : sketch
+    return {
+      title: `Task ${id}`,
+      writes: [`${id}.txt`],
+      dependsOn: needs?.split(',') ?? [],
+      ...more,
+      id,
+    }
+  }),
+})
+
+/** Holds an agent or a check until the test opens it. */
+export function gate() {
+  const file = join(temporaryFolder(), 'open')
+  return {
+    step: { waitFor: file },
+    shell: `until [ -e '${file}' ]; do sleep 0.02; done`,
+    file,
+    open: () => writeFileSync(file, ''),
+  }
+}
+
+type StartOptions = Partial<CallInput<'run.start'>> & { checks?: string[] }
+
+interface Options {
+  rules?: Rule[]
+  accounts?: Scenario['accounts']
+  repo?: TestRepository
+  /** In place of the scripted agent's. */
+  env?: NodeJS.ProcessEnv
+}
+
+/** The real app on a temporary data folder. A task with no rule of its own writes `<id>.txt`. */
+export async function setUpApp({
+  rules = [],
+  accounts,
+  repo = createRepository(),
+  ...options
+}: Options = {}) {
+  const home = temporaryFolder()
+  const script = temporaryFolder()
+  const scenario = { accounts, rules: [...rules, forTask('*', [write('{{task}}.txt')])] }
+  const env = options.env ?? {
+    PATH: process.env.PATH,
+    HOME: temporaryFolder(),
+    ...isolatedGit,
+    ...scriptedEnvironment(scenario, script),
+  }
+  const open = async (surface: AppOptions['surface'] = 'console'): Promise<App> => {
+    const app = await openApp({ home, env, surface })
+    onTestFinished(() => app.close({ agents: 'stop' }))
+    return app
+  }
+
+  const world = {
+    app: await open(),
+    repo,
+    home,
+    script,
+    env,
+    open,
+    calls: (task?: string) =>
+      readCalls(script).filter((call) => task === undefined || call.task === task),
+    async restart(agents: 'leave' | 'stop' = 'leave') {
+      await world.app.close({ agents })
+      world.app = await open()
+    },
+    /** Starts a run. A plan that is given goes ahead with no review, unless the settings ask for one. */
+    async start(plan?: object, { checks, ...input }: StartOptions = {}) {
+      const { runId } = await world.app.call('run.start', {
+        repo: repo.root,
+        spec: '# Sample work\n\nDo the sample work.',
+        consent: true,
+        brought: plan && { plan: plan as never, assumptions: [] },
+        ...input,
+        commands: { checks, ...input.commands },
+        settings: { requireReview: !plan, ...input.settings },
+      })
+      return handleOn(runId)
+    },
+  }
+
+  function handleOn(runId: string) {
+    const get = () => world.app.call('run.get', { runId })
+    return {
+      runId,
+      get,
+      at: (taskId: string) => ({ runId, taskId }),
+      settled: () => world.app.follow(runId),
+      task: async (id: string) => (await get()).tasks.find((task) => task.id === id),
+      async until(condition: (run: RunView) => unknown): Promise<RunView> {
+        let run = await get()
+        await expect
+          .poll(async () => condition((run = await get())) || run)
+          .toSatisfy((value) => value !== run)
+        return run
+      },
+      async answer(answer: ReviewAnswer) {
+        const { reviewId } = await world.app.follow(runId)
+        await world.app.call('run.review', { runId, reviewId: reviewId ?? 'none', answer })
+      },
+      history: async () =>
+        (await world.app.call('run.history', { runId })).map(({ text }) => text).join('\n'),
+      files: async () => repo.git('ls-tree', '-r', '--name-only', (await get()).branch).split('\n'),
+      show: async (path: string) => repo.git('show', `${(await get()).branch}:${path}`),
+    }
+  }
+  return Object.assign(world, { handleOn })
+}
+
+export const statuses = ({ tasks }: RunView) =>
+  Object.fromEntries(tasks.map(({ id, status }) => [id, status]))
