@@ -17,6 +17,12 @@ const GLYPHS: Record<Outcome['state'], GlyphName> = {
   refused: 'warning',
 }
 
+const DOING: Record<Outcome['method'], string> = {
+  merge: 'Merging. The checks run again if the base has moved.',
+  squash: 'Squashing. The checks run again if the base has moved.',
+  'pull-request': 'Pushing the branch and opening a pull request.',
+}
+
 /** The ways from the run's branch to the base, and how the last attempt went. */
 export function Delivery({ run }: { run: RunView }): ReactNode {
   const { delivery, base } = run
@@ -43,7 +49,7 @@ export function Delivery({ run }: { run: RunView }): ReactNode {
           <p className="flex gap-1.5">
             <Glyph name={GLYPHS[current.state]} className="mt-0.5" />
             <span className="whitespace-pre-wrap">
-              {visible(current.message)}{' '}
+              {current.state === 'working' ? DOING[current.method] : visible(current.message)}{' '}
               {current.url && <ExternalLink href={current.url}>Open it</ExternalLink>}
             </span>
           </p>

@@ -25,7 +25,8 @@ export function blankDiff(file: ChangedFile): FileDiffMetadata {
 
 export function parsePatch(file: ChangedFile, patch: string): FileDiffMetadata {
   const text = visible(patch).replace(/\r(?!\n)/g, '␍')
-  const parsed = processFile(text, { isGitDiff: true, cacheKey: patchKey(file) })
+  const cacheKey = `${file.from}:${file.to}:${file.path}`
+  const parsed = processFile(text, { isGitDiff: true, cacheKey })
   // The name chooses the language, and git quotes an unusual one in the patch's own header.
   return parsed ? { ...parsed, name: file.path } : blankDiff(file)
 }
