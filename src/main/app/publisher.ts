@@ -57,7 +57,7 @@ export class Publisher {
     )
     for (const id of driver.diskFault === this.#diskFault ? [] : store.index.unsettled())
       changed.add(id)
-    const removed = [...this.#revisions.keys().filter((id) => !revisions.has(id))]
+    const removed = [...this.#revisions.keys()].filter((id) => !revisions.has(id))
     const listing = this.#listing([...changed].flatMap((id) => store.index.get(id) ?? []))
     const shared = JSON.stringify([listing.providers, listing.settings])
     if (changed.size + removed.length === 0 && shared === this.#shared) return

@@ -38,7 +38,9 @@ export const intakeHandlers = (context: Context): Handlers<Name> => ({
     }
   },
 
-  'repo.firstCommit': async ({ path }) => void (await makeFirstCommit(path)),
+  async 'repo.firstCommit'({ path }) {
+    await makeFirstCommit(path)
+  },
   'repo.doctor': ({ path }) => examine(context, path),
   'spec.fromFile': ({ path }) => specFromFile(path),
   'spec.fromIssue': async ({ repo, issue }) => specFromIssue(issue, repo, await context.env),

@@ -50,9 +50,9 @@ const canGoOn = ({ tasks, failedWave }: Situation): boolean =>
 
 function whilePlanning(situation: Situation, conductor: Run): Standing {
   if (situation.run.replan) return { status: 'planning', headline: 'Planning the rest again' }
-  if (openReview(conductor)) {
+  if (conductor.wait && openReview(conductor)) {
     // The engine hands back the detail that the review state gave it.
-    const { score } = conductor.wait?.detail as ReviewRequest<Downbeat>
+    const { score } = conductor.wait.detail as ReviewRequest<Downbeat>
     return { status: 'review', headline: `Plan ready · score ${score.parallelizationScore}` }
   }
   if (conductor.status === 'needs-human' && conductor.resumeAt !== 'refine') {
