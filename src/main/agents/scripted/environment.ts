@@ -6,6 +6,11 @@ import { scenarioSchema, type Scenario } from './scenario.ts'
 import { homeOf } from './stage.ts'
 import { replaceJson } from './state-files.ts'
 
+const EXTENSION = extname(import.meta.filename)
+
+/** Run from source, as in tests, a keeper or an agent would spend half its time stripping types. */
+const SOURCE_CACHE = join(import.meta.dirname, '../../../../node_modules/.cache/compiled')
+
 export interface ScriptedEnvironment extends Record<string, string> {
   DOWNBEAT_CLAUDE_BIN: string
   DOWNBEAT_CODEX_BIN: string
@@ -33,9 +38,10 @@ export function scriptedEnvironment(scenario: Scenario, folder: string): Scripte
     DOWNBEAT_SCENARIO: file,
     CLAUDE_CONFIG_DIR: homeOf(resolve(folder), 'claude'),
     CODEX_HOME: homeOf(resolve(folder), 'codex'),
+    ...(EXTENSION === '.ts' && { NODE_COMPILE_CACHE: SOURCE_CACHE }),
   }
 }
 
 function entryScript(name: string): string {
-  return join(import.meta.dirname, name + extname(import.meta.filename))
+  return join(import.meta.dirname, name + EXTENSION)
 }
