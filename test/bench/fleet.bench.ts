@@ -1,0 +1,231 @@
+// Whole runs through the built app: real git, real keepers, and scripted agents that take a set time.
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { parseArgs } from 'node:util'
+import type { Rule } from '../../src/main/agents/scripted/scenario.ts'
+import { buildGraph } from '../../src/shared/plan/graph.ts'
+import { type Plan, planSchema, SIZE_WEIGHTS } from '../../src/shared/plan/schema.ts'
+import { simulate } from '../../src/shared/plan/simulate.ts'
+import { createRepository, isolatedGit, temporaryFolder } from '../support/repository.ts'
+
+const built = (path: string) => import(new URL(`../../dist/main/${path}.js`, import.meta.url).href)
+const { openApp }: typeof import('../../src/main/app/open-app.ts') = await built('app/open-app')
+const { scriptedEnvironment }: typeof import('../../src/main/agents/scripted/environment.ts') =
+  await built('agents/scripted/environment')
+const { readCalls }: typeof import('../../src/main/agents/scripted/calls.ts') =
+  await built('agents/scripted/calls')
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    // Agents mostly sleep, so runs can share the machine. It can only make the figures worse.
+    'at-once': { type: 'string', default: '5' },
+    tasks: { type: 'string', default: '12,30,100' },
+  },
+})
+const wanted = (part: string) => positionals.length === 0 || positionals.includes(part)
+Object.assign(process.env, isolatedGit)
+
+const UNIT_MS = 5000
+const median = (numbers: number[]) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1] ?? NaN
+
+/** Sizes S, M and L are equally likely, and so are 0, 1 and 2 dependencies on earlier tasks. */
+function seededPlan(count: number, seed: number): Plan {
+  let state = seed * 7919 + count
+  const below = (bound: number) => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0
+    return Math.floor((state / 2 ** 32) * bound)
+  }
+  const tasks = Array.from({ length: count }, (_, index) => ({
+    id: `t${index}`,
+    title: `Task ${index}`,
+    size: 'SML'[below(3)],
+    writes: [`t${index}.txt`],
+    dependsOn: [...new Set(Array.from({ length: index && below(3) }, () => `t${below(index)}`))],
+  }))
+  return planSchema.parse({ title: 'Benchmark', tasks })
+}
+
+interface Trial {
+  plan: Plan
+  agents: number
+  scheduling?: 'eager' | 'waves'
+  unitMs?: number
+  checks?: string[]
+  quickChecks?: string[]
+  repo?: string
+}
+
+/** Timed from the approval of the plan until the run has settled and its worktrees are gone. */
+async function play({ plan, agents, scheduling = 'eager', unitMs = UNIT_MS, ...trial }: Trial) {
+  const rules = plan.tasks.map(({ id, size }): Rule => ({
+    match: { task: id },
+    turns: [
+      { steps: [{ pause: SIZE_WEIGHTS[size] * unitMs }, { write: `${id}.txt`, content: id }] },
+    ],
+  }))
+  const script = temporaryFolder()
+  const env = {
+    PATH: process.env.PATH,
+    HOME: script,
+    ...isolatedGit,
+    ...scriptedEnvironment({ rules }, script),
+  }
+  const app = await openApp({ home: temporaryFolder(), env, surface: 'command line' })
+  try {
+    const { runId } = await app.call('run.start', {
+      repo: trial.repo ?? createRepository().root,
+      spec: 'Benchmark',
+      brought: { plan, assumptions: [] },
+      settings: { agents, scheduling },
+      commands: { checks: trial.checks ?? ['exit 0'], quickChecks: trial.quickChecks ?? [] },
+      consent: true,
+    })
+    const { reviewId } = await app.follow(runId)
+    const startedAt = Date.now()
+    await app.call('run.review', { runId, reviewId: reviewId ?? '', answer: { action: 'approve' } })
+    const { status, headline } = await app.follow(runId)
+    const ms = Date.now() - startedAt
+    if (status !== 'done') throw new Error(`The run ended as ${status}: ${headline}`)
+    const record = (await app.call('run.export', { runId }))
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line))
+    const checks = record.filter(({ type, stage }) => type === 'check' && stage !== 'base')
+    return { ms, checks, calls: readCalls(script) }
+  } finally {
+    await app.close({ agents: 'stop' })
+  }
+}
+
+function lowerBound(plan: Plan, agents: number): number {
+  const nodes = [...buildGraph(plan).nodes.values()]
+  const work = nodes.reduce((sum, { weight }) => sum + weight, 0)
+  return Math.max(work / agents, ...nodes.map(({ remaining }) => remaining))
+}
+
+async function scheduling(): Promise<void> {
+  const cases = values.tasks
+    .split(',')
+    .flatMap((count) => [4, 8].map((agents) => ({ tasks: Number(count), agents })))
+  const seedsOf = (tasks: number) => (tasks >= 100 ? [1] : [1, 2, 3, 4, 5])
+  const trials = cases.flatMap(({ tasks, agents }) =>
+    seedsOf(tasks).flatMap((seed) =>
+      (['eager', 'waves'] as const).map((scheduling) => ({
+        tasks,
+        agents,
+        seed,
+        scheduling,
+        plan: seededPlan(tasks, seed),
+        ms: 0,
+      })),
+    ),
+  )
+  const queue = trials.toSorted((a, b) => b.tasks / b.agents - a.tasks / a.agents).values()
+  await Promise.all(
+    Array.from({ length: Number(values['at-once']) }, async (_, lane) => {
+      await new Promise((resolve) => setTimeout(resolve, lane * 2300))
+      for (const trial of queue) trial.ms = (await play(trial)).ms
+    }),
+  )
+
+  console.log(
+    `Targets at 30 tasks: within 1.10 of the bound, and 15% sooner than waves. ${values['at-once']} runs at once.`,
+  )
+  console.table(
+    cases.map(({ tasks, agents }) => {
+      const own = trials.filter((trial) => trial.tasks === tasks && trial.agents === agents)
+      const eager = own.filter((trial) => trial.scheduling === 'eager')
+      const wavesMs = (seed: number) =>
+        own.find((trial) => trial.seed === seed && trial.scheduling === 'waves')?.ms ?? NaN
+      const over = (ratio: (trial: (typeof eager)[number]) => number) => median(eager.map(ratio))
+      return {
+        tasks,
+        slots: agents,
+        seeds: eager.length,
+        'eager s': Number(over(({ ms }) => ms / 1000).toFixed(1)),
+        '× bound': Number(
+          over(({ ms, plan }) => ms / UNIT_MS / lowerBound(plan, agents)).toFixed(3),
+        ),
+        '× bound with no overhead': Number(
+          over(
+            ({ plan }) => simulate(buildGraph(plan), { agents }).time / lowerBound(plan, agents),
+          ).toFixed(3),
+        ),
+        '% sooner than waves': Number(
+          over(({ ms, seed }) => 100 * (1 - ms / wavesMs(seed))).toFixed(1),
+        ),
+      }
+    }),
+  )
+}
+
+function largeRepository(files: number): string {
+  const repo = createRepository()
+  for (let file = 0; file < files; file++) {
+    const folder = join(repo.root, 'src', `module-${file % 100}`)
+    mkdirSync(folder, { recursive: true })
+    writeFileSync(join(folder, `file-${file}.js`), `export const value = ${file}\n`.repeat(40))
+  }
+  repo.commit({})
+  return repo.root
+}
+
+/** A chain, so that every step of every task is on the clock: from one agent's end to the next one's start. */
+async function overhead(): Promise<void> {
+  const tasks = Array.from({ length: 12 }, (_, at) => ({
+    id: `t${at}`,
+    title: `Task ${at}`,
+    dependsOn: at ? [`t${at - 1}`] : [],
+  }))
+  const rows = []
+  for (const files of [0, 10_000]) {
+    const { calls } = await play({
+      plan: planSchema.parse({ tasks }),
+      agents: 4,
+      unitMs: 0,
+      repo: largeRepository(files),
+    })
+    const gaps = calls
+      .slice(1)
+      .map(({ startedAt }, at) => startedAt - (calls[at]?.finishedAt ?? NaN))
+    rows.push({
+      files: files + 1,
+      'median ms for each task': median(gaps),
+      'worst ms': Math.max(...gaps),
+    })
+  }
+  console.log(
+    "Downbeat's overhead: save, scope, an instant check, land, reset a worktree, start the next agent.",
+  )
+  console.table(rows)
+}
+
+async function slowChecks(): Promise<void> {
+  const slow = 'sleep 4'
+  const rows = await Promise.all(
+    [[], ['exit 0']].map(async (quickChecks) => {
+      const { ms, checks } = await play({
+        plan: seededPlan(30, 1),
+        agents: 8,
+        unitMs: 1000,
+        checks: [slow],
+        quickChecks,
+      })
+      const runs = (stage: string) =>
+        checks.filter((check) => check.command === slow && check.stage === stage).length
+      return {
+        quickChecks: quickChecks.length > 0,
+        'full runs at the gate': runs('task'),
+        'full runs at landing': runs('landing'),
+        s: Math.round(ms / 1000),
+      }
+    }),
+  )
+  console.log('30 tasks on 8 slots, 1 s for each unit of size, and a suite of 4 s.')
+  console.table(rows)
+}
+
+if (wanted('overhead')) await overhead()
+if (wanted('checks')) await slowChecks()
+if (wanted('scheduling')) await scheduling()
