@@ -101,7 +101,7 @@ function TaskCells({ task }: { task: TaskView }): ReactNode {
     <>
       <span className="truncate leading-4.5" title={title}>
         {title}
-        <span className="sr-only">, wave {task.wave + 1},</span>
+        <span className="sr-only"> in wave {task.wave + 1}</span>
       </span>
       <StatusLabel status={task.status}>{task.label}</StatusLabel>
       {why && (
