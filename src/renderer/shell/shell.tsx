@@ -16,6 +16,9 @@ const Settings = deferred(
 )
 const Palette = deferred(async () => (await import('../palette/palette.tsx')).Palette)
 
+// The main process is still opening its store, so fetching this now fills a wait.
+void RunPage.preload()
+
 const close = (): void => showDialog(null)
 
 export function Shell(): ReactNode {
