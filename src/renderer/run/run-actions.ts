@@ -48,7 +48,7 @@ export function runActions(run: RunView, ask: (dialog: RunDialogName) => void): 
     ],
     [
       when(!ended, 'run.cancel', () => ask('cancel')),
-      when(ended, 'run.delete', () => ask('delete')),
+      when(run.settled, 'run.delete', () => ask('delete')),
     ],
   ]
   return groups.map((group) => group.flat()).filter((group) => group.length > 0)

@@ -9,6 +9,7 @@ import { useConsole } from '../state/store.ts'
 import { Button } from '../ui/button.tsx'
 import { Chip } from '../ui/chip.tsx'
 import { Menu, MenuItem, MenuSeparator } from '../ui/menu.tsx'
+import { Tooltip } from '../ui/tooltip.tsx'
 import { runActions, type RunAction, type RunDialogName } from './run-actions.ts'
 
 interface RunHeaderProps {
@@ -35,19 +36,20 @@ export function RunHeader({ run, ask }: RunHeaderProps): ReactNode {
         {route}
       </span>
       {scripted && (
-        <Chip
-          tone="accent"
-          title="No model is called: the agents follow a script. Git and the checks are real."
-        >
-          Scripted demo
-        </Chip>
+        <Tooltip tip="No model is called: the agents follow a script. Git and the checks are real.">
+          <Chip tone="accent">Scripted demo</Chip>
+        </Tooltip>
       )}
       {run.commands.checks.length === 0 && (
-        <Chip tone="waiting" title="Work lands without being tested.">
-          No checks
-        </Chip>
+        <Tooltip tip="Work lands without being tested.">
+          <Chip tone="waiting">No checks</Chip>
+        </Tooltip>
       )}
-      {run.first && <Chip title="This run gets free agents before the others.">Runs first</Chip>}
+      {run.first && (
+        <Tooltip tip="This run gets free agents before the others.">
+          <Chip>Runs first</Chip>
+        </Tooltip>
+      )}
       {run.archived && <Chip>Archived</Chip>}
       {run.tokens > 0 && (
         <span className="px-1 text-sm whitespace-nowrap text-dim tabular-nums">

@@ -7,13 +7,10 @@ import { ErrorBoundary } from '../ui/error-boundary.tsx'
 import { Tabs } from '../ui/tabs.tsx'
 
 /** Each tab is fetched when it is first shown, so that none of them delays the start. */
-const CONTENTS: Partial<Record<Tab, ComponentType<{ run: RunView }>>> = {
+const CONTENTS: Record<Tab, ComponentType<{ run: RunView }>> = {
   plan: deferred(async () => (await import('../plan/plan-tab.tsx')).PlanTab),
-
   waves: deferred(async () => (await import('../waves/waves-tab.tsx')).WavesTab),
-
   changes: deferred(async () => (await import('../changes/changes-tab.tsx')).ChangesTab),
-
   history: deferred(async () => (await import('../history/history-tab.tsx')).HistoryTab),
   spec: deferred(async () => (await import('../spec/spec-tab.tsx')).SpecTab),
 }
@@ -44,7 +41,9 @@ export function RunTabs({ run }: { run: RunView }): ReactNode {
   const Content = CONTENTS[tab]
   return (
     <Tabs label="Run" tabs={LABELS} value={tab} onChange={selectTab} listClassName="px-5">
-      <ErrorBoundary>{Content && <Content run={run} />}</ErrorBoundary>
+      <ErrorBoundary>
+        <Content run={run} />
+      </ErrorBoundary>
     </Tabs>
   )
 }
