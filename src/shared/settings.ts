@@ -41,6 +41,15 @@ export const runSettingsSchema = z.object({
 })
 export type RunSettings = z.infer<typeof runSettingsSchema>
 
+/** The conductor graph keeps these in its own state, from the start of the run. */
+export const FIXED_AT_START = [
+  'minParallelizationScore',
+  'maxRefinementIterations',
+  'requireReview',
+  'failurePolicy',
+  'waveRetryLimit',
+] as const
+
 const billingSchema = z.object({
   /** An API key or another backend may pay in place of the subscription. */
   allowApiKey: z.boolean(),

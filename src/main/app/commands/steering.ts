@@ -1,7 +1,7 @@
 import type { Handlers } from '../../../shared/contract.ts'
 import { InputError } from '../../../shared/input-error.ts'
 import { listInProse } from '../../../shared/plan/wording.ts'
-import { otherProvider, type RunSettings } from '../../../shared/settings.ts'
+import { FIXED_AT_START, otherProvider, type RunSettings } from '../../../shared/settings.ts'
 import { hasEnded, type RunStatus } from '../../../shared/views/run.ts'
 import { askForProbe } from '../../fleet/agents/blocks.ts'
 import { switchProvider } from '../../fleet/agents/switch-provider.ts'
@@ -16,15 +16,6 @@ import { requireSummary } from '../views/summary.ts'
 
 type Steering =
   `run.${'pause' | 'resume' | 'cancel' | 'first' | 'configure' | 'switchProvider' | 'dropFailingChecks' | 'replan'}`
-
-/** The conductor graph keeps these in its own state, from the start of the run. */
-const FIXED_AT_START = [
-  'minParallelizationScore',
-  'maxRefinementIterations',
-  'requireReview',
-  'failurePolicy',
-  'waveRetryLimit',
-] as const
 
 export function steeringHandlers(context: Context): Handlers<Steering> {
   const { store } = context
