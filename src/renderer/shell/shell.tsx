@@ -2,6 +2,7 @@ import { useEffect, useLayoutEffect, type ReactNode } from 'react'
 import { createPortal } from 'react-dom'
 import { Sidebar } from '../sidebar/sidebar.tsx'
 import { showDialog, useConsole } from '../state/store.ts'
+import { command } from '../state/use-command.ts'
 import { deferred } from '../ui/deferred.tsx'
 import { ErrorBoundary } from '../ui/error-boundary.tsx'
 import { Split } from '../ui/split.tsx'
@@ -21,6 +22,13 @@ void RunPage.preload()
 
 const close = (): void => showDialog(null)
 
+function afterStart(): void {
+  // People type straight after its shortcut, and those keys must find it ready.
+  void Palette.preload()
+  // A CLI may have been installed, signed out or used elsewhere since the last start.
+  void command('providers.check', {})
+}
+
 export function Shell(): ReactNode {
   const runId = useConsole((state) => state.runId)
   const hasRuns = useConsole((state) => state.runs.some(({ archived }) => !archived))
@@ -33,8 +41,7 @@ export function Shell(): ReactNode {
     document.documentElement.style.colorScheme = theme === 'system' ? '' : theme
   }, [theme])
   useEffect(() => {
-    // People type straight after its shortcut, and those keys must find it ready.
-    const idle = requestIdleCallback(() => void Palette.preload())
+    const idle = requestIdleCallback(afterStart, { timeout: 1000 })
     return () => cancelIdleCallback(idle)
   }, [])
 
