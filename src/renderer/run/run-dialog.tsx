@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { FIXED_AT_START } from '../../shared/settings.ts'
 import type { RunView } from '../../shared/views/run.ts'
 import { visible } from '../format/visible.ts'
 import { RunSettingsDialog } from '../settings/run-settings-dialog.tsx'
@@ -72,6 +73,7 @@ function Configure({ run, onClose }: Props): ReactNode {
     <RunSettingsDialog
       note="Changes are saved at once, and apply from the run’s next step."
       settings={run.settings}
+      fixed={FIXED_AT_START}
       save={(settings) => command('run.configure', { runId: run.id, settings })}
       onClose={onClose}
     />

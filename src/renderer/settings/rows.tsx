@@ -7,6 +7,8 @@ import { Select } from '../ui/select.tsx'
 export interface RowProps<Value> {
   label: string
   hint?: string
+  /** Shown, but no longer open to change. */
+  fixed?: boolean
   value: Value
   onChange: (value: Value) => void
 }
@@ -14,21 +16,22 @@ export interface RowProps<Value> {
 interface LayoutProps {
   label: string
   hint?: string
+  fixed?: boolean
   problem?: string | null
-  control: (props: { id: string; 'aria-describedby': string }) => ReactNode
+  control: (props: { id: string; 'aria-describedby': string; disabled?: boolean }) => ReactNode
 }
 
-function Row({ label, hint, problem, control }: LayoutProps): ReactNode {
+function Row({ label, hint, fixed, problem, control }: LayoutProps): ReactNode {
   const id = useId()
   return (
     <div className="flex min-h-12 shrink-0 items-center justify-between gap-6 border-b py-2.5 last:border-0">
       <div className="min-w-0">
         <label htmlFor={id}>{label}</label>
         <div id={`${id}-hint`} className="text-sm text-dim">
-          {problem ? <Problem message={problem} /> : hint}
+          {problem ? <Problem message={problem} /> : fixed ? 'Fixed when the run started.' : hint}
         </div>
       </div>
-      {control({ id, 'aria-describedby': `${id}-hint` })}
+      {control({ id, 'aria-describedby': `${id}-hint`, disabled: fixed })}
     </div>
   )
 }

@@ -7,6 +7,7 @@ import { useEdits, type Save } from './use-edits.ts'
 interface RunSettingsDialogProps {
   settings: RunSettings
   save: Save<RunSettings>
+  fixed?: readonly (keyof RunSettings)[]
   note: string
   onClose: () => void
 }
@@ -14,10 +15,11 @@ interface RunSettingsDialogProps {
 export function RunSettingsDialog({
   settings,
   save,
+  fixed,
   note,
   onClose,
 }: RunSettingsDialogProps): ReactNode {
-  const bind = useEdits(settings, save)
+  const bind = useEdits(settings, save, fixed)
   return (
     <PagedDialog
       title="Settings for this run"

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react'
-import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels'
+import { Group, Panel, Separator, usePanelRef, type PanelProps } from 'react-resizable-panels'
 import { useDraft } from '../state/use-draft.ts'
 
 interface SplitProps {
@@ -23,7 +23,6 @@ const FILL = 'flex h-full min-w-0 flex-col'
 export function Split(props: SplitProps): ReactNode {
   const { id, label, side, pane, width, min = 260, max = 760, children } = props
   const [widths, setWidths] = useDraft<Record<string, number>>(null, 'panes', {})
-  const [restored] = useState(widths[id] ?? width)
   const panel = usePanelRef()
   const remember = (): void => {
     // The pane has its new size only once the layout has been painted.
@@ -45,18 +44,18 @@ export function Split(props: SplitProps): ReactNode {
       />
     ),
     pane && (
-      <Panel
+      <Pane
         key="pane"
         id={`${id}-pane`}
         panelRef={panel}
-        defaultSize={restored}
+        defaultSize={widths[id] ?? width}
         minSize={min}
         maxSize={max}
         groupResizeBehavior="preserve-pixel-size"
         className={`${FILL} bg-panel`}
       >
         {pane}
-      </Panel>
+      </Pane>
     ),
   ]
   return (
@@ -67,4 +66,10 @@ export function Split(props: SplitProps): ReactNode {
       {side === 'right' ? parts : parts.toReversed()}
     </Group>
   )
+}
+
+/** Keeps the size that it opened with as its default, since a new default lays the group out again. */
+function Pane({ defaultSize, ...rest }: PanelProps): ReactNode {
+  const [opening] = useState(defaultSize)
+  return <Panel defaultSize={opening} {...rest} />
 }
