@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs'
+import { readdirSync } from 'node:fs'
 import { resolve } from 'node:path'
 import tailwindcss from '@tailwindcss/vite'
 import react from '@vitejs/plugin-react'
@@ -11,11 +11,6 @@ const modules = readdirSync('src/main', { recursive: true, encoding: 'utf8' })
   .map((path) => resolve('src/main', path))
   .filter((path) => path.endsWith('.ts') && path !== preload)
 
-// Keeps the build going until the app's two entry modules exist.
-const unwritten = ['open-app', 'demo']
-  .filter((name) => !existsSync(`src/main/app/${name}.ts`))
-  .map((name) => new RegExp(`app/${name}\\.ts$`))
-
 export default defineConfig({
   main: {
     build: {
@@ -26,7 +21,7 @@ export default defineConfig({
       externalizeDeps: { include: ['zod'] },
       rolldownOptions: {
         input: modules,
-        external: [/^#runtime\//, ...unwritten],
+        external: [/^#runtime\//],
         preserveEntrySignatures: 'strict',
         output: { preserveModules: true, preserveModulesRoot: 'src', entryFileNames: '[name].js' },
       },
