@@ -39,7 +39,7 @@ it('takes a piped spec through review and refinement to a merged branch', async 
     value: {
       id,
       status: 'done',
-      branch: `downbeat/${id}`,
+      branch: 'downbeat/add-fïles',
       tasks: [
         { id: 'a', status: 'landed' },
         { id: 'b', status: 'landed' },

@@ -3,7 +3,7 @@ import { exitCodeFor } from './exit-codes.ts'
 import { Progress } from './progress.ts'
 import { report } from './report.ts'
 import type { Session } from './session.ts'
-import { runJson } from './show/run.ts'
+import { runJson } from './run-json.ts'
 
 /** Works until the run ends or needs a person, and shows its progress on the way. */
 export async function watch({ app, terminal, signal }: Session, from: RunView): Promise<RunView> {
@@ -43,10 +43,10 @@ export async function follow(session: Session, from: RunView): Promise<RunView> 
     if (signal.aborted) {
       terminal.note([
         '',
-        'Stopping. Nothing is lost; to go on, run:',
+        'Interrupted. Nothing is lost; to go on, run:',
         `  downbeat resume ${from.id}`,
       ])
-      terminal.result(runJson(await app.call('run.get', { runId: from.id })), [])
+      terminal.result(await runJson(app, from.id), [])
     }
     throw error
   }

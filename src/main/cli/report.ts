@@ -4,7 +4,8 @@ import type { RunView } from '../../shared/views/run.ts'
 import type { Session } from './session.ts'
 import { showNextSteps } from './show/next-steps.ts'
 import { showPlan } from './show/plan.ts'
-import { runJson, showNotice, showRun } from './show/run.ts'
+import { runJson } from './run-json.ts'
+import { showNotice, showRun } from './show/run.ts'
 import { showOutput } from './show/task.ts'
 import type { Line } from './show/text.ts'
 
@@ -14,7 +15,11 @@ export async function report(session: Session, run: RunView): Promise<void> {
   const body = run.status === 'review' ? await showReview(session, run) : showRun(run)
   const checkId = run.notices.findLast((notice) => notice.checkId !== null)?.checkId
   const output = checkId ? await app.call('check.output', { checkId }) : ''
-  terminal.result(runJson(run), [...body, ...showOutput(output), ...showNextSteps(run)])
+  terminal.result(await runJson(app, run.id), [
+    ...body,
+    ...showOutput(output),
+    ...showNextSteps(run),
+  ])
 }
 
 /** Answers with one sentence, for a command that changes a run and does not follow it. */
@@ -23,7 +28,7 @@ export async function confirm(
   runId: string,
   text: string,
 ): Promise<void> {
-  terminal.result(runJson(await app.call('run.get', { runId })), [text])
+  terminal.result(await runJson(app, runId), [text])
 }
 
 export async function showReview({ app }: Session, run: RunView): Promise<Line[]> {

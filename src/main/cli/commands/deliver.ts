@@ -4,7 +4,7 @@ import { EXIT } from '../exit-codes.ts'
 import { follow } from '../follow.ts'
 import { noWaitOption } from '../options.ts'
 import { withRun } from '../session.ts'
-import { runJson } from '../show/run.ts'
+import { runJson } from '../run-json.ts'
 import { bullets, paragraph, section } from '../show/text.ts'
 import type { Terminal } from '../terminal.ts'
 
@@ -26,7 +26,7 @@ export function addDeliveryCommands(program: Command, terminal: Terminal): void 
           const { state, message = '', url } = run.delivery ?? {}
           const lines = [...paragraph(message), ...(url && !message.includes(url) ? [url] : [])]
           if (state !== 'delivered') terminal.note(lines)
-          terminal.result(runJson(run), state === 'delivered' ? lines : [])
+          terminal.result(await runJson(session.app, run.id), state === 'delivered' ? lines : [])
           return state === 'delivered' ? EXIT.done : EXIT.failed
         }),
       )

@@ -4,7 +4,8 @@ import { watch } from '../follow.ts'
 import { hasDisplay, openConsole } from '../open-console.ts'
 import { showReview } from '../report.ts'
 import { runSession, type Session } from '../session.ts'
-import { runJson, showRun } from '../show/run.ts'
+import { runJson } from '../run-json.ts'
+import { showRun } from '../show/run.ts'
 import { styled } from '../show/text.ts'
 import type { Terminal } from '../terminal.ts'
 import { approve } from './review.ts'
@@ -49,7 +50,7 @@ async function play(session: Session, runId: string): Promise<number> {
     run = await watch(session, run)
   }
   terminal.note([''])
-  terminal.result(runJson(run), [
+  terminal.result(await runJson(app, run.id), [
     ...showRun(run),
     '',
     'To do this in a repository of your own: downbeat run SPEC',

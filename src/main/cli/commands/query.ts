@@ -3,7 +3,8 @@ import { EXIT } from '../exit-codes.ts'
 import { findTask } from '../find-task.ts'
 import { report } from '../report.ts'
 import { withApp, withRun } from '../session.ts'
-import { runJson, showRuns } from '../show/run.ts'
+import { runJson } from '../run-json.ts'
+import { showRuns } from '../show/run.ts'
 import { showOutput, showTask } from '../show/task.ts'
 import { styled, table } from '../show/text.ts'
 import { timestamp } from '../show/time.ts'
@@ -20,9 +21,9 @@ export function addQueryCommands(program: Command, terminal: Terminal): void {
           ({ archived }) => all || !archived,
         )
         const views = program.getOptionValue('json')
-          ? await Promise.all(runs.map(({ id }) => app.call('run.get', { runId: id })))
+          ? await Promise.all(runs.map(({ id }) => runJson(app, id)))
           : []
-        terminal.result(views.map(runJson), showRuns(runs, Date.now()))
+        terminal.result(views, showRuns(runs, Date.now()))
         return EXIT.done
       }),
     )

@@ -30,9 +30,11 @@ export function addSteeringCommands(program: Command, terminal: Terminal): void 
     .command('pause <RUN>')
     .description("stop a run's agents until it is resumed")
     .action((prefix: string) =>
-      tell(terminal, prefix, async ({ app }, { id }) => {
-        await app.call('run.pause', { runId: id })
-        return `Paused. To go on: downbeat resume ${id}`
+      tell(terminal, prefix, async (session, run) => {
+        await session.app.call('run.pause', { runId: run.id })
+        // Agents that a closed terminal left at work stop only once something drives the run.
+        await follow(session, run)
+        return `Paused. To go on: downbeat resume ${run.id}`
       }),
     )
 

@@ -5,24 +5,6 @@ import { showStatus } from './status.ts'
 import { bullets, paragraph, section, styled, table, type Line, type Span } from './text.ts'
 import { countdown, duration } from './time.ts'
 
-/** What `--json` prints for a run. Scripts rely on it: add to it, and change nothing. */
-export function runJson(run: RunView): object {
-  const { id, status, branch, score, title, repo, delivery } = run
-  const tasks = run.tasks.map(({ id, status, title, why, hold }) => ({
-    id,
-    status,
-    title,
-    why,
-    hold,
-  }))
-  const notices = run.notices.map((notice) => ({
-    title: notice.title,
-    detail: detailOf(notice),
-    until: notice.until,
-  }))
-  return { id, status, branch, score, tasks, title, repo, notices, delivery }
-}
-
 export function showRun(run: RunView): Line[] {
   const tasks = run.tasks.map((task) => [
     styled('dim', `wave ${task.wave + 1}`),
@@ -88,7 +70,7 @@ export function showNotice(notice: Notice): Line[] {
   ]
 }
 
-function detailOf({ detail, until }: Notice): string {
+export function detailOf({ detail, until }: Notice): string {
   return detail.replace('{until}', until === null ? 'later' : countdown(until, Date.now()))
 }
 

@@ -1,0 +1,37 @@
+import type { RunView } from '../../shared/views/run.ts'
+import type { TaskView } from '../../shared/views/task.ts'
+import type { App } from '../app/app.ts'
+import { detailOf } from './show/run.ts'
+
+type TaskJson = Pick<TaskView, 'id' | 'status' | 'title' | 'why' | 'hold'>
+
+/** What `--json` prints for a run. Scripts rely on it: add to it, and change nothing. */
+export async function runJson(app: App, runId: string): Promise<object> {
+  const run = await app.call('run.get', { runId })
+  const { id, status, branch, score, title, repo, delivery } = run
+  const tasks = [
+    ...run.tasks.map(({ id, status, title, why, hold }) => ({ id, status, title, why, hold })),
+    ...(await tasksUnderReview(app, run)),
+  ]
+  const notices = run.notices.map((notice) => ({
+    title: notice.title,
+    detail: detailOf(notice),
+    until: notice.until,
+  }))
+  return { id, status, branch, score, tasks, title, repo, notices, delivery }
+}
+
+/** They are not the run's until the plan is approved, but a script wants to see what it approves. */
+async function tasksUnderReview(app: App, run: RunView): Promise<TaskJson[]> {
+  if (run.status !== 'review') return []
+  const { versions, current } = await app.call('run.plan', { runId: run.id })
+  return (versions.find(({ number }) => number === current)?.plan.tasks ?? [])
+    .filter(({ id }) => !run.tasks.some((task) => task.id === id))
+    .map(({ id, title }) => ({
+      id,
+      status: 'queued',
+      title,
+      why: 'Waits for the review.',
+      hold: null,
+    }))
+}
