@@ -31,7 +31,11 @@ it('lists renames, binary and generated files under any diff settings', async ()
   repo.write({ '.gitattributes': null })
   expect(await changedFiles(repo, range)).toMatchObject([
     { path: '.gitattributes', status: 'added', added: 2, generated: false },
-    { path: 'api.ts', generated: true, fingerprint: repo.git('rev-parse', 'HEAD:api.ts') },
+    {
+      path: 'api.ts',
+      generated: true,
+      fingerprint: `${'0'.repeat(40)}..${repo.git('rev-parse', 'HEAD:api.ts')}`,
+    },
     { path: 'gone', status: 'deleted', removed: 1 },
     { path: 'logo.png', binary: true, added: 0 },
     { path: 'package-lock.json', generated: true },

@@ -8,7 +8,7 @@ export interface Change {
   /** Set for a rename. */
   oldPath: string | null
   status: 'added' | 'modified' | 'deleted' | 'renamed'
-  /** The id of its new content, so it changes exactly when the file does. */
+  /** The ids of its old and new content, so it changes exactly when the diff does. */
   fingerprint: string
 }
 
@@ -58,10 +58,10 @@ function parse(stdout: string): { changes: Change[]; counts: Map<string, string[
   const next = (): string => output.next().value ?? ''
   for (const field of output) {
     if (field.startsWith(':')) {
-      const [, , , fingerprint = '', letter = ''] = field.split(' ')
+      const [, , before, after, letter = ''] = field.split(' ')
       const status = statuses[letter.charAt(0)] ?? 'modified'
       const oldPath = status === 'renamed' ? next() : null
-      changes.push({ path: next(), oldPath, status, fingerprint })
+      changes.push({ path: next(), oldPath, status, fingerprint: `${before}..${after}` })
     } else {
       const [added = '', removed = '', ...name] = field.split('\t')
       // A rename has no name here, and its old and new paths follow.

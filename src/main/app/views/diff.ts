@@ -7,12 +7,9 @@ import { tasksOf } from '../../fleet/tasks.ts'
 import { worktreeOf } from '../../fleet/worktrees.ts'
 import { changedFiles } from '../../git/changed-files.ts'
 import type { Range } from '../../git/history.ts'
-import { listTree } from '../../git/list-tree.ts'
+import { isAncestor } from '../../git/revisions.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
-
-/** Past this many, the paths would not fit on a command line, and the whole tree is listed. */
-const MAX_NAMED_PATHS = 100
 
 export async function diffFiles(
   fleet: Fleet,
@@ -40,7 +37,27 @@ export async function diffFiles(
       scope.kind === 'task' || row.state === 'landed' ? await rangeOf(fleet, run, row) : null
     if (range) files.push(...(await filesIn(run, range, () => [row.task.id])))
   }
-  return files
+  return joinShared(run, files)
+}
+
+/** A file that several tasks of a wave wrote is listed once, from before the first to after the last. */
+async function joinShared(run: RunRow, files: ChangedFile[]): Promise<ChangedFile[]> {
+  const byPath = Map.groupBy(files, ({ path }) => path)
+  const isShared = ({ path }: ChangedFile): boolean => byPath.get(path)?.length !== 1
+  const [first, ...others] = new Map(files.filter(isShared).map((file) => [file.to, file])).values()
+  if (!first) return files
+  let { from, to } = first
+  for (const other of others) {
+    if (await isAncestor(run.repo, other.from, from)) from = other.from
+    if (await isAncestor(run.repo, to, other.to)) to = other.to
+  }
+  const writersOf = (path: string): string[] =>
+    byPath.get(path)?.flatMap(({ taskIds }) => taskIds) ?? []
+  const joined = await filesIn(run, { from, to }, writersOf)
+  return [
+    ...files.filter((file) => !isShared(file)),
+    ...joined.filter(({ taskIds }) => taskIds.length > 1),
+  ]
 }
 
 async function rangeOf(fleet: Fleet, run: RunRow, task: TaskRow): Promise<Range | null> {
@@ -60,17 +77,10 @@ async function filesIn(
   writersOf: (path: string) => string[],
 ): Promise<ChangedFile[]> {
   const files = await changedFiles(repo, range)
-  if (files.length === 0) return []
-  const entries = await listTree(
-    repo,
-    range.to,
-    files.length > MAX_NAMED_PATHS ? [] : files.map(({ path }) => path),
-  )
-  const blobs = new Map(entries.map(({ path, id }) => [path, id]))
   return files.map((file) => ({
     ...file,
     ...range,
-    fingerprint: hash('sha1', `${file.path}\0${blobs.get(file.path)}`).slice(0, 12),
+    fingerprint: hash('sha1', file.fingerprint).slice(0, 12),
     taskIds: writersOf(file.path),
   }))
 }
