@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { createOnce, jobFile, readRecord } from '../process/job-files.ts'
+import { createOnce, jobFile } from '../process/job-files.ts'
 import { parseJson, readTail, type Line } from '../process/lines.ts'
 import { followJob, hasStarted } from '../process/supervisor.ts'
-import { callFile, readCallRecord } from './call-files.ts'
+import { callFile, readCallRecord, readResult } from './call-files.ts'
 import type { AgentCall, CallOptions, CallResult, Verdict } from './call.ts'
 import { findCli } from './cli.ts'
 import { eventsOfLine } from './display.ts'
@@ -32,8 +32,7 @@ export async function callProvider(
   const { signal, onEvent, onQuota, spawn } = options
   signal?.throwIfAborted()
   const call = { ...given, dir: resolve(given.dir), cwd: resolve(given.cwd) }
-  const resultFile = callFile(call.dir, 'result')
-  const collected = readRecord<CallResult>(resultFile)
+  const collected = readResult(call.dir)
   if (collected && !onEvent) return collected
 
   const env = provider.environment(call.env, call.billing ?? {})
@@ -67,9 +66,9 @@ export async function callProvider(
   const own = await reader.finish({ call, invocation: record ?? {}, stderr, endedAt, cli })
   const result = resultOf(verdictOf({ provider, exit, own, seen, stderr }), seen, exit)
   // Finishing looks at things that change, such as the quota. The first answer is the answer.
-  if (!existsSync(call.dir) || createOnce(resultFile, JSON.stringify(result, null, 2)))
-    return result
-  return readRecord(resultFile) ?? result
+  if (existsSync(call.dir))
+    createOnce(callFile(call.dir, 'result'), JSON.stringify(result, null, 2))
+  return readResult(call.dir) ?? result
 }
 
 function resultOf(

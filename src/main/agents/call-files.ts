@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { errorCode } from '../process/error-code.ts'
 import { readRecord } from '../process/job-files.ts'
-import type { AgentCall } from './call.ts'
+import type { AgentCall, CallResult } from './call.ts'
 import type { Invocation } from './provider.ts'
 
 const NAMES = {
@@ -23,6 +23,9 @@ export type CallRecord = Pick<
   Pick<Invocation, 'payer' | 'tokensBefore'>
 
 export const readCallRecord = (dir: string): CallRecord | null => readRecord(callFile(dir, 'call'))
+
+/** Null until the call has been followed to its end. */
+export const readResult = (dir: string): CallResult | null => readRecord(callFile(dir, 'result'))
 
 /** Exactly what the agent was given, or null before the call has been made. */
 export async function readPrompt(dir: string): Promise<string | null> {

@@ -20,7 +20,7 @@ const KILLED = [129, 130, 137, 143]
 export function verdictOf({ provider: { name }, exit, own, seen, stderr }: Evidence): Verdict {
   switch (exit.reason) {
     case 'cancelled':
-      return { kind: 'cancelled', message: 'The agent was stopped.' }
+      return own?.kind === 'done' ? own : { kind: 'cancelled', message: 'The agent was stopped.' }
     case 'halted':
       return exit.cause === 'overage'
         ? billingStop(

@@ -67,14 +67,14 @@ export class Driver {
   /** Takes the lease now, so that a run starts in the process, and the environment, that asked for it. */
   adopt(runId: string): RunDriver | undefined {
     const { engine } = this.#fleet
-    if (
-      !this.#runs.has(runId) &&
-      !this.#closed &&
-      !engine.holder(runId) &&
-      engine.acquire(runId).acquired
-    ) {
-      const onJobEnd = (error?: unknown): void =>
-        error === undefined ? this.poke() : this.#fail(runId, error)
+    if (this.#runs.has(runId) || this.#closed) return this.#runs.get(runId)
+    // It is still ours if the write that gave it up was rolled back.
+    const isFree = !engine.holder(runId) || engine.holds(runId)
+    if (isFree && engine.acquire(runId).acquired) {
+      const onJobEnd = (error?: unknown): void => {
+        if (error !== undefined) this.#fail(runId, error)
+        this.poke()
+      }
       this.#runs.set(runId, new RunDriver(this.#fleet, runId, this.#taskMachine, onJobEnd))
     }
     return this.#runs.get(runId)
@@ -86,10 +86,7 @@ export class Driver {
     clearInterval(this.#poll)
     clearImmediate(this.#soon)
     clearTimeout(this.#later)
-    await Promise.all([
-      ...this.#runs.values().map((run) => run.close()),
-      this.#fleet.engine.abandon(),
-    ])
+    await Promise.all(this.#runs.values().map((run) => run.letGo()))
     if (agents === 'stop') await Promise.all(this.jobFolders().map(stop))
     return [...this.#runs.keys()]
   }
@@ -116,18 +113,27 @@ export class Driver {
   }
 
   #tickRun(runId: string): void {
-    const fleet = this.#fleet
-    if (!fleet.store.index.get(runId)) return void this.#runs.delete(runId)
+    const { store } = this.#fleet
+    if (!store.index.get(runId)) return void this.#runs.delete(runId)
     const driver = this.adopt(runId)
     if (!driver) return
-    // One transaction, so that no command can fall between the last look and "settled".
-    fleet.store.atomically(() => {
-      const settled = driver.tick()
-      refreshSummary(fleet, runId, settled)
-      if (!settled) return
-      fleet.engine.release(runId)
-      this.#runs.delete(runId)
-    })
+    try {
+      // One transaction, so that no command can fall between the last look and "settled".
+      store.atomically(() => this.#conclude(runId, driver.tick()))
+    } catch (error) {
+      // Its jobs were started for rows that have been rolled back, and the next tick would throw too.
+      void driver.letGo()
+      if (isDiskFault(error)) throw error
+      this.#fail(runId, error)
+      store.atomically(() => this.#conclude(runId, true))
+    }
+  }
+
+  #conclude(runId: string, settled: boolean): void {
+    refreshSummary(this.#fleet, runId, settled)
+    if (!settled) return
+    this.#fleet.engine.release(runId)
+    this.#runs.delete(runId)
   }
 
   #serveQueue(): void {
@@ -154,7 +160,7 @@ export class Driver {
       stack: framesOf(error),
     })
     try {
-      if (runId === null || error instanceof DurableWriteError || isStorageFault(error)) throw error
+      if (runId === null || isDiskFault(error)) throw error
       const detail = `${messageOf(error)} Nothing is lost. Mend the cause, then resume.`
       reportTrouble(this.#fleet.store, runId, {
         title: 'The run could not go on.',
@@ -162,6 +168,8 @@ export class Driver {
         checkId: null,
       })
     } catch (fault) {
+      // Whatever failed could not tidy up after itself, which recovery does.
+      if (runId !== null) void this.#runs.get(runId)?.letGo()
       this.#notBefore = performance.now() + DISK_RETRY_MS
       this.#setDiskFault(
         (fault instanceof DurableWriteError ? fault : new DurableWriteError(fault)).message,
@@ -175,6 +183,9 @@ export class Driver {
     this.#fleet.store.changes.emit('change')
   }
 }
+
+const isDiskFault = (error: unknown): boolean =>
+  error instanceof DurableWriteError || isStorageFault(error)
 
 /** Without the message, which may quote a command or its output. */
 const framesOf = (error: unknown): string | null =>

@@ -9,6 +9,7 @@ import {
   type Handlers,
 } from '../../shared/contract.ts'
 import { InputError } from '../../shared/input-error.ts'
+import { hasEnded } from '../../shared/views/run.ts'
 import type { Engine } from '../engine/engine.ts'
 import type { Fleet } from '../fleet/fleet.ts'
 import { taskMachine } from '../fleet/task/pipeline.ts'
@@ -89,7 +90,8 @@ export async function openApp({
     const driven = await driver.close(agents)
     // Otherwise an open console would take up at once what Ctrl-C has just stopped.
     for (const runId of agents === 'stop' && surface === 'command line' ? driven : []) {
-      if (!store.runs.require(runId).cancelled) decide(context, runId, () => pauseRun(store, runId))
+      if (!hasEnded(requireSummary(store, runId).status))
+        decide(context, runId, () => pauseRun(store, runId))
     }
     await Promise.allSettled(inFlight)
     await engine.close()

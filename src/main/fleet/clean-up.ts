@@ -3,7 +3,6 @@ import { stop } from '../process/supervisor.ts'
 import type { TaskRow } from '../store/rows/task.ts'
 import { type Fleet, jobFolder } from './fleet.ts'
 import { reconcileHead } from './landing/head.ts'
-import { isAtWork } from './slots.ts'
 import { saveWork } from './task/work.ts'
 import { deleteWorktree, releaseWorktree, worktreeOf } from './worktrees.ts'
 
@@ -20,7 +19,10 @@ export async function recoverRun(fleet: Fleet, runId: string): Promise<void> {
       store.calls.of(runId).flatMap(({ id, endedAt }) => (endedAt === null ? id : [])),
     )
     for (const slot of store.slots.of(runId)) {
-      if (!unfinished.has(slot.call ?? '') && !isAtWork(fleet, slot)) store.slots.remove(slot.id)
+      if (slot.agent === null) store.slots.remove(slot.id)
+      // Other runs may have been granted its place meanwhile, so it goes back into the queue.
+      else if (!unfinished.has(slot.call ?? ''))
+        store.slots.put({ ...slot, granted: false, probe: false, call: null })
     }
     for (const { user } of store.worktrees.of(runId)) {
       if (user?.startsWith(`${runId}/borrowed/`)) releaseWorktree(fleet, runId, user)

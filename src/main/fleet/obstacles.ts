@@ -5,11 +5,11 @@ import type { RunRow } from '../store/rows/run.ts'
 import type { TaskRow } from '../store/rows/task.ts'
 import type { SlotRow } from '../store/rows/work.ts'
 import type { Store } from '../store/store.ts'
-import { blocksOn, probeTime } from './agents/blocks.ts'
+import { blocksOn, isClosed, probeTime } from './agents/blocks.ts'
 import { windowInReserve } from './agents/providers.ts'
 import { readSettings } from './fleet.ts'
 import { runIsHalted } from './halts.ts'
-import { agentOf, tasksOf } from './tasks.ts'
+import { agentOf, isOpen, tasksOf } from './tasks.ts'
 
 /** A run's rows at one moment. The scheduler acts on them and the console explains them. */
 export interface Situation {
@@ -76,7 +76,7 @@ export const closedBy = (
   { blocks, settings, now }: Situation,
   agent: string,
 ): BlockRow | undefined =>
-  blocksOn(blocks, agent).find((block) => (probeTime(block, settings.autoResume) ?? Infinity) > now)
+  blocksOn(blocks, agent).find((block) => isClosed(block, settings.autoResume, now))
 
 /** Whether a run with nothing in flight waits only for a slot or a time, and not for a person. */
 export function goesOnByItself(situation: Situation): boolean {
@@ -100,7 +100,7 @@ export function blocksInTheWay(situation: Situation): Map<BlockRow, TaskRow[]> {
   for (const { id, agent, granted, probe } of slots) {
     if (agent !== null && (!granted || probe))
       add(
-        blocksOn(blocks, agent)[0],
+        closedBy(situation, agent) ?? blocksOn(blocks, agent)[0],
         tasks.filter((task) => task.id === id),
       )
   }
@@ -109,4 +109,18 @@ export function blocksInTheWay(situation: Situation): Map<BlockRow, TaskRow[]> {
     if (obstacle?.kind === 'block') add(obstacle.block, [task])
   }
   return inTheWay
+}
+
+/** The blocks that "Resume" tries now. A paused run waits at none, so those ahead of it count too. */
+export function blocksToProbe(situation: Situation): BlockRow[] {
+  const { run, tasks, blocks } = situation
+  const agents =
+    run.approved === null
+      ? [run.settings.planner ?? run.settings.agent]
+      : tasks.filter(isOpen).map((task) => agentOf(run, task))
+  // Trying paid overage costs money, so that takes a click on its own notice.
+  const ahead = agents
+    .flatMap((agent) => blocksOn(blocks, agent))
+    .filter(({ cause }) => cause !== 'billing')
+  return [...new Set([...blocksInTheWay(situation).keys(), ...ahead])]
 }

@@ -4,6 +4,9 @@ import type { Store } from '../store/store.ts'
 
 const LOOK_AGAIN_MS = 200
 
+/** What this process really holds. Its row outlives the work when a full disk keeps it from being removed. */
+const held = new Set<string>()
+
 /** Git cannot add or remove two worktrees of one repository at once. A dead holder's lock is taken. */
 export async function withRepositoryLock<Result>(
   store: Store,
@@ -11,15 +14,17 @@ export async function withRepositoryLock<Result>(
   work: () => Promise<Result>,
 ): Promise<Result> {
   const take = (): boolean => {
-    const lock = store.locks.get(id)
-    if (lock && isAlive(lock.holder)) return false
+    const holder = store.locks.get(id)?.holder
+    if (held.has(id) || (holder && holder.pid !== process.pid && isAlive(holder))) return false
     store.locks.put({ id, holder: ownIdentity() })
     return true
   }
   while (!store.atomically(take)) await nextChange(store)
+  held.add(id)
   try {
     return await work()
   } finally {
+    held.delete(id)
     store.locks.remove(id)
   }
 }

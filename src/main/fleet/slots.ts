@@ -2,7 +2,7 @@ import { splitAgent } from '../../shared/settings.ts'
 import { isRunning } from '../process/supervisor.ts'
 import type { SlotRow } from '../store/rows/work.ts'
 import type { Store } from '../store/store.ts'
-import { blocksOn, probeTime } from './agents/blocks.ts'
+import { blocksOn, isClosed } from './agents/blocks.ts'
 import { readProvider, updateProvider } from './agents/providers.ts'
 import { type Fleet, jobFolder, readSettings } from './fleet.ts'
 
@@ -54,8 +54,7 @@ export function grantSlots(fleet: Fleet, now: number): number | null {
     const probing = agents.some(
       ({ probe, agent }) => probe && agent && blocksOn(inTheWay, agent).length > 0,
     )
-    if (probing || inTheWay.some((block) => (probeTime(block, autoResume) ?? Infinity) > now))
-      continue
+    if (probing || inTheWay.some((block) => isClosed(block, autoResume, now))) continue
 
     const { id, lastStartAt, reopenedAt } = readProvider(store, splitAgent(slot.agent).provider)
     const stagger = now - reopenedAt < RECOVERY.lastsMs ? RECOVERY.staggerMs : STAGGER_MS
@@ -81,5 +80,5 @@ function liveSlots(fleet: Fleet): SlotRow[] {
     )
 }
 
-export const isAtWork = (fleet: Fleet, { call, runId }: SlotRow): boolean =>
+const isAtWork = (fleet: Fleet, { call, runId }: SlotRow): boolean =>
   call !== null && isRunning(jobFolder(fleet, { id: call, runId }))

@@ -6,7 +6,7 @@ import { hasEnded, type RunStatus } from '../../../shared/views/run.ts'
 import { askForProbe } from '../../fleet/agents/blocks.ts'
 import { switchProvider } from '../../fleet/agents/switch-provider.ts'
 import { code } from '../../fleet/markdown.ts'
-import { blocksInTheWay, situationOf } from '../../fleet/obstacles.ts'
+import { blocksToProbe, situationOf } from '../../fleet/obstacles.ts'
 import { tasksOf } from '../../fleet/tasks.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import type { Store } from '../../store/store.ts'
@@ -118,6 +118,6 @@ function resume(context: Context, run: RunRow): string {
   for (const task of status === 'failed' || status === 'partial' ? tasksOf(store, id) : []) {
     if (task.state === 'failed') store.tasks.put({ ...task, state: 'queued' })
   }
-  askForProbe(store, [...blocksInTheWay(situationOf(store, id)).keys()])
+  askForProbe(store, blocksToProbe(situationOf(store, id)))
   return 'Resumed the run.'
 }

@@ -2,17 +2,17 @@ import { count, listInProse, quoteTitle } from '../../../shared/plan/wording.ts'
 import { otherProvider, PROVIDER_NAMES } from '../../../shared/settings.ts'
 import type { Notice, RunStatus } from '../../../shared/views/run.ts'
 import type { Run } from '../../engine/run.ts'
-import { probeTime } from '../../fleet/agents/blocks.ts'
+import { isClosed, probeTime } from '../../fleet/agents/blocks.ts'
 import { canSwitchFrom } from '../../fleet/agents/switch-provider.ts'
 import { describeFailure } from '../../fleet/checks/execute.ts'
 import { blocksInTheWay, obstacleTo, type Situation } from '../../fleet/obstacles.ts'
 import type { BlockRow } from '../../store/rows/provider.ts'
-import type { Store } from '../../store/store.ts'
 import { blockNeedsPerson, blockTitle, openReview } from './status.ts'
 
 type Action = Notice['actions'][number]
 
 const RESUME: Action = { kind: 'resume', label: 'Resume' }
+const RESUME_NOW: Action = { kind: 'resume', label: 'Resume now' }
 const TRY_AGAIN: Action = { kind: 'resume', label: 'Try again' }
 const CANCEL: Action = { kind: 'cancel', label: 'Cancel run' }
 const SETTINGS: Action = { kind: 'open-settings', label: 'Settings' }
@@ -33,15 +33,10 @@ export const notice = (
 })
 
 /** Every wait says why, until when, and what the conductor can do about it. */
-export function noticesOf(
-  store: Store,
-  situation: Situation,
-  conductor: Run,
-  status: RunStatus,
-): Notice[] {
+export function noticesOf(situation: Situation, conductor: Run, status: RunStatus): Notice[] {
   const { run } = situation
   const blocks = [...blocksInTheWay(situation)].map(([block, tasks]) =>
-    blockNotice(store, situation, block, tasks.length),
+    blockNotice(situation, block, tasks.length),
   )
   if (run.trouble) return [notice('trouble', { ...run.trouble, tone: 'broken', actions: [RESUME] })]
   if (run.cancelled) return blocks
@@ -95,44 +90,50 @@ function baseline({ run: { baseline, baselineFailures, base } }: Situation): Not
   })
 }
 
-function blockNotice(
-  store: Store,
-  { settings, now }: Situation,
-  block: BlockRow,
-  tasks: number,
-): Notice {
-  const { provider, cause, message, resetsAt, stillHolds } = block
+function blockNotice(situation: Situation, block: BlockRow, tasks: number): Notice {
+  const { settings, now } = situation
+  const { provider, cause, resetsAt } = block
   const probeAt = probeTime(block, settings.autoResume)
-  const who = tasks === 0 ? 'The run' : count(tasks, 'task')
-  const goes = tasks > 1 ? 'continue by themselves' : 'continues by itself'
-  const saved = tasks === 0 ? '' : ` ${tasks > 1 ? 'Their' : 'Its'} work is saved.`
-  const trying = probeAt !== null && probeAt <= now
-
-  const detail = trying
-    ? 'Trying it again with one agent.'
-    : probeAt === null
-      ? cause === 'limit'
-        ? `${resetsAt && resetsAt > now ? 'It resets {until}. ' : ''}Auto-resume is off, so nothing goes on until you resume.${saved}`
-        : `${message}${saved}`
-      : cause === 'limit' && resetsAt !== null
-        ? `${who} ${goes} {until}.${saved}`
-        : `${message} The next try is {until}.${saved}`
+  const trying = !isClosed(block, settings.autoResume, now)
+  const until = probeAt ?? resetsAt
   const toOther: Action = {
     kind: 'switch',
     label: `Continue on ${PROVIDER_NAMES[otherProvider(provider)]}`,
   }
+  const sentences = [
+    block.stillHolds &&
+      (cause === 'limit' ? 'The limit still holds.' : 'Another try changed nothing.'),
+    outlook(block, probeAt, now, tasks),
+    tasks > 0 && `${tasks > 1 ? 'Their' : 'Its'} work is saved.`,
+  ]
   return notice(`block:${block.id}`, {
     tone: blockNeedsPerson(block) ? 'broken' : 'waiting',
     title: blockTitle(block),
-    detail: `${stillHolds && !trying ? `Tried just now: ${cause === 'limit' ? 'the limit still holds' : 'nothing has changed'}. ` : ''}${detail}`,
-    until: trying ? null : (probeAt ?? resetsAt),
+    detail: trying ? 'Trying it again with one agent.' : sentences.filter(Boolean).join(' '),
+    until: until !== null && until > now ? until : null,
     provider,
     actions: [
       ...(cause === 'billing' ? [SETTINGS] : []),
-      ...(canSwitchFrom(store, provider) ? [toOther] : []),
-      ...(trying ? [] : [{ kind: 'resume' as const, label: 'Resume now' }]),
+      ...(canSwitchFrom(situation, provider) ? [toOther] : []),
+      ...(trying ? [] : [RESUME_NOW]),
     ],
   })
+}
+
+/** What happens next, and when. */
+function outlook(block: BlockRow, probeAt: number | null, now: number, tasks: number): string {
+  const { cause, resetsAt } = block
+  // A CLI's own words often have no full stop.
+  const message = block.message.replace(/(?<![.!?)])$/, '.')
+  if (cause === 'limit' && probeAt === null) {
+    const reset =
+      resetsAt === null ? message : resetsAt > now ? 'It resets {until}.' : 'It has reset since.'
+    return `${reset} Auto-resume is off, so nothing goes on until you resume.`
+  }
+  if (probeAt === null) return message
+  if (cause !== 'limit' || resetsAt === null) return `${message} The next try is {until}.`
+  const who = tasks === 0 ? 'The run' : count(tasks, 'task')
+  return `${who} ${tasks > 1 ? 'continue by themselves' : 'continues by itself'} {until}.`
 }
 
 function reserve(situation: Situation): Notice | null {
@@ -154,7 +155,10 @@ function reserve(situation: Situation): Notice | null {
 function held({ tasks }: Situation): Notice | null {
   const [first, ...others] = tasks.filter(({ hold, state }) => hold && state === 'active')
   if (!first?.hold) return null
-  const more = others.length > 0 ? `, and so do ${count(others.length, 'other task')}` : ''
+  const more =
+    others.length > 0
+      ? `, and so ${others.length > 1 ? 'do' : 'does'} ${count(others.length, 'other task')}`
+      : ''
   return notice('held', {
     title: `${quoteTitle(first.task)} needs you${more}.`,
     detail: first.hold.text,

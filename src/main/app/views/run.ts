@@ -40,7 +40,7 @@ export function runView(fleet: Fleet, runId: string, diskFault: string | null): 
     notices:
       diskFault && summary !== stored
         ? [notice('disk', { tone: 'broken', title: 'The run is paused.', detail: diskFault })]
-        : noticesOf(store, situation, conductor, summary.status),
+        : noticesOf(situation, conductor, summary.status),
     reviewId: run.cancelled ? null : openReview(conductor),
     planKey: `${state.versions.length}.${state.current}.${state.approved}.${openReview(conductor)}.${situation.tasks.at(-1)?.id}`,
     calls: calls.filter(({ kind }) => kind === 'plan' || kind === 'report'),

@@ -1,11 +1,11 @@
 import { callAgent } from '../../agents/call-agent.ts'
 import type { AgentCall, CallResult } from '../../agents/call.ts'
-import { hasStarted } from '../../process/supervisor.ts'
+import { hasStarted, isRunning } from '../../process/supervisor.ts'
 import type { CallRow } from '../../store/rows/work.ts'
 import { type Fleet, jobFolder, readSettings } from '../fleet.ts'
 import { type Control, stopWhen } from '../halts.ts'
 import type { Worktree } from '../worktrees.ts'
-import { learnFromCall, reopen } from './blocks.ts'
+import { learnFromCall, reopen } from './learn-from-call.ts'
 import { PAYERS, recordQuota, updateProvider } from './providers.ts'
 
 /** One request to an agent. */
@@ -26,7 +26,7 @@ export interface Turn extends Pick<CallRow, 'runId' | 'owner' | 'kind' | 'label'
 
 const MINUTE = 60_000
 
-export const agentOfCall = ({ provider, model }: CallRow): string =>
+const agentOfCall = ({ provider, model }: CallRow): string =>
   model ? `${provider}:${model}` : provider
 
 /** Starts a recorded call, or reattaches to it, or collects it; and records how it ended. */
@@ -35,7 +35,7 @@ export async function followCall(
   turn: Turn,
   call: CallRow,
   { signal, halted }: Control,
-): Promise<CallResult> {
+): Promise<void> {
   const { store } = fleet
   const { settings } = store.runs.require(call.runId)
   const dir = jobFolder(fleet, call)
@@ -52,12 +52,14 @@ export async function followCall(
     timeoutMs: settings.agentTimeoutMinutes * MINUTE,
     stallMs: settings.stallMinutes * MINUTE,
   }
-  if (call.verdict !== null) return callAgent(request, { signal })
 
   let probe = store.slots.get(call.owner)?.probe === true
   const answered = callAgent(request, {
     signal,
-    onQuota: (quota) => recordQuota(store, call.provider, quota, Date.now()),
+    // The readings of a call that ended while the app was away are as old as its end.
+    onQuota(quota) {
+      if (isRunning(dir)) recordQuota(store, call.provider, quota, Date.now())
+    },
     // The model's first word shows that the provider is back; the others need not wait for its last.
     onEvent: !probe
       ? undefined
@@ -72,7 +74,6 @@ export async function followCall(
   })
   const result = await stopWhen(store, dir, () => halted() || turn.hasNotes?.() === true, answered)
   store.atomically(() => recordEnd(fleet, call, result, probe))
-  return result
 }
 
 function recordEnd({ store }: Fleet, call: CallRow, result: CallResult, probe: boolean): void {

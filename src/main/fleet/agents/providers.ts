@@ -4,6 +4,7 @@ import { checkProvider } from '../../agents/status.ts'
 import type { ProviderRow } from '../../store/rows/provider.ts'
 import type { Store } from '../../store/store.ts'
 import { type Fleet, readSettings } from '../fleet.ts'
+import { askForProbe } from './blocks.ts'
 
 export const PAYERS: Record<Payer, string> = {
   subscription: 'subscription',
@@ -50,15 +51,21 @@ export async function lookForProvider(
   id: Provider,
   cwd?: string,
 ): Promise<ProviderStatus> {
-  const billing = readSettings(fleet.store).billing[id]
+  const { store } = fleet
+  const billing = readSettings(store).billing[id]
   const found = await checkProvider(id, { env: await fleet.env, billing, cwd })
   const { signedIn, version, problem, payer } = found
   const status = { found: found.found, signedIn, version, problem: problem?.message ?? null }
-  updateProvider(fleet.store, id, { status, payer: payer && PAYERS[payer] })
+  updateProvider(store, id, { status, payer: payer && PAYERS[payer] })
+  // Only a call can show that a login is valid again, and a refused one costs nothing.
+  const signedOut = store.blocks
+    .all()
+    .filter((block) => block.id === id && block.cause === 'sign-in')
+  if (!problem) askForProbe(store, signedOut)
   return found
 }
 
-/** The window that has eaten into the reserve, if one has. */
+/** Of the windows that have eaten into the reserve, the one that resets last. */
 export function windowInReserve(
   { quota }: ProviderRow,
   reservePercent: number,
@@ -66,10 +73,10 @@ export function windowInReserve(
 ): (ProviderRow['quota'][number] & { resetsAt: number }) | undefined {
   if (reservePercent === 0) return undefined
   // With no reset time, nothing would ever bring a newer reading.
-  const [window] = quota.flatMap(({ resetsAt, ...window }) =>
+  const windows = quota.flatMap(({ resetsAt, ...window }) =>
     resetsAt !== null && resetsAt > now && window.usedPercent >= 100 - reservePercent
       ? { ...window, resetsAt }
       : [],
   )
-  return window
+  return windows.sort((a, b) => b.resetsAt - a.resetsAt)[0]
 }

@@ -7,18 +7,15 @@ import {
 import type { RunRow } from '../../store/rows/run.ts'
 import type { Store } from '../../store/store.ts'
 import { recordEvent } from '../events.ts'
-import { blocksInTheWay, type Situation } from '../obstacles.ts'
+import { blocksInTheWay, closedBy, type Situation } from '../obstacles.ts'
 import { agentOf, tasksOf } from '../tasks.ts'
-import { blocksOn } from './blocks.ts'
-import { readProvider } from './providers.ts'
+import { isClosed } from './blocks.ts'
 
 /** Whether work could go on at once on the provider other than `from`. */
-export function canSwitchFrom(store: Store, from: Provider): boolean {
+export function canSwitchFrom(situation: Situation, from: Provider): boolean {
   const to = otherProvider(from)
-  return (
-    readProvider(store, to).status?.problem === null &&
-    blocksOn(store.blocks.all(), to).length === 0
-  )
+  const status = situation.providers.find(({ id }) => id === to)?.status
+  return status?.problem === null && !closedBy(situation, to)
 }
 
 /** Moves all that the run has left to the other CLI, and says so. A task keeps its worktree. */
@@ -44,8 +41,12 @@ export function switchProvider(store: Store, run: RunRow, from: Provider): strin
 }
 
 export function switchOnLimit(store: Store, situation: Situation): void {
-  if (situation.run.settings.onLimit !== 'switch') return
-  const limit = [...blocksInTheWay(situation).keys()].find(({ cause }) => cause === 'limit')
-  if (!limit || !canSwitchFrom(store, limit.provider)) return
-  recordEvent(store, situation.run, switchProvider(store, situation.run, limit.provider))
+  const { run, settings, now } = situation
+  if (run.settings.onLimit !== 'switch') return
+  // Work moves only from a closed provider to an open one, so it cannot go back and forth.
+  const limit = [...blocksInTheWay(situation).keys()].find(
+    (block) => block.cause === 'limit' && isClosed(block, settings.autoResume, now),
+  )
+  if (limit && canSwitchFrom(situation, limit.provider))
+    recordEvent(store, run, switchProvider(store, run, limit.provider))
 }

@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto'
 import { splitAgent } from '../../../shared/settings.ts'
+import { readResult } from '../../agents/call-files.ts'
 import type { CallResult } from '../../agents/call.ts'
 import type { CallRow } from '../../store/rows/work.ts'
-import type { Fleet } from '../fleet.ts'
+import { stopCalls } from '../clean-up.ts'
+import { type Fleet, jobFolder } from '../fleet.ts'
 import type { Control } from '../halts.ts'
 import { requestSlot } from '../slots.ts'
 import { blocksOn } from './blocks.ts'
@@ -16,7 +18,9 @@ export type TurnResult =
 
 /** After these a session is of no more use, and the next call starts a fresh one. */
 const ENDS_SESSION = ['context-full', 'session-unknown']
-const MAX_FRESH_STARTS = 5
+/** Such calls cost no attempt, so a turn in which they keep coming needs a bound of its own. */
+const MISHAPS = [...ENDS_SESSION, 'lost']
+const MAX_MISHAPS = 5
 
 /**
  * Gets one answer from an agent, over as many calls as limits, faults and interruptions make it
@@ -25,30 +29,42 @@ const MAX_FRESH_STARTS = 5
 export async function takeTurn(fleet: Fleet, turn: Turn, control: Control): Promise<TurnResult> {
   const { store } = fleet
   for (;;) {
-    const history = store.calls
-      .of(turn.runId)
-      .filter(({ owner, attempt }) => owner === turn.owner && attempt === turn.attempt)
-    const calls = history.filter((call) => call.turn === turn.key)
+    control.signal.throwIfAborted()
+    const own = store.calls.of(turn.runId).filter(({ owner }) => owner === turn.owner)
+    const calls = own.filter((call) => call.turn === turn.key)
     const last = calls.at(-1)
-    if (last && (last.verdict === null || last.verdict === 'done')) {
-      const result = await followCall(fleet, turn, last, control)
-      if (result.verdict.kind === 'done') return { kind: 'done', result }
-      continue
-    }
-    const freshStarts = calls.filter(({ verdict }) => ENDS_SESSION.includes(verdict ?? '')).length
-    if (
-      last &&
-      (last.verdict === 'failed' || last.verdict === 'stalled' || freshStarts > MAX_FRESH_STARTS)
-    ) {
+    if (last?.verdict === 'done') return replay(fleet, last)
+    if (last?.verdict === null) {
+      await followCall(fleet, turn, last, control)
+    } else if (last && isHopeless(last, calls)) {
       return { kind: 'failed', message: last.message }
+    } else if (own.some(({ verdict }) => verdict === null)) {
+      // An attempt that ended while nobody followed its agent has left that agent in the worktree.
+      await stopCalls(fleet, turn.runId, turn.owner)
+    } else if (control.halted()) {
+      return { kind: 'waiting', for: 'person' }
+    } else {
+      const session = turn.sharesSession
+        ? own.filter(({ attempt }) => attempt === turn.attempt)
+        : calls
+      if (!store.atomically(() => beginCall(fleet, turn, session)))
+        return { kind: 'waiting', for: 'agent' }
     }
-    if (control.halted()) return { kind: 'waiting', for: 'person' }
-    const begun = store.atomically(() =>
-      beginCall(fleet, turn, turn.sharesSession ? history : calls),
-    )
-    if (!begun) return { kind: 'waiting', for: 'agent' }
   }
 }
+
+function replay(fleet: Fleet, call: CallRow): TurnResult {
+  const dir = jobFolder(fleet, call)
+  const result = readResult(dir)
+  return result
+    ? { kind: 'done', result }
+    : { kind: 'failed', message: `The agent's answer is missing from ${dir}.` }
+}
+
+const isHopeless = ({ verdict }: CallRow, calls: CallRow[]): boolean =>
+  verdict === 'failed' ||
+  verdict === 'stalled' ||
+  calls.filter((call) => MISHAPS.includes(call.verdict ?? '')).length > MAX_MISHAPS
 
 /** Records the next call, if a slot is granted and the provider has not closed since. */
 function beginCall({ store }: Fleet, turn: Turn, earlier: CallRow[]): boolean {

@@ -1,6 +1,7 @@
 /** The work in flight for one run, at most one job under each name. */
 export class Jobs {
   readonly #running = new Map<string, Promise<void>>()
+  readonly #broken = new Set<string>()
   readonly #closing = new AbortController()
   readonly #onEnd: (error?: unknown) => void
 
@@ -16,19 +17,24 @@ export class Jobs {
     return this.#running.has(name)
   }
 
-  /** The work begins after the caller's transaction has ended. */
+  /** The work begins after the caller's transaction has ended. A job that threw waits for `forgive`. */
   start(name: string, work: (signal: AbortSignal) => Promise<unknown>): void {
     const { signal } = this.#closing
-    if (this.has(name) || signal.aborted) return
+    if (this.has(name) || this.#broken.has(name) || signal.aborted) return
     const end = (error?: unknown): void => {
       this.#running.delete(name)
+      if (error !== undefined) this.#broken.add(name)
       if (!signal.aborted) this.#onEnd(error)
     }
-    const job = Promise.resolve(signal).then(work)
+    const job = Promise.resolve().then(() => (signal.aborted ? undefined : work(signal)))
     this.#running.set(
       name,
       job.then(() => end(), end),
     )
+  }
+
+  forgive(): void {
+    this.#broken.clear()
   }
 
   async close(): Promise<void> {

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { addAbortListener } from 'node:events'
 import type { Machine } from '../../engine/machine.ts'
 import { hasEnded, isDue, type Run } from '../../engine/run.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
@@ -27,7 +28,9 @@ export class RunDriver {
   readonly #fleet: Fleet
   readonly #runId: string
   readonly #taskMachine: Machine<TaskSeed, TaskSeed>
-  readonly #jobs: Jobs
+  readonly #onJobEnd: (error?: unknown) => void
+  #jobs: Jobs
+  #draining: Promise<unknown> = Promise.resolve()
   #recovered = false
 
   constructor(
@@ -39,6 +42,7 @@ export class RunDriver {
     this.#fleet = fleet
     this.#runId = runId
     this.#taskMachine = taskMachine
+    this.#onJobEnd = onJobEnd
     this.#jobs = new Jobs(onJobEnd)
   }
 
@@ -47,6 +51,7 @@ export class RunDriver {
     const fleet = this.#fleet
     if (!this.#recovered) return this.#recover()
 
+    if (!this.#look().run.trouble) this.#jobs.forgive()
     this.#steer(this.#look())
     if (!this.#look().run.cancelled) {
       guardDiskSpace(fleet, this.#look())
@@ -57,11 +62,17 @@ export class RunDriver {
     }
     this.#startJobs(this.#look())
     this.#releaseSlots(this.#look())
-    return this.#jobs.size === 0 && !goesOnByItself(this.#look())
+    if (this.#jobs.size > 0) return false
+    const situation = this.#look()
+    return situation.run.trouble !== null || !goesOnByItself(situation)
   }
 
-  close(): Promise<void> {
-    return this.#jobs.close()
+  /** Drops what is in flight, and leaves agents at work. A later tick goes on as after a crash. */
+  async letGo(): Promise<void> {
+    this.#draining = Promise.all([this.#draining, this.#jobs.close()])
+    this.#jobs = new Jobs(this.#onJobEnd)
+    this.#recovered = false
+    await this.#draining
   }
 
   #look(): Situation {
@@ -75,11 +86,14 @@ export class RunDriver {
   }
 
   #recover(): boolean {
-    this.#jobs.start('recover', async () => {
+    const earlier = this.#draining
+    this.#jobs.start('recover', async (signal) => {
       try {
+        await earlier
         await recoverRun(this.#fleet, this.#runId)
       } finally {
-        this.#recovered = true
+        // Also if it threw: a run whose repository is gone can still be cancelled.
+        this.#recovered = !signal.aborted
       }
     })
     return false
@@ -112,14 +126,12 @@ export class RunDriver {
   }
 
   #advanceMachines(): void {
-    const { engine, store } = this.#fleet
-    // Trouble may be an error of the engine's own, which another try at once would only repeat.
-    const { trouble } = store.runs.require(this.#runId)
+    const { engine } = this.#fleet
     for (const machine of engine.due({ root: this.#runId })) {
-      if (trouble && machine.status === 'running' && !machine.parent) continue
-      this.#jobs.start(machine.parent ? rowOf(machine) : machine.id, () =>
-        engine.advance(machine.id),
-      )
+      this.#jobs.start(machine.parent ? rowOf(machine) : machine.id, (signal) => {
+        const abandon = addAbortListener(signal, () => void engine.abandon(machine.id))
+        return engine.advance(machine.id).finally(() => abandon[Symbol.dispose]())
+      })
     }
   }
 

@@ -40,13 +40,13 @@ export function steerTask(fleet: Fleet, situation: Situation, task: TaskRow, att
   }
 }
 
-function waitIsOver({ run, slots }: Situation, task: TaskRow, { wait }: Run): boolean {
+function waitIsOver({ run, slots }: Situation, task: TaskRow, { wait, state }: Run): boolean {
   switch (wait?.name) {
     case 'agent': {
       const slot = slots.find(({ id }) => id === task.id)
       return (
         taskIsHalted(run, task) ||
-        task.handedBack ||
+        (task.handedBack && state !== 'prepare') ||
         slot?.granted !== false ||
         slot.agent !== agentOf(run, task)
       )
