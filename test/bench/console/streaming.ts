@@ -1,0 +1,72 @@
+import { setTimeout } from 'node:timers/promises'
+import { expect } from '@playwright/test'
+import { gate, plays, startPlan } from '../../e2e/support/fleet.ts'
+import type { Sandbox } from '../../e2e/support/sandbox.ts'
+import { createRepository } from '../../support/repository.ts'
+import { percentile, under, type Result } from './result.ts'
+
+const AGENTS = 16
+const PER_SECOND = 1000
+const SECONDS = 12
+
+/** Notes, for each event, how long after it was written the first frame that holds it was done. */
+const WATCH = `{
+  const seen = new Set()
+  globalThis.delays = []
+  const log = document.querySelector('[role=log]')
+  new MutationObserver(() => {
+    const fresh = [...log.querySelectorAll('p')]
+      .map((line) => /^event (\\d+) at (\\d+)$/.exec(line.textContent))
+      .filter((event) => event && !seen.has(event[1]) && seen.add(event[1]))
+    requestAnimationFrame(() => setTimeout(() => {
+      for (const event of fresh) delays.push(Date.now() - Number(event[2]))
+    }))
+  }).observe(log, { childList: true, subtree: true })
+}`
+
+export async function streaming(sandbox: Sandbox): Promise<Result[]> {
+  const [go, never] = [gate(sandbox, 'go'), gate(sandbox, 'never')]
+  const perSecond = PER_SECOND / AGENTS
+  const emit = perSecond * SECONDS
+  const steps = [{ say: 'Ready.' }, go.step, { emit, perSecond }, { say: 'Over.' }, never.step]
+  const session = await sandbox.launch({ scenario: { rules: [plays('t*', { steps })] } })
+  const { page, electron } = session
+  await session.call('settings.update', { patch: { maxAgents: AGENTS } })
+  const tasks = Array.from({ length: AGENTS }, (_, n) => ({
+    id: `t${n}`,
+    title: `Task ${n}`,
+    writes: [`${n}.txt`],
+  }))
+  await startPlan(session, {
+    repo: createRepository().root,
+    settings: { agents: AGENTS },
+    plan: { title: 'Streaming', tasks },
+  })
+  await expect.poll(() => sandbox.agentCalls().length, { timeout: 120_000 }).toBe(AGENTS)
+  await page.getByText('Ready.').waitFor()
+
+  await page.evaluate(WATCH)
+  const stalls = await electron.evaluateHandle(() => {
+    const monitor = process.getBuiltinModule('perf_hooks').monitorEventLoopDelay({ resolution: 5 })
+    monitor.enable()
+    return monitor
+  })
+  go.open()
+  // Waiting for the last line from the start would have Playwright search the page all along.
+  await setTimeout(SECONDS * 1000)
+  await page.getByText('Over.').waitFor()
+  const stall = await stalls.evaluate((monitor) => monitor.max / 1e6)
+  const delays = await page.evaluate<number[]>('delays')
+
+  // An event that scrolled past without being drawn never reached the screen.
+  const all = [...delays, ...Array<number>(emit - delays.length).fill(Infinity)]
+  return [
+    under(
+      `File to screen, p95 (${AGENTS} agents, ${PER_SECOND} events/s)`,
+      percentile(all, 0.95),
+      150,
+    ),
+    { measure: 'File to screen, median', value: `${percentile(all, 0.5)} ms`, target: '' },
+    under('Longest stall of the main process meanwhile', stall, 50),
+  ]
+}
