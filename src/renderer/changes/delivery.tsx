@@ -3,12 +3,12 @@ import type { ReactNode } from 'react'
 import { hasEnded, type Delivery as Outcome, type RunView } from '../../shared/views/run.ts'
 import { useAction } from '../actions/use-action.ts'
 import { count } from '../format/numbers.ts'
-import { visible } from '../format/visible.ts'
 import { toast } from '../state/toasts.ts'
 import { command, useCommand } from '../state/use-command.ts'
 import { Button } from '../ui/button.tsx'
 import { ExternalLink } from '../ui/external-link.tsx'
 import { Menu, MenuItem, MenuSeparator } from '../ui/menu.tsx'
+import { Sentence } from '../ui/sentence.tsx'
 import { Glyph, type GlyphName } from '../ui/status.tsx'
 
 const GLYPHS: Record<Outcome['state'], GlyphName> = {
@@ -49,7 +49,11 @@ export function Delivery({ run }: { run: RunView }): ReactNode {
           <p className="flex gap-1.5">
             <Glyph name={GLYPHS[current.state]} className="mt-0.5" />
             <span className="whitespace-pre-wrap">
-              {current.state === 'working' ? DOING[current.method] : visible(current.message)}{' '}
+              {current.state === 'working' ? (
+                DOING[current.method]
+              ) : (
+                <Sentence text={current.message} />
+              )}{' '}
               {current.url && <ExternalLink href={current.url}>Open it</ExternalLink>}
             </span>
           </p>
@@ -97,6 +101,8 @@ function standingOf(run: RunView, missing: number): string {
     return `The run started from no branch, so there is none to merge into. Its work is on ${run.branch}.`
   }
   const tested =
-    run.commands.checks.length > 0 ? 'The checks passed on this branch.' : 'This run has no checks.'
+    run.commands.checks.length > 0
+      ? 'All that landed has passed the checks.'
+      : 'This run has no checks.'
   return missing > 0 ? `${count(missing, 'task')} did not land. ${tested}` : tested
 }

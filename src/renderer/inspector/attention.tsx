@@ -8,6 +8,7 @@ import { command, useCommand } from '../state/use-command.ts'
 import { Button } from '../ui/button.tsx'
 import { cx } from '../ui/cx.ts'
 import { Markdown } from '../ui/markdown.tsx'
+import { Sentence } from '../ui/sentence.tsx'
 import { StatusIcon } from '../ui/status.tsx'
 import { AllowCommands } from './allow-commands.tsx'
 
@@ -35,7 +36,9 @@ export function Attention({ run, task, detail }: AttentionProps): ReactNode {
       why && (
         <p className="mx-4 mb-1 flex shrink-0 gap-1.5 text-sm text-dim wrap-anywhere">
           <StatusIcon status={status} className="mt-0.5" />
-          <span className="line-clamp-4">{visible(why)}</span>
+          <span className="line-clamp-4">
+            <Sentence text={why} />
+          </span>
         </p>
       )
     )
@@ -58,7 +61,9 @@ export function Attention({ run, task, detail }: AttentionProps): ReactNode {
         {hold?.kind === 'question' ? (
           <Markdown text={hold.text} />
         ) : (
-          <p className="whitespace-pre-wrap">{visible(hold?.text ?? why ?? '')}</p>
+          <p className="whitespace-pre-wrap">
+            <Sentence text={hold?.text ?? why ?? ''} />
+          </p>
         )}
         {hold && hold.kind !== 'denied' && hold.items.length > 0 && (
           <ul className="rounded-md border bg-card px-2 py-1.5 font-mono text-xs">

@@ -1,10 +1,13 @@
+import { Maximize2 } from 'lucide-react'
 import { useLayoutEffect, useRef, useState, type ReactNode } from 'react'
 import type { CheckView } from '../../shared/views/task.ts'
 import { formatDuration } from '../format/time.ts'
 import { visible } from '../format/visible.ts'
+import { CheckOutputDialog } from '../run/check-output-dialog.tsx'
 import { useNow } from '../state/use-now.ts'
 import { useQuery } from '../state/use-query.ts'
 import { Fold, Output } from '../transcript/fold.tsx'
+import { Button } from '../ui/button.tsx'
 import { Empty } from '../ui/states.tsx'
 import { StatusIcon } from '../ui/status.tsx'
 
@@ -63,13 +66,32 @@ function CheckOutput({ check }: { check: CheckView }): ReactNode {
   useLayoutEffect(() => {
     if (data && atEnd.current) box.current?.scrollTo({ top: box.current.scrollHeight })
   }, [data])
+  const [enlarged, setEnlarged] = useState(false)
   return (
-    <Output
-      ref={box}
-      text={error ?? data ?? 'Loading…'}
-      onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
-        atEnd.current = scrollHeight - scrollTop - clientHeight < 8
-      }}
-    />
+    <div className="relative">
+      <Output
+        ref={box}
+        text={error ?? data ?? 'Loading…'}
+        onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
+          atEnd.current = scrollHeight - scrollTop - clientHeight < 8
+        }}
+      />
+      <Button
+        size="icon-sm"
+        aria-label="Enlarge the output"
+        className="absolute top-1.5 right-3"
+        onClick={() => setEnlarged(true)}
+      >
+        <Maximize2 />
+      </Button>
+      {enlarged && (
+        <CheckOutputDialog
+          title={check.command}
+          checkId={check.id}
+          running={running}
+          onClose={() => setEnlarged(false)}
+        />
+      )}
+    </div>
   )
 }

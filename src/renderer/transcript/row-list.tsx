@@ -31,9 +31,10 @@ export function RowList({ feed, rows, live, following, match }: RowListProps): R
     paddingEnd: 8,
   })
 
+  const room = list.scrollRect?.height
   useLayoutEffect(() => {
     if (following) list.scrollToEnd()
-  }, [following, list, rows])
+  }, [following, list, room, rows])
 
   const showMatch = useEffectEvent((key: string) => {
     const index = rows.findIndex((row) => rowHolds(row, key))

@@ -11,10 +11,13 @@ const KINDS: Record<Kind, { name: string; look: string }> = {
   work: { name: 'Work', look: 'h-3.5 bg-current' },
   check: { name: 'Checks', look: 'h-1.5 bg-current' },
   'failed-check': { name: 'Failed check', look: 'z-1 h-4.5 min-w-1.5 bg-failed' },
-  repair: { name: 'Repair', look: 'h-3.5 border-2 border-current bg-current/35' },
+  repair: {
+    name: 'Repair',
+    look: 'h-3.5 border-2 border-current bg-[color-mix(in_srgb,currentColor_35%,var(--bg))]',
+  },
   limit: {
-    name: 'Usage limit',
-    look: 'h-3.5 bg-[repeating-linear-gradient(135deg,var(--waiting)_0_2px,transparent_2px_6px)]',
+    name: 'Limit',
+    look: 'h-3.5 bg-bg bg-[repeating-linear-gradient(135deg,var(--waiting)_0_2px,transparent_2px_6px)]',
   },
   forecast: { name: 'Forecast', look: 'h-3.5 border border-dashed border-dim/70' },
 }
@@ -55,6 +58,10 @@ interface BarsProps {
 }
 
 export function Bars({ task, scale, now, forecast }: BarsProps): ReactNode {
+  const bars = barsOf(task.spans, forecast ? task.forecast : null, now)
+  const worked = bars.filter(({ kind }) => kind !== 'forecast')
+  const from = percentAt(scale, worked[0]?.start ?? now)
+  const to = percentAt(scale, worked.at(-1)?.start ?? now)
   return (
     <div
       aria-hidden
@@ -63,20 +70,23 @@ export function Bars({ task, scale, now, forecast }: BarsProps): ReactNode {
         WORK_TONES[task.status] ?? 'text-running',
       )}
     >
-      {barsOf(task.spans, forecast ? task.forecast : null, now).map(
-        ({ kind, start, end }, index) => {
-          const left = percentAt(scale, start)
-          return (
-            <span
-              key={index}
-              data-span={kind}
-              title={`${KINDS[kind].name}: ${formatDuration(end - start)} from ${formatClock(start)}`}
-              className={cx('absolute min-w-0.75 rounded-[3px]', KINDS[kind].look)}
-              style={{ left: `${left}%`, width: `calc(${percentAt(scale, end) - left}% - 1px)` }}
-            />
-          )
-        },
-      )}
+      {/* Joins the bars across the waits for a turn at the checks or the merge queue. */}
+      <span
+        className="absolute h-px bg-edge"
+        style={{ left: `${from}%`, width: `${to - from}%` }}
+      />
+      {bars.map(({ kind, start, end }, index) => {
+        const left = percentAt(scale, start)
+        return (
+          <span
+            key={index}
+            data-span={kind}
+            title={`${KINDS[kind].name}: ${formatDuration(end - start)} from ${formatClock(start)}`}
+            className={cx('absolute min-w-0.75 rounded-[3px]', KINDS[kind].look)}
+            style={{ left: `${left}%`, width: `calc(${percentAt(scale, end) - left}% - 1px)` }}
+          />
+        )
+      })}
     </div>
   )
 }

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import { hasEnded, type RunView } from '../../shared/views/run.ts'
 import { count, formatTokens } from '../format/numbers.ts'
 import { formatDuration, formatMoment } from '../format/time.ts'
+import { selectTab } from '../state/store.ts'
 import { useNow } from '../state/use-now.ts'
 import { Meter } from '../ui/meter.tsx'
 
@@ -23,6 +24,11 @@ export function Progress({ run }: { run: RunView }): ReactNode {
       <p className="text-dim">
         {(hasEnded(run.status) ? outcome(run) : outlook(run, now)).filter(Boolean).join(' · ')}
       </p>
+      {hasEnded(run.status) && run.head !== run.base.commit && (
+        <button type="button" className="link" onClick={() => selectTab('changes')}>
+          Review the changes
+        </button>
+      )}
     </div>
   )
 }

@@ -35,10 +35,10 @@ export function scaleOf(
     if (forecast && !run.settled) expected = Math.max(expected, forecast.end)
   }
   const open = run.tasks.some(({ spans }) => spans.some((span) => span.end === null))
-  const now = run.settled && !open && last > -Infinity ? last : clock
+  const now = run.settled && !open && last > -Infinity ? last : Math.max(clock, last)
   const start = Math.min(first, now)
   // The margin keeps the now line off the edge when there is no forecast.
-  const length = Math.max(Math.max(now, last, expected) - start, 5 * SECOND) * 1.04
+  const length = Math.max(Math.max(now, expected) - start, 5 * SECOND) * 1.04
   return { scale: { start, end: start + length }, now }
 }
 

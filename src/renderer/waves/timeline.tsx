@@ -2,9 +2,11 @@ import { useMemo, type ReactNode } from 'react'
 import type { RunView } from '../../shared/views/run.ts'
 import type { TaskView } from '../../shared/views/task.ts'
 import { visible } from '../format/visible.ts'
+import { isAtWork } from '../inspector/abilities.ts'
 import { selectTask } from '../state/store.ts'
 import { useNow } from '../state/use-now.ts'
 import { cx } from '../ui/cx.ts'
+import { Sentence } from '../ui/sentence.tsx'
 import { StatusLabel } from '../ui/status.tsx'
 import { useListbox } from '../ui/use-listbox.ts'
 import { Axis } from './axis.tsx'
@@ -17,7 +19,7 @@ const COLUMNS = 'grid grid-cols-[minmax(0,min(30%,260px))_104px_minmax(0,1fr)] g
 
 export function Timeline({ run, selectedId }: { run: RunView; selectedId: string }): ReactNode {
   const rows = useMemo(() => toRows(run.tasks), [run.tasks])
-  const clock = useNow(run.agentsBusy > 0 ? 1000 : run.settled ? null : 30_000)
+  const clock = useNow(run.tasks.some(isAtWork) ? 1000 : run.settled ? null : 30_000)
   const { scale, now } = useMemo(() => scaleOf(run, clock), [run, clock])
   const { scroller, height, items, idOf } = useListbox({
     count: rows.length,
@@ -96,7 +98,7 @@ export function Timeline({ run, selectedId }: { run: RunView; selectedId: string
 
 function TaskCells({ task }: { task: TaskView }): ReactNode {
   const title = visible(task.title)
-  const why = task.status === 'landed' ? null : (task.why ?? task.hold?.text)
+  const why = task.why
   return (
     <>
       <span className="truncate leading-4.5" title={title}>
@@ -109,7 +111,7 @@ function TaskCells({ task }: { task: TaskView }): ReactNode {
           className="col-span-3 row-start-2 truncate text-xs leading-3.5 text-dim"
           title={visible(why)}
         >
-          {visible(why)}
+          <Sentence text={why} />
         </span>
       )}
     </>
