@@ -69,15 +69,15 @@ export function arrange(table: Table): Map<string, Place> {
     return (Math.min(...span) + Math.max(...span)) / 2
   }
 
-  const others = table.states
-    .filter(({ name }) => !places.has(name))
-    .map(({ name }) => ({ name, wanted: wantedColumn(name) }))
-    .toSorted((a, b) => a.wanted - b.wanted)
-  let free = 0
-  for (const { name, wanted } of others) {
-    const column = Math.max(wanted, free)
+  // Endings come last, since a view may add one when a run gets there, and it must displace nothing.
+  const isEnding = (name: string): number => Number(successors(table, name).length === 0)
+  const others = table.states.map(({ name }) => name).filter((name) => !places.has(name))
+  const taken: number[] = []
+  for (const name of others.toSorted((a, b) => isEnding(a) - isEnding(b))) {
+    let column = wantedColumn(name)
+    while (taken.some((other) => Math.abs(other - column) < 1)) column += 0.5
     places.set(name, { column, onRoad: false })
-    free = column + 1
+    taken.push(column)
   }
   return places
 }

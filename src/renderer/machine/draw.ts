@@ -40,8 +40,15 @@ function under(from: number, to: number, lane: number): string {
   return `M${from} ${BOTTOM}V${y - 5}q0 5 ${turn} 5H${to - turn}q${turn} 0 ${turn} -5V${BOTTOM + 1}`
 }
 
-/** Between the road and the row above it. An edge with an opposite leaves the curve to that one. */
-function betweenRows(from: Spot, to: Spot, half: number, hasOpposite: boolean): string {
+/** Between the road and the row above it. An edge with an opposite leaves the curve to that one,
+ * and so does one with another state in its way. */
+function betweenRows(
+  from: Spot,
+  to: Spot,
+  half: number,
+  hasOpposite: boolean,
+  isClear: boolean,
+): string {
   const up = from.onRoad
   const [low, high] = up ? [from, to] : [to, from]
   const [startY, endY] = up ? [ROAD, TOP + NODE_HEIGHT + 1] : [TOP + NODE_HEIGHT, ROAD - 1]
@@ -49,13 +56,14 @@ function betweenRows(from: Spot, to: Spot, half: number, hasOpposite: boolean): 
   const toward = Math.sign(high.x - low.x)
   if (apart === 0) return `M${low.x + (hasOpposite ? (up ? -8 : 8) : 0)} ${startY}V${endY}`
 
-  if (apart <= 1 && (up || !hasOpposite)) {
+  if (isClear && (up || !hasOpposite)) {
     const side = high.x - toward * (half + 1)
     const foot = apart < 1 ? side - toward * 26 : low.x + toward * (half - 18)
     const level = TOP + NODE_HEIGHT / 2
+    const bend = apart > 1 ? foot + toward * 26 : side
     return up
-      ? `M${foot} ${ROAD}Q${foot} ${level} ${side} ${level}`
-      : `M${side} ${level}Q${foot} ${level} ${foot} ${endY}`
+      ? `M${foot} ${ROAD}Q${foot} ${level} ${bend} ${level}H${side}`
+      : `M${side} ${level}H${bend}Q${foot} ${level} ${foot} ${endY}`
   }
   if (apart < 1) return `M${(low.x + high.x) / 2} ${startY}V${endY}`
   const shift = Math.sign(to.x - from.x) * 16
@@ -96,7 +104,11 @@ export function draw(machine: MachineView, available: number): Drawing {
     }
     if (from.onRoad !== to.onRoad) {
       const hasOpposite = successors(machine, toName).includes(fromName)
-      return { path: betweenRows(from, to, half, hasOpposite), rare: exit }
+      const [low, high] = from.onRoad ? [from.column, to.column] : [to.column, from.column]
+      const isClear = ![...places.values()].some(
+        ({ column, onRoad }) => !onRoad && (column - low) * (high - column) >= 0 && column !== high,
+      )
+      return { path: betweenRows(from, to, half, hasOpposite, isClear), rare: exit }
     }
     if (to.column - from.column === 1) {
       const y = (from.onRoad ? ROAD : TOP) + NODE_HEIGHT / 2

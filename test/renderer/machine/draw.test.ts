@@ -52,6 +52,16 @@ it('moves nothing as edges are taken, and draws every edge that was', () => {
   expect(pairs(after.lines)).toEqual(pairs(table.edges))
 })
 
+it.each(['generate', 'refine', 'dispatch', 'awaitWave'])(
+  'moves nothing for an ending reached from %s',
+  (from) => {
+    const states = Object.keys(table.states).filter((name) => name !== 'needsHuman')
+    const edges = table.edges.filter(({ to }) => to !== 'needsHuman')
+    const stuck = view([...states, 'needsHuman'], [...edges, { from, to: 'needsHuman' }])
+    expect(draw(stuck, 1200).nodes.slice(0, -1)).toEqual(draw(view(states, edges), 1200).nodes)
+  },
+)
+
 it('fits the conductor beside the sidebar of the smallest window', () => {
   expect(draw(conductor(1), 751).width).toBeLessThanOrEqual(751)
 })
