@@ -6,6 +6,7 @@ import { visible } from '../format/visible.ts'
 import { openTask } from '../state/store.ts'
 import { useNow } from '../state/use-now.ts'
 import { cx } from '../ui/cx.ts'
+import { Sentence } from '../ui/sentence.tsx'
 
 interface EntriesProps {
   entries: HistoryEntry[]
@@ -81,11 +82,9 @@ function Entry({ entry, title }: { entry: HistoryEntry; title: string | undefine
           {taskId !== null && title === undefined && (
             <span className="mr-2 text-dim">{visible(taskId)}</span>
           )}
-          {visible(text)}
+          <Sentence text={text} />
         </p>
-        {changed.length > 0 && (
-          <p className="text-sm text-dim">Changed: {visible(changed.join(', '))}</p>
-        )}
+        {changed.length > 0 && <p className="text-sm text-dim">{visible(changed.join(', '))}</p>}
       </div>
       <span className="pt-[7px] text-sm text-dim">{actor}</span>
     </div>

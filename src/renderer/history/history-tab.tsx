@@ -52,9 +52,9 @@ function Trail({ run }: { run: RunView }): ReactNode {
 
   return (
     <>
-      <div className="flex items-center gap-3 border-b px-5 py-3">
+      <div className="@container flex items-center justify-between gap-3 border-b px-5 py-3">
         <Segmented label="Show" options={SCOPES} value={scope} onChange={setScope} />
-        <span className="grow truncate text-sm text-dim">
+        <span className="grow truncate text-sm text-dim @max-xl:hidden">
           {count(entries.length, 'entry', 'entries')}, latest first
         </span>
         <Input

@@ -4,6 +4,7 @@ import { useConsole } from '../state/store.ts'
 import { useCommand } from '../state/use-command.ts'
 import { Button } from '../ui/button.tsx'
 import { Section } from '../ui/section.tsx'
+import { Sentence } from '../ui/sentence.tsx'
 import { Glyph } from '../ui/status.tsx'
 import { PROVIDER_STATES } from './provider-state.ts'
 
@@ -35,7 +36,7 @@ export function ProviderList(): ReactNode {
             </span>
             {message && (
               <p className="col-span-2 col-start-2 mt-0.5 text-sm text-dim wrap-anywhere">
-                {message}
+                <Sentence text={message} />
               </p>
             )}
           </li>

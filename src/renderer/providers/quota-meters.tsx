@@ -62,8 +62,8 @@ function ProviderQuota({ view }: { view: ProviderView }): ReactNode {
             tone={usedPercent >= NEARLY_SPENT ? 'waiting' : 'dim'}
             className="grow"
           />
-          <span className="min-w-19 text-right text-xs text-dim tabular-nums">
-            {Math.round(usedPercent)}% {span}
+          <span className="min-w-21 text-right text-xs text-dim">
+            {Math.round(usedPercent)}% of {span}
           </span>
         </div>
       ))}

@@ -1,13 +1,13 @@
 import { useState, type ReactNode } from 'react'
 import type { Notice, RunView } from '../../shared/views/run.ts'
 import { formatUntil } from '../format/time.ts'
-import { visible } from '../format/visible.ts'
 import { openTask, showDialog } from '../state/store.ts'
 import { command } from '../state/use-command.ts'
 import { useNow } from '../state/use-now.ts'
 import { Button } from '../ui/button.tsx'
 import { cx } from '../ui/cx.ts'
 import { deferred } from '../ui/deferred.tsx'
+import { Sentence } from '../ui/sentence.tsx'
 import { Glyph } from '../ui/status.tsx'
 import type { RunDialogName } from './run-actions.ts'
 
@@ -59,34 +59,43 @@ function Banner({ notice, run, ask }: NoticesProps & { notice: Notice }): ReactN
     await handlers[kind]()
     setBusy(false)
   }
-  const [before = '', after] = visible(detail).split('{until}')
+  const [before = '', after] = detail.split('{until}')
 
   return (
     <div
       role="status"
       className={cx(
-        'flex min-h-12 shrink-0 items-center gap-2 rounded-lg border py-2 pr-2.5 pl-3',
+        'flex min-h-12 shrink-0 flex-wrap items-center justify-end gap-2 rounded-lg border py-2 pr-2.5 pl-3',
         tone === 'broken' ? 'border-failed/50 bg-failed/8' : 'border-waiting/50 bg-waiting/8',
       )}
     >
       <Glyph name={tone === 'broken' ? 'failed' : until ? 'limited' : 'attention'} />
-      <p className="line-clamp-4 min-w-0 grow text-dim wrap-anywhere">
-        <strong className="mr-1 font-semibold text-text">{visible(title)}</strong> {before}
+      <p className="max-h-24 min-w-0 grow basis-80 overflow-y-auto text-dim wrap-anywhere">
+        <strong className="mr-1 font-semibold text-text">
+          <Sentence text={title} />
+        </strong>{' '}
+        <Sentence text={before} />
         {after !== undefined && until !== null && <Countdown until={until} />}
-        {after}
+        {after && <Sentence text={after} />}
       </p>
-      {checkId && <Button onClick={() => setShowsOutput(true)}>Show output</Button>}
-      {actions.map(({ kind, label }, index) => (
-        <Button
-          key={kind}
-          variant={index === actions.length - 1 ? 'primary' : 'default'}
-          onClick={() => void perform(kind)}
-        >
-          {label}
-        </Button>
-      ))}
+      <div className="flex gap-2">
+        {checkId && <Button onClick={() => setShowsOutput(true)}>Show output</Button>}
+        {actions.map(({ kind, label }, index) => (
+          <Button
+            key={kind}
+            variant={index === actions.length - 1 ? 'primary' : 'default'}
+            onClick={() => void perform(kind)}
+          >
+            {label}
+          </Button>
+        ))}
+      </div>
       {showsOutput && checkId && (
-        <CheckOutputDialog title={title} checkId={checkId} onClose={() => setShowsOutput(false)} />
+        <CheckOutputDialog
+          title={title.replaceAll('`', '')}
+          checkId={checkId}
+          onClose={() => setShowsOutput(false)}
+        />
       )}
     </div>
   )

@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react'
 import type { RunView } from '../../shared/views/run.ts'
+import type { CheckView } from '../../shared/views/task.ts'
 import { formatDuration } from '../format/time.ts'
 import { visible } from '../format/visible.ts'
 import { COMMAND_LISTS } from '../new-run/command-lists.ts'
@@ -76,7 +77,7 @@ function Baseline({ baseline }: Pick<RunView, 'baseline'>): ReactNode {
         {text}
       </p>
       <ul className="divide-y overflow-hidden rounded-lg border bg-card empty:hidden">
-        {baseline.checks.map(({ id, command, result, startedAt, endedAt }) => (
+        {baseline.checks.map(({ id, command, result, startedAt, endedAt }, index) => (
           <li key={id}>
             <button
               type="button"
@@ -88,6 +89,7 @@ function Baseline({ baseline }: Pick<RunView, 'baseline'>): ReactNode {
               <code className="grow truncate text-left">{visible(command)}</code>
               <span className="shrink-0 text-dim">
                 {result}
+                {isRepeat(baseline.checks, index) && ' again'}
                 {endedAt !== null && ` · ${formatDuration(endedAt - startedAt)}`}
               </span>
             </button>
@@ -104,4 +106,10 @@ function Baseline({ baseline }: Pick<RunView, 'baseline'>): ReactNode {
       )}
     </Section>
   )
+}
+
+/** A command that fails is run once more, to tell a flaky one from a broken one. */
+function isRepeat(checks: CheckView[], index: number): boolean {
+  const [previous, check] = [checks[index - 1], checks[index]]
+  return previous?.command === check?.command && previous?.result === check?.result
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { PreflightFinding } from '../../shared/views/repository.ts'
-import { visible } from '../format/visible.ts'
 import { cx } from './cx.ts'
+import { Sentence } from './sentence.tsx'
 import { Glyph } from './status.tsx'
 
 const GLYPHS = { error: 'failed', warning: 'warning', ok: 'done', info: 'info' } as const
@@ -21,7 +21,7 @@ export function Findings({ findings }: { findings: PreflightFinding[] }): ReactN
               level === 'info' && 'text-dim',
             )}
           >
-            {visible(text)}
+            <Sentence text={text} />
           </span>
         </li>
       ))}

@@ -1,8 +1,8 @@
 import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { visible } from '../format/visible.ts'
 import { dismiss, useToasts } from '../state/toasts.ts'
 import { Button } from './button.tsx'
+import { Sentence } from './sentence.tsx'
 import { Glyph } from './status.tsx'
 
 export function Toasts(): ReactNode {
@@ -20,7 +20,7 @@ export function Toasts(): ReactNode {
         >
           <Glyph name={shown.tone === 'error' ? 'failed' : 'info'} className="mt-1.5" />
           <p className="line-clamp-10 py-0.5 whitespace-pre-wrap wrap-anywhere">
-            {visible(shown.text)}
+            <Sentence text={shown.text} />
           </p>
           <Button
             variant="quiet"
