@@ -117,12 +117,43 @@ test('a run is steered from its header and its banner', async ({ sandbox }) => {
   await page.getByRole('button', { name: 'Resume', exact: true }).first().click()
   await expect(stateGraph(page)).toHaveAccessibleName(/now at finish/)
   await expect(banner).toBeHidden()
-  await expect(quota).toContainText(/62% 5-hour.*subscription · read /)
+  await expect(quota).toContainText(/62% of 5-hour.*subscription · read /)
 
   const moved = repo.commit({ 'later.txt': 'Later.\n' })
   const { branch } = await run()
   await fromRunMenu(page, 'Update from base')
   await expect.poll(() => repo.git('merge-base', 'main', branch)).toBe(moved)
+})
+
+test('a failing base, a limit and a failed task each offer a way on', async ({ sandbox }) => {
+  const replanned = { title: 'Stuck', tasks: [{ id: 'smaller', title: 'A smaller step' }] }
+  const rules = [
+    { match: { readOnly: true }, turns: [{ end: { answer: replanned } }] },
+    { match: { provider: 'claude' as const }, turns: [{ end: { limit: { resetsIn: 1800 } } }] },
+    { turns: [{ end: { fail: 'It is too much.' } }] },
+  ]
+  const repo = createRepository({ 'downbeat.json': '{ "checks": ["git show no-such-commit"] }' })
+  const session = await sandbox.launch({ scenario: { rules } })
+  const { page } = session
+  await session.call('settings.update', { patch: { run: { waveRetryLimit: 0, planner: 'codex' } } })
+  await startAtReview(session, repo.root, 'Stuck')
+
+  await page.getByRole('button', { name: 'Show output' }).click()
+  await expect(page.getByRole('region', { name: 'Output' })).toContainText('unknown revision')
+  await page.keyboard.press('Escape')
+  await page.getByRole('button', { name: /^Go on without/ }).click()
+  await expect(page.getByRole('button', { name: 'Show output' })).toBeHidden()
+  await page.getByRole('button', { name: /^Approve/ }).click()
+  await page.getByRole('button', { name: 'Continue on Codex' }).click()
+  await expect(stateGraph(page)).toHaveAccessibleName(/now at fail, broken/)
+  expect(sandbox.agentCalls().at(-1)).toMatchObject({ provider: 'codex', task: 'only' })
+
+  await fromRunMenu(page, 'Re-plan')
+  await page.getByLabel('Note to the planner').fill('Take smaller steps.')
+  await page.keyboard.press('ControlOrMeta+Enter')
+  await expect(stateGraph(page)).toHaveAccessibleName(/now at review/)
+  await expect(page.getByRole('tabpanel').first()).toContainText('A smaller step')
+  expect(sandbox.agentCalls().at(-1)?.prompt).toContain('Take smaller steps.')
 })
 
 test('history names who decided, and runs are repeated, found, archived and deleted', async ({
