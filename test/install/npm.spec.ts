@@ -34,7 +34,12 @@ for (const [name, source] of Object.entries(sources)) {
     expect(resourcesIn(root)).toEqual(resourcesIn())
 
     // With an empty home and no hint, the command has to fetch its own Electron.
-    const env = { ...sandbox.env, ...networkEnv, ELECTRON_OVERRIDE_DIST_PATH: undefined }
+    const env = {
+      ...sandbox.env,
+      ...networkEnv,
+      DOWNBEAT_DEMO_PACE: '0',
+      ELECTRON_OVERRIDE_DIST_PATH: undefined,
+    }
     const downbeat = (...args: string[]) =>
       execa(join(prefix, 'bin/downbeat'), args, { env, extendEnv: false, cwd: sandbox.folder })
 

@@ -18,7 +18,11 @@ test('the packaged Linux app runs the demo to its end', async ({ sandbox }) => {
   )
   expect(resourcesIn(join(app, 'resources/app'))).toEqual(resourcesIn())
 
-  const session = await sandbox.launch({ executable: join(app, 'downbeat-app'), args: ['--demo'] })
+  const session = await sandbox.launch({
+    executable: join(app, 'downbeat-app'),
+    args: ['--demo'],
+    env: { DOWNBEAT_DEMO_PACE: '0' },
+  })
   expect(await session.electron.evaluate((electron) => electron.app.isPackaged)).toBe(true)
   await session.page.getByRole('button', { name: /^Approve/ }).click()
   await expect
