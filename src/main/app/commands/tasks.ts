@@ -66,14 +66,19 @@ export function taskHandlers(context: Context): Handlers<Action> {
         }
       }),
 
-    'task.stop': (place) =>
+    async 'task.stop'(place) {
       change(place, (task) => {
         if (task.state !== 'active' || task.hold) throw new InputError('The task is not running.')
         return {
           hold: { kind: 'stopped', text: 'You stopped it. Its work is kept.', items: [] },
           said: 'Stopped the task.',
         }
-      }),
+      })
+      // Nobody may be driving the run, while an agent that outlived its driver works on.
+      const { id } = requireTask(context, place)
+      const call = store.calls.of(place.runId).findLast(({ owner }) => owner === id)
+      if (call?.endedAt === null) await stop(jobFolder(context, call))
+    },
 
     async 'task.retry'({ note, agent, ...place }) {
       if (agent)
