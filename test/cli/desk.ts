@@ -86,7 +86,7 @@ export function desk(scenario: Partial<Scenario> = {}, files?: Files) {
       '--plan',
       file('plan.json', { tasks }),
     ],
-    async json(...args: string[]) {
+    json: async (...args: string[]) => {
       const { exitCode, stdout, stderr } = await start([...args, '--json'])
       return { exitCode, stderr, value: JSON.parse(stdout) }
     },

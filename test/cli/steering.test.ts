@@ -62,30 +62,44 @@ it('pauses a run that another terminal drives, and cancels one that nobody does'
   expect(isAlive(calls()[1]!.pid)).toBe(false)
 })
 
+it('stops an agent that a killed driver left at work, and skips its task', async () => {
+  const { start, json, carryOut, calls } = slowDesk()
+  const running = start(carryOut(task('a')))
+  await expect.poll(calls).toHaveLength(1)
+  running.kill('SIGKILL')
+  const id = /Run +(\S+)/.exec((await running).stderr)![1]!
+  expect(isAlive(calls()[0]!.pid)).toBe(true)
+  expect((await json('stop', id, 'a')).exitCode).toBe(0)
+  expect(isAlive(calls()[0]!.pid)).toBe(false)
+  expect(statuses(await json('skip', id, 'a'))).toEqual({ a: 'skipped' })
+  expect(calls()).toHaveLength(1)
+})
+
 it('names the command for each held task, and goes on when it is given', async () => {
   const { downbeat, json, carryOut, calls } = desk({
     rules: [
       forTask('empty', {}),
-      forTask('silent', {}, writesItsFile),
+      forTask('asks', { end: { done: '<question>\nWhich encoding?\n</question>' } }, writesItsFile),
       forTask('denied', { steps: [{ denied: 'make schema' }] }, writesItsFile),
     ],
   })
-  const held = await downbeat(...carryOut(task('empty'), task('silent'), task('denied')))
+  const held = await downbeat(...carryOut(task('empty'), task('asks'), task('denied')))
   expect(held.exitCode).toBe(3)
+  expect(held.stdout.match(/Which encoding/g)).toHaveLength(1)
   const id = /downbeat accept (\S+) empty/.exec(held.stdout)![1]!
   expect(held.stdout).toContain(`downbeat allow ${id} denied`)
   expect(await downbeat('skip', id, 'nope')).toMatchObject({
     exitCode: 2,
-    stderr: expect.stringContaining('It has empty, silent and denied'),
+    stderr: expect.stringContaining('It has empty, asks and denied'),
   })
 
   expect(statuses(await json('allow', id, 'den'))).toEqual({
     empty: 'held',
-    silent: 'held',
+    asks: 'held',
     denied: 'landed',
   })
   expect(calls().at(-1)?.argv.join(' ')).toContain('make schema')
-  expect(statuses(await json('answer', id, 'silent', 'Use', 'UTF-8')).silent).toBe('landed')
+  expect(statuses(await json('answer', id, 'asks', 'Use', 'UTF-8')).asks).toBe('landed')
   expect(calls().at(-1)?.prompt).toContain('Use UTF-8')
   expect(await json('accept', id, 'empty')).toMatchObject({
     exitCode: 0,
@@ -144,7 +158,15 @@ it('takes a GitHub issue to a pull request, after an update from the base', asyn
   const gh = `case "$1 $2" in "issue view") echo '${issue}';; "pr create") cat >/dev/null; echo https://example.com/pull/8;; esac`
   env.PATH = standIn('gh', gh) + delimiter + env.PATH
 
-  const { exitCode, value: run } = await json('run', '#7', '--quick')
+  const { exitCode, value: run } = await json(
+    'run',
+    '#7',
+    '--quick',
+    '--setup',
+    'mkdir -p node_modules',
+    '--check',
+    'test -d node_modules',
+  )
   expect(exitCode).toBe(0)
   expect(calls().map(({ prompt }) => prompt)).toEqual([expect.stringContaining('Any will do.')])
   repo.commit({ 'later.txt': 'later' })

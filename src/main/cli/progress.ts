@@ -1,5 +1,5 @@
 import type { PlanView } from '../../shared/views/review.ts'
-import type { RunView } from '../../shared/views/run.ts'
+import type { Notice, RunView } from '../../shared/views/run.ts'
 import type { TaskStatus } from '../../shared/views/task.ts'
 import { describeVersion } from './show/plan.ts'
 import { showNotice, taskCells } from './show/run.ts'
@@ -29,7 +29,11 @@ export class Progress {
   /** Marks what was so before this command, which is no news. */
   startFrom(run: RunView, plan: PlanView): void {
     for (const { id, label, status } of run.tasks) {
-      if (!atWork.includes(status)) this.#isNews(`task ${id}`, label)
+      if (run.settled || !atWork.includes(status)) this.#isNews(`task ${id}`, label)
+    }
+    if (run.settled) {
+      this.#isNews('run', run.headline)
+      for (const notice of run.notices) this.#isNewNotice(notice)
     }
     for (const { number } of plan.versions) this.#isNews(`version ${number}`)
   }
@@ -45,13 +49,11 @@ export class Progress {
       }
     }
     if (!isLive && this.#isNews('run', run.headline)) this.#say([run.headline])
-    if (run.delivery?.state === 'working' && this.#isNews('delivery', run.delivery.message)) {
-      this.#say([run.delivery.message])
-    }
+    const delivering = run.delivery?.state === 'working' ? run.delivery.message : ''
+    if (this.#isNews('delivery', delivering) && delivering !== '') this.#say([delivering])
     // Those of a run that has stopped are in the report that follows.
     for (const notice of run.settled ? [] : run.notices) {
-      if (this.#isNews(`notice ${notice.id}`, `${notice.title} ${notice.until}`))
-        this.#terminal.note(showNotice(notice))
+      if (this.#isNewNotice(notice)) this.#terminal.note(showNotice(notice))
     }
     this.#draw()
   }
@@ -73,6 +75,10 @@ export class Progress {
     const isNews = this.#said.get(subject) !== state
     this.#said.set(subject, state)
     return isNews
+  }
+
+  #isNewNotice({ id, title, until }: Notice): boolean {
+    return this.#isNews(`notice ${id}`, `${title} ${until}`)
   }
 
   #say(line: Line): void {

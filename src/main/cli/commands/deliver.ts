@@ -5,7 +5,7 @@ import { follow } from '../follow.ts'
 import { noWaitOption } from '../options.ts'
 import { withRun } from '../session.ts'
 import { runJson } from '../run-json.ts'
-import { bullets, paragraph, section } from '../show/text.ts'
+import { bullets, paragraph, section, styled } from '../show/text.ts'
 import type { Terminal } from '../terminal.ts'
 
 const methods = [
@@ -25,7 +25,11 @@ export function addDeliveryCommands(program: Command, terminal: Terminal): void 
           const run = await follow(session, before)
           const { state, message = '', url } = run.delivery ?? {}
           const lines = [...paragraph(message), ...(url && !message.includes(url) ? [url] : [])]
-          if (state !== 'delivered') terminal.note(lines)
+          if (state !== 'delivered')
+            terminal.note([
+              [styled('red', 'Not delivered.'), ` The work is still on ${run.branch}.`],
+              ...lines,
+            ])
           terminal.result(await runJson(session.app, run.id), state === 'delivered' ? lines : [])
           return state === 'delivered' ? EXIT.done : EXIT.failed
         }),

@@ -76,7 +76,7 @@ export function addTaskCommands(program: Command, terminal: Terminal): void {
       tell(terminal, prefix, async ({ app }, run) => {
         const { id } = findTask(run, name)
         await app.call('task.stop', { runId: run.id, taskId: id })
-        return `Stopping ${id}; its work is kept. To go on: downbeat retry ${run.id} ${shellWord(id)}`
+        return `Stopped ${id}; its work is kept. To go on: downbeat retry ${run.id} ${shellWord(id)}`
       }),
     )
 }

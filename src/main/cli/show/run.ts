@@ -11,7 +11,9 @@ export function showRun(run: RunView): Line[] {
     ...taskCells(task),
   ])
   const troubled = run.tasks.filter(({ hold, status }) => hold !== null || status === 'failed')
+  const notices = run.notices.filter(({ taskId }) => !troubled.some(({ id }) => id === taskId))
   const { delivery } = run
+  const { checks } = run.commands
   return [
     [styled('bold', run.title)],
     ...table(
@@ -20,10 +22,8 @@ export function showRun(run: RunView): Line[] {
         ['Status', showStatus(run.status, `${run.status} · ${run.headline}`)],
         ['Repository', run.repo],
         ['Branch', `${run.branch}, from ${describeBase(run)}`],
-        [
-          'Checks',
-          run.commands.checks.join('; ') || styled('yellow', 'none, so nothing is tested'),
-        ],
+        ...checks.map((command) => ['Check', command]),
+        ...(checks.length > 0 ? [] : [['Checks', styled('yellow', 'none, so nothing is tested')]]),
         ...(run.score === null ? [] : [['Parallelism', `${run.score} of 100`]]),
         ...(run.tokens === 0 ? [] : [['Tokens', run.tokens.toLocaleString('en-US')]]),
       ],
@@ -31,8 +31,11 @@ export function showRun(run: RunView): Line[] {
     ),
     ...section('Tasks', table(tasks, '  ')),
     ...troubled.flatMap(showTrouble),
-    ...run.notices.flatMap((notice) => ['', ...showNotice(notice)]),
-    ...section('Delivery', paragraph([delivery?.message, delivery?.url].join('\n').trim(), '  ')),
+    ...notices.flatMap((notice) => ['', ...showNotice(notice)]),
+    ...section(
+      delivery?.state === 'refused' ? 'Not delivered' : 'Delivery',
+      paragraph([delivery?.message, delivery?.url].join('\n').trim(), '  '),
+    ),
   ]
 }
 
