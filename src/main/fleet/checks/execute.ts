@@ -16,6 +16,9 @@ export interface Bench extends Control, Pick<CheckRow, 'stage' | 'tasks'> {
 export type Judgement =
   { kind: 'passed' } | { kind: 'failed'; failure: CommandFailure } | { kind: 'halted' }
 
+/** A command that dies with its keeper says nothing of the code, unless it does so every time. */
+const MAX_DEATHS = 2
+
 /** Runs one command. If it fails it runs once more, and a pass then is recorded as flaky. */
 export async function execute(
   fleet: Fleet,
@@ -24,8 +27,9 @@ export async function execute(
   folder = '.',
 ): Promise<Judgement> {
   let failedOnce: CheckRow | undefined
+  let deaths = 0
   while (!bench.halted()) {
-    const check = await executeOnce(fleet, bench, command, folder)
+    const check = await executeOnce(fleet, bench, command, folder, () => ++deaths > MAX_DEATHS)
     if (check.result === 'stopped') continue
     if (check.result === 'passed') {
       if (failedOnce) fleet.store.checks.patch(failedOnce.id, { result: 'flaky' })
@@ -48,6 +52,7 @@ async function executeOnce(
   bench: Bench,
   command: string,
   folder: string,
+  deathIsFailure: () => boolean,
 ): Promise<CheckRow> {
   const { run, worktree, stage, tasks, signal, halted } = bench
   const { store } = fleet
@@ -61,9 +66,12 @@ async function executeOnce(
     { dir, command, cwd: join(worktree.path, folder), env, timeoutMs },
     { signal },
   )
-  const { outcome } = await stopWhen(store, dir, halted, running)
-  const result = outcome === 'cancelled' || outcome === 'lost' ? 'stopped' : outcome
-  return store.checks.put({ ...started, result, endedAt: Date.now() })
+  let wasHalted = false
+  const { outcome } = await stopWhen(store, dir, () => (wasHalted ||= halted()), running)
+  const end = (result: CheckRow['result']): CheckRow =>
+    store.checks.put({ ...started, result, endedAt: Date.now() })
+  if (outcome !== 'cancelled' && outcome !== 'lost') return end(outcome)
+  return end(!wasHalted && deathIsFailure() ? 'failed' : 'stopped')
 }
 
 export const describeFailure = ({ command, timedOut }: CommandFailure): string =>

@@ -21,7 +21,6 @@ export async function runChecks(
       const judgement = await execute(fleet, bench, command)
       if (judgement.kind !== 'passed') return judgement
     }
-    recordProof(fleet.store, bench.run, tree, commands)
     return { kind: 'passed' }
   })
 }
@@ -66,5 +65,9 @@ export async function proveCommit(
   const { checks } = bench.run.commands
   if (checks.length === 0 || isProved(fleet.store, bench.run, tree, checks))
     return { kind: 'passed' }
-  return onCommit(fleet, bench, commit, (lent) => runChecks(fleet, lent, tree, checks))
+  const judgement = await onCommit(fleet, bench, commit, (lent) =>
+    runChecks(fleet, lent, tree, checks),
+  )
+  if (judgement.kind === 'passed') recordProof(fleet.store, bench.run, tree, checks)
+  return judgement
 }

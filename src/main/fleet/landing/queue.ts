@@ -12,6 +12,7 @@ import type { Fleet } from '../fleet.ts'
 import { type Control, runIsHalted } from '../halts.ts'
 import { tasksOf } from '../tasks.ts'
 import { recordLandings, reconcileHead } from './head.ts'
+import { keepLateEdits } from './late-edits.ts'
 import { stackTasks } from './stack.ts'
 
 /** The tasks that wait to land, in the order in which they came. */
@@ -52,7 +53,9 @@ export async function landBatch(fleet: Fleet, runId: string, signal: AbortSignal
     top,
   )
   if (judgement.kind === 'failed') return findCulprit(fleet, run, tasks, judgement.failure, control)
-  if (halted() || judgement.kind === 'halted') return
+  if (judgement.kind === 'halted') return
+  await Promise.all(tasks.map((task) => keepLateEdits(fleet, run, task)))
+  if (halted()) return
 
   const ownRoot = join(fleet.home, 'worktrees')
   const move = await moveBranch(run.repo, run.branch, { from: run.head, to: top.commit, ownRoot })
@@ -82,7 +85,10 @@ async function findCulprit(
     )
       return
     const overtaken = task.base !== run.head
-    const summary = `${describeFailure(failure)}${overtaken ? ' together with work that landed first' : ''}.`
+    const where = overtaken
+      ? 'together with work that landed first'
+      : 'on a checkout of the change, which has none of its ignored files'
+    const summary = `${describeFailure(failure)} ${where}.`
     return sendBack(store, task, {
       kind: overtaken ? 'together' : 'check',
       summary,

@@ -1,15 +1,16 @@
+import { z } from 'zod'
 import { defineNode, type Node } from '../../engine/node.ts'
 import { ok, wait } from '../../engine/outcome.ts'
 import type { RepairContext } from '../../engine/pipeline.ts'
-import { type TaskFailure, taskFailureSchema } from '../../store/rows/task.ts'
-import { z } from 'zod'
+import { type TaskFailure, taskFailureSchema, type TaskRow } from '../../store/rows/task.ts'
 import { outputOf } from '../checks/execute.ts'
 import type { Fleet } from '../fleet.ts'
+import { labelled, paragraphs } from '../markdown.ts'
 import { askAgent, hasCalls } from './ask-agent.ts'
 import { catchUp } from './catch-up.ts'
-import { code, labelled, paragraphs } from '../markdown.ts'
+import { describeConflicts } from './prompt.ts'
 import { requiresRow, visitTask } from './visit.ts'
-import { saveWork } from './work.ts'
+import { baseOf, saveWork } from './work.ts'
 
 /** The end of a check's output nearly always says what failed. */
 const OUTPUT_BYTES = 12_000
@@ -41,7 +42,7 @@ export const askAgentToFix = (fleet: Fleet): Node<{ row: string } & RepairContex
         return ok()
 
       const situation = paragraphs(
-        await explain(fleet, lastFailure),
+        await explain(fleet, task, lastFailure),
         describeConflicts(task.conflicted),
         labelled('What went wrong before:', priorAttemptSummaries),
       )
@@ -50,22 +51,20 @@ export const askAgentToFix = (fleet: Fleet): Node<{ row: string } & RepairContex
     },
   })
 
-async function explain(fleet: Fleet, { kind, summary, command }: TaskFailure): Promise<string> {
+async function explain(
+  fleet: Fleet,
+  task: TaskRow,
+  { kind, summary, command }: TaskFailure,
+): Promise<string> {
   const advice = {
     check: '',
     attention: '',
     markers: '',
-    protected: 'Put those files back as they were, and meet the task without them.',
+    protected: `Put those files back as commit ${baseOf(task)} has them, and meet the task without changing them.`,
     conflict: 'The work that landed meanwhile has been merged into your working folder.',
     together:
-      'Your change passes alone. The work that landed meanwhile has been merged into your working folder: make yours fit it.',
+      'The work that landed meanwhile has been merged into your working folder: make yours pass with it.',
   }[kind]
   const output = command && (await outputOf(fleet, command.checkId, OUTPUT_BYTES))
   return paragraphs(summary, advice, output ? `<output>\n${output.trim()}\n</output>` : '')
 }
-
-export const describeConflicts = (paths: readonly string[]): string =>
-  labelled(
-    'Git could not merge these files. Resolve each so that the intent of both sides survives, change only what conflicts, and leave no marker. A file with no marker was changed on one side and deleted or renamed on the other:',
-    paths.map(code),
-  )

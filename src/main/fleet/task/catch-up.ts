@@ -1,5 +1,4 @@
 import type { StepRunner } from '../../engine/step-runner.ts'
-import { listChanges } from '../../git/changed-files.ts'
 import { mergeCommits } from '../../git/merge.ts'
 import { replacePaths } from '../../git/replace-paths.ts'
 import type { RunRow } from '../../store/rows/run.ts'
@@ -7,7 +6,7 @@ import type { TaskRow } from '../../store/rows/task.ts'
 import type { Fleet } from '../fleet.ts'
 import { isLockfile } from '../repository/lockfiles.ts'
 import { resetWorktree } from '../worktrees.ts'
-import { commitWork } from './work.ts'
+import { commitWork, pathsChanged } from './work.ts'
 
 /**
  * Puts the merge of `source` and the run's head into the task's worktree, markers and all. Git does
@@ -28,11 +27,10 @@ export async function catchUp(
       staleLockfiles.length > 0
         ? await replacePaths(run.repo, merge.tree, { source: run.head, paths: staleLockfiles })
         : merge.tree
-    const changes = await listChanges(run.repo, { from: run.head, to: tree })
     return {
       base: run.head,
       work: await commitWork(run, task, tree, run.head),
-      files: changes.flatMap(({ path, oldPath }) => (oldPath ? [oldPath, path] : [path])),
+      files: await pathsChanged(run, { from: run.head, to: tree }),
       conflicted: paths.filter((path) => !isLockfile(path)),
       staleLockfiles,
     }

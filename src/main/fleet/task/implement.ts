@@ -1,9 +1,9 @@
 import { defineNode, type Node } from '../../engine/node.ts'
 import { ok } from '../../engine/outcome.ts'
 import type { Fleet } from '../fleet.ts'
-import { askAgent } from './ask-agent.ts'
-import { describeConflicts } from './ask-agent-to-fix.ts'
 import { paragraphs } from '../markdown.ts'
+import { askAgent } from './ask-agent.ts'
+import { describeConflicts } from './prompt.ts'
 import { requiresRow, visitTask } from './visit.ts'
 
 export const implement = (fleet: Fleet): Node<{ row: string }> =>

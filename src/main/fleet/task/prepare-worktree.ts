@@ -4,13 +4,14 @@ import { ok, wait } from '../../engine/outcome.ts'
 import { treeOf } from '../../git/revisions.ts'
 import { blameEnvironment } from '../checks/blame.ts'
 import { setUp } from '../checks/set-up.ts'
+import { stopCalls } from '../clean-up.ts'
 import type { Fleet } from '../fleet.ts'
 import { requestSlot } from '../slots.ts'
 import { agentOf } from '../tasks.ts'
 import { resetWorktree } from '../worktrees.ts'
 import { catchUp } from './catch-up.ts'
+import { noteLitter } from './litter.ts'
 import { mustWaitForPerson, requiresRow, visitTask } from './visit.ts'
-import { noteLitter } from './work.ts'
 
 export const prepareWorktree = (fleet: Fleet): Node<{ row: string }> =>
   defineNode({
@@ -21,8 +22,11 @@ export const prepareWorktree = (fleet: Fleet): Node<{ row: string }> =>
       const task = store.tasks.require(row)
       const run = store.runs.require(task.runId)
       if (mustWaitForPerson(run, task)) return wait('person')
-      // No worktree is made for a task that could not start in it.
-      if (!requestSlot(store, run.id, row, agentOf(run, task)).granted) return wait('agent')
+      // No worktree is made for a task that could not start in it. A person's work needs no agent.
+      if (!task.handedBack && !requestSlot(store, run.id, row, agentOf(run, task)).granted)
+        return wait('agent')
+      // The attempt before may have been ended while no process followed its agent.
+      await stopCalls(fleet, run.id, row)
 
       const visit = visitTask(fleet, row, signal)
       const { mergeOf, base, work } = task

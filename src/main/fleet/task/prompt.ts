@@ -14,7 +14,7 @@ import { tasksOf } from '../tasks.ts'
 const MAX_OTHER_TASKS = 60
 
 const HAND_OFF =
-  'Another session began this task, and its work so far is in your working folder. Read what is there (`git status`, `git diff`) before you go on.'
+  'Another session began this task, and its work so far is in your working folder. Read what is there (`git status`, `git diff`, and `git show` if the last commit is called "Work so far") before you go on.'
 
 /** A fresh session gets the whole briefing. One that is resumed gets only what is new. */
 export function taskPrompt(fleet: Fleet, call: CallRow, situation: string): string {
@@ -115,3 +115,9 @@ function describeContext(fleet: Fleet, run: RunRow, { task, waitsFor }: TaskRow)
     ),
   )
 }
+
+export const describeConflicts = (paths: readonly string[]): string =>
+  labelled(
+    'Git could not merge these files. Resolve each so that the intent of both sides survives, change only what conflicts, and leave no marker. A file with no marker was changed on one side and deleted or renamed on the other:',
+    paths.map(code),
+  )

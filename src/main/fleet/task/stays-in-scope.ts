@@ -2,20 +2,22 @@ import { protectedGlobs } from '../../../shared/plan/constraints.ts'
 import { protectedPaths } from '../../../shared/plan/protection.ts'
 import { listInProse } from '../../../shared/plan/wording.ts'
 import { ok, repair } from '../../engine/outcome.ts'
+import type { Range } from '../../git/history.ts'
+import { mergeCommits } from '../../git/merge.ts'
+import type { RunRow } from '../../store/rows/run.ts'
+import type { TaskRow } from '../../store/rows/task.ts'
 import { conductorState } from '../conductor-state.ts'
 import type { Fleet } from '../fleet.ts'
 import { findWeakening } from '../repository/weakening.ts'
 import { type GateCheck, gateCheck, holdTask } from './visit.ts'
-import { baseOf, workOf } from './work.ts'
+import { baseOf, pathsChanged, workOf } from './work.ts'
 
 export const staysInScope = (fleet: Fleet): GateCheck =>
   gateCheck(fleet, 'scope', async ({ run, task }) => {
-    // What the base branch brings is the conductor's own work.
-    if (task.mergeOf) return ok()
-
+    const { range, files } = await agentsChange(run, task)
     const { constraints } = conductorState(fleet, run.id)
     const globs = [...run.commands.protect, ...protectedGlobs(constraints, task.task.id)]
-    const forbidden = protectedPaths(task.files, globs).map(({ path }) => path)
+    const forbidden = protectedPaths(files, globs).map(({ path }) => path)
     if (forbidden.length > 0) {
       return repair({
         kind: 'protected',
@@ -23,7 +25,6 @@ export const staysInScope = (fleet: Fleet): GateCheck =>
       })
     }
 
-    const range = { from: baseOf(task), to: workOf(task).tree }
     const weakened = await findWeakening(run.repo, range, [
       ...run.commands.checks,
       ...run.commands.quickChecks,
@@ -36,3 +37,17 @@ export const staysInScope = (fleet: Fleet): GateCheck =>
       items,
     })
   })
+
+/** In an update, what the base branch brings is the conductor's own, and a conflict must be resolved wherever it is. */
+async function agentsChange(
+  run: RunRow,
+  task: TaskRow,
+): Promise<{ range: Range; files: string[] }> {
+  const to = workOf(task).tree
+  if (!task.mergeOf) return { range: { from: baseOf(task), to }, files: task.files }
+  const merge = await mergeCommits(run.repo, baseOf(task), task.mergeOf)
+  const range = { from: merge.tree, to }
+  const conflicted = merge.kind === 'conflict' ? merge.paths : []
+  const changed = await pathsChanged(run, range)
+  return { range, files: changed.filter((path) => !conflicted.includes(path)) }
+}

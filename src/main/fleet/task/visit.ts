@@ -76,8 +76,9 @@ export function gateCheck(
       const { run, task } = visit
       if (mustWaitForPerson(run, task)) return wait('person')
       if (task.notes.length > 0) return attention('The conductor sent a note.')
-      const mayHaveChanged = !takesSnapshot && waited?.name === 'person'
-      if (mayHaveChanged && (task.handedBack || (await workingTree(visit)) !== task.work?.tree)) {
+      const wasEdited = async (): Promise<boolean> =>
+        waited?.name === 'person' && (await workingTree(visit)) !== task.work?.tree
+      if (!takesSnapshot && (task.handedBack || (await wasEdited()))) {
         return attention('The worktree was changed by hand.')
       }
       const hasNotes = (): boolean => fleet.store.tasks.require(row).notes.length > 0

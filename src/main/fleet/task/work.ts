@@ -1,5 +1,6 @@
 import { listChanges } from '../../git/changed-files.ts'
 import { commitTree } from '../../git/commit-tree.ts'
+import type { Range } from '../../git/history.ts'
 import { setRef } from '../../git/refs.ts'
 import { replacePaths } from '../../git/replace-paths.ts'
 import { snapshotTree } from '../../git/snapshot.ts'
@@ -7,8 +8,9 @@ import type { RunRow } from '../../store/rows/run.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
 import { type Fleet, runRefs } from '../fleet.ts'
 import type { Worktree } from '../worktrees.ts'
+import { litterIn } from './litter.ts'
 
-interface AtWork {
+export interface AtWork {
   run: RunRow
   task: TaskRow
   worktree: Worktree
@@ -16,28 +18,17 @@ interface AtWork {
 
 export type Work = NonNullable<TaskRow['work']>
 
-/** The files that are really in the worktree, less what set-up and checks have dropped there. */
+/** The files that are really in the worktree, less its litter. */
 export async function workingTree({ run, task, worktree }: AtWork): Promise<string> {
   const tree = await snapshotTree(run.repo, worktree.path)
-  const dropped = await Promise.all(task.litter.map((range) => listChanges(run.repo, range)))
-  const paths = dropped
-    .flat()
-    .filter(({ status, path }) => status === 'added' && !task.task.writes.includes(path))
-    .map(({ path }) => path)
-  return paths.length === 0 ? tree : replacePaths(run.repo, tree, { source: baseOf(task), paths })
+  const paths = await litterIn(run, task, tree)
+  return replacePaths(run.repo, tree, { source: baseOf(task), paths })
 }
 
-/** Call it after commands have run on `from`, and before anyone else has been at the files. */
-export async function noteLitter(
-  { store }: Fleet,
-  { run, task, worktree }: AtWork,
-  from: string,
-): Promise<void> {
-  const to = await snapshotTree(run.repo, worktree.path)
-  if (to === from) return
-  store.tasks.patch(task.id, ({ litter, hold }) =>
-    hold ? {} : { litter: [...litter, { from, to }] },
-  )
+/** Both names of a file that was renamed. */
+export async function pathsChanged({ repo }: RunRow, range: Range): Promise<string[]> {
+  const changes = await listChanges(repo, range)
+  return changes.flatMap(({ path, oldPath }) => (oldPath ? [oldPath, path] : [path]))
 }
 
 /** Commits the worktree, whatever the agent did with git, and has a ref hold the commit. */
@@ -48,11 +39,10 @@ export async function saveWork(
   const { run, task } = atWork
   const tree = await workingTree(atWork)
   if (task.work?.tree === tree) return { ...task, work: task.work }
-  const [work, changes] = await Promise.all([
+  const [work, files] = await Promise.all([
     commitWork(run, task, tree, baseOf(task)),
-    listChanges(run.repo, { from: baseOf(task), to: tree }),
+    pathsChanged(run, { from: baseOf(task), to: tree }),
   ])
-  const files = changes.flatMap(({ path, oldPath }) => (oldPath ? [oldPath, path] : [path]))
   return { ...store.tasks.patch(task.id, { work, files }), work }
 }
 
@@ -68,9 +58,12 @@ export async function commitWork(
     parents,
     message: `Work so far: ${task.task.title}`,
   })
-  await setRef(run.repo, `${runRefs(run.id)}/${task.id.slice(run.id.length + 1)}`, commit)
+  await setRef(run.repo, refOf(task), commit)
   return { commit, tree }
 }
+
+export const refOf = ({ id, runId }: TaskRow): string =>
+  `${runRefs(runId)}/${id.slice(runId.length + 1)}`
 
 export function baseOf({ base, task }: TaskRow): string {
   if (base === null) throw new Error(`Task "${task.id}" has no worktree yet.`)
