@@ -17,6 +17,7 @@ import { openDatabase } from '../store/database.ts'
 import { createEngine } from '../store/sqlite-engine.ts'
 import { openStore } from '../store/store.ts'
 import type { App, AppOptions } from './app.ts'
+import { closingHandlers } from './commands/closing.ts'
 import { deletionHandlers } from './commands/deletion.ts'
 import { followUpHandlers } from './commands/follow-ups.ts'
 import { intakeHandlers } from './commands/intake.ts'
@@ -79,6 +80,7 @@ export async function openApp({
     ...steeringHandlers(context),
     ...taskHandlers(context),
     ...followUpHandlers(context),
+    ...closingHandlers(context),
     ...deletionHandlers(context),
     ...queryHandlers(context),
   }

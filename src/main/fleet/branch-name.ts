@@ -1,22 +1,45 @@
-import { freeBranchName } from '../git/branches.ts'
+import { freeBranchName, moveBranch } from '../git/branches.ts'
 import type { Repository } from '../git/repository.ts'
+import { resolveCommit } from '../git/revisions.ts'
 import type { Store } from '../store/store.ts'
 
 const MAX_SLUG = 48
 
-/** A name that neither git nor another run has. A run in review has a name but no branch yet. */
-export async function nameBranch(store: Store, repo: Repository, title: string): Promise<string> {
+/**
+ * Finds a name that neither git nor another run has: a run in review has a name but no branch yet.
+ * `record` runs in the transaction that finds it free, so two runs that start together differ.
+ */
+export async function claimBranchName<Result>(
+  store: Store,
+  repo: Repository,
+  title: string,
+  record: (branch: string) => Result,
+): Promise<Result> {
   const words = title
     .normalize('NFC')
     .toLowerCase()
     .match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['run']
   const slug = Array.from(words.join('-')).slice(0, MAX_SLUG).join('').replace(/-$/, '')
-  const promised = new Set(
-    store.runs.all().flatMap((run) => (run.repo.commonDir === repo.commonDir ? run.branch : [])),
-  )
+  const isPromised = (name: string): boolean =>
+    store.runs.all().some((run) => run.branch === name && run.repo.commonDir === repo.commonDir)
   for (let number = 1; ; number++) {
     const wanted = `downbeat/${slug}${number > 1 ? `-${number}` : ''}`
-    const name = promised.has(wanted) ? wanted : await freeBranchName(repo, wanted)
-    if (!promised.has(name)) return name
+    if (isPromised(wanted)) continue
+    const name = await freeBranchName(repo, wanted)
+    const claimed = store.atomically(() => (isPromised(name) ? null : { result: record(name) }))
+    if (claimed) return claimed.result
+  }
+}
+
+/** Takes another name if someone has used the run's, or ruled it out, while the plan was in review. */
+export async function createBranch(store: Store, runId: string): Promise<void> {
+  for (;;) {
+    const { repo, branch, head, title } = store.runs.require(runId)
+    // A crash may have come between making the branch and recording the tasks.
+    if ((await resolveCommit(repo, `refs/heads/${branch}`)) === head) return
+    const isFree = (await freeBranchName(repo, branch)) === branch
+    if (isFree && (await moveBranch(repo, branch, { from: null, to: head })).kind === 'moved')
+      return
+    await claimBranchName(store, repo, title, (name) => store.runs.patch(runId, { branch: name }))
   }
 }

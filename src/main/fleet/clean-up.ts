@@ -4,7 +4,7 @@ import type { TaskRow } from '../store/rows/task.ts'
 import { type Fleet, jobFolder } from './fleet.ts'
 import { reconcileHead } from './landing/head.ts'
 import { saveWork } from './task/work.ts'
-import { deleteWorktree, releaseWorktree, worktreeOf } from './worktrees.ts'
+import { condemnWorktree, deleteWorktree, releaseWorktree, worktreeOf } from './worktrees.ts'
 
 /** What a process does first with a run that another has driven, and may have died driving. */
 export async function recoverRun(fleet: Fleet, runId: string): Promise<void> {
@@ -73,8 +73,10 @@ export function spareWorktrees({ store }: Fleet, runId: string): string[] {
 
 export async function deleteSpareWorktrees(fleet: Fleet, runId: string): Promise<void> {
   const { store } = fleet
+  // All at once, or a follow-up task could be given one that is about to go.
+  const spare = store.atomically(() =>
+    spareWorktrees(fleet, runId).map((id) => condemnWorktree(fleet, id)),
+  )
   await stopCalls(fleet, runId)
-  for (const id of spareWorktrees(fleet, runId)) {
-    await deleteWorktree(fleet, store.runs.require(runId), store.worktrees.require(id))
-  }
+  for (const row of spare) await deleteWorktree(fleet, store.runs.require(runId), row)
 }

@@ -36,7 +36,11 @@ export async function writeReport(
   })
 
   const owner = reporterOf(runId)
-  const halted = (): boolean => store.runs.require(runId).report?.state !== 'working'
+  // More work may have landed since, and with it a request for a newer report.
+  const halted = (): boolean => {
+    const { report } = store.runs.require(runId)
+    return report?.state !== 'working' || report.id !== id
+  }
   const turn = await askReadOnly(
     fleet,
     run,
@@ -66,7 +70,7 @@ export async function writeReport(
             : 'The model did not answer in the shape of a report.',
       }
   store.atomically(() => {
-    store.runs.patch(runId, { report })
+    if (!halted()) store.runs.patch(runId, { report })
     releaseWorktree(fleet, runId, owner)
   })
 }

@@ -3,10 +3,9 @@ import type { Plan } from '../../shared/plan/schema.ts'
 import { listInProse, quoteTitle } from '../../shared/plan/wording.ts'
 import type { ConductorPorts, WaveResult } from '../conductor/ports.ts'
 import { wait } from '../engine/outcome.ts'
-import { moveBranch } from '../git/branches.ts'
 import type { TaskRow } from '../store/rows/task.ts'
 import type { Store } from '../store/store.ts'
-import { nameBranch } from './branch-name.ts'
+import { createBranch } from './branch-name.ts'
 import type { Downbeat } from './conductor-state.ts'
 import { recordEvent } from './events.ts'
 import type { Fleet } from './fleet.ts'
@@ -19,36 +18,46 @@ type DispatchPorts = Pick<ConductorPorts<Downbeat>, 'persistPlan' | 'dispatchWav
 export const dispatchPorts = (fleet: Fleet): DispatchPorts => ({
   async persistPlan(plan, { runId, state }) {
     const { store } = fleet
-    if (store.tasks.of(runId).length === 0) await createBranch(fleet, runId)
+    if (store.tasks.of(runId).length === 0) await createBranch(store, runId)
     return store.atomically(() => {
       if (store.runs.require(runId).approved === null) adoptPlan(store, runId, plan, state.approved)
-      const firstWave = store.runs.require(runId).admitted + 1
+      const firstWave = store.runs.require(runId).admitted
       return { wavePlanId: runId, firstWave, waveCount: waveCountOf(tasksOf(store, runId)) }
     })
   },
 
-  dispatchWave(runId, wave) {
+  dispatchWave(runId, wave, { state }) {
     const { store } = fleet
     store.atomically(() => {
-      const { admitted, settings } = store.runs.require(runId)
-      const tasks = tasksOf(store, runId)
-      const follows =
-        wave > admitted && tasks.some((task) => task.wave === admitted && task.attempt > 0)
-      if (follows && settings.pauseAfterWave && settings.scheduling === 'waves') {
-        store.runs.patch(runId, { paused: true })
-        recordEvent(store, { runId }, `Paused for review after wave ${wave}.`)
-      }
-      store.runs.patch(runId, { admitted: Math.max(admitted, wave) })
-      for (const task of tasks) {
+      pauseForReview(store, runId, wave)
+      admit(store, runId, wave)
+      // A task that started early and failed has had the wave's first attempt already.
+      if (state.waveRetries === 0) return
+      for (const task of tasksOf(store, runId)) {
         if (task.wave === wave && task.state === 'failed')
           store.tasks.put({ ...task, state: 'queued' })
       }
     })
   },
 
-  waitForWave: (runId, wave) =>
-    waveResult(tasksOf(fleet.store, runId), wave) ?? wait('wave', { detail: wave }),
+  waitForWave(runId, wave) {
+    // A run that is taken up again comes straight here, with no dispatch.
+    admit(fleet.store, runId, wave)
+    return waveResult(tasksOf(fleet.store, runId), wave) ?? wait('wave', { detail: wave })
+  },
 })
+
+function admit(store: Store, runId: string, wave: number): void {
+  store.runs.patch(runId, ({ admitted }) => ({ admitted: Math.max(admitted, wave) }))
+}
+
+/** A plan's first wave is admitted by its approval, so this pauses only between two of its waves. */
+function pauseForReview(store: Store, runId: string, next: number): void {
+  const { admitted, settings } = store.runs.require(runId)
+  if (!settings.pauseAfterWave || settings.scheduling !== 'waves' || next <= admitted) return
+  store.runs.patch(runId, { paused: true })
+  recordEvent(store, { runId }, `Paused for review after wave ${next}.`)
+}
 
 /** Null until the wave is over. Waves complete in order, so it waits for earlier ones too. */
 export function waveResult(
@@ -60,16 +69,6 @@ export function waveResult(
   const failed = left.filter(({ state }) => state === 'failed').map(({ task }) => quoteTitle(task))
   if (failed.length > 0) return { state: 'failed', detail: `${listInProse(failed)} failed.` }
   return { state: left.length > 0 ? 'partial' : 'complete' }
-}
-
-/** Someone may have taken the name while the plan was in review. */
-async function createBranch(fleet: Fleet, runId: string): Promise<void> {
-  let run = fleet.store.runs.require(runId)
-  while ((await moveBranch(run.repo, run.branch, { from: null, to: run.head })).kind !== 'moved') {
-    run = fleet.store.runs.patch(runId, {
-      branch: await nameBranch(fleet.store, run.repo, run.title),
-    })
-  }
 }
 
 /** What has landed stays. The plan takes the place of everything else, in the waves that follow. */
@@ -90,7 +89,7 @@ function adoptPlan(store: Store, runId: string, plan: Plan, version: number | nu
   }
   store.runs.patch(runId, (run) => ({
     approved: version,
-    admitted: firstWave - 1,
+    admitted: firstWave,
     title: plan.title || run.title,
     approvedAt: run.approvedAt ?? Date.now(),
     predictedMs: run.predictedMs ?? predictDuration(store, plan, run.settings),

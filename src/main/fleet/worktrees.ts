@@ -89,15 +89,18 @@ export function releaseWorktree(fleet: Fleet, runId: string, user: string): void
   if (worktree) fleet.store.worktrees.patch(worktree.id, { user: null, at: null })
 }
 
-export async function deleteWorktree(fleet: Fleet, run: RunRow, row: WorktreeRow): Promise<void> {
-  const { store } = fleet
-  // Half deleted, it must neither be handed out nor pass for set up.
-  store.worktrees.patch(row.id, {
-    user: `${run.id}/deleting`,
+/** Half deleted, it must neither be handed out nor pass for set up. */
+export const condemnWorktree = ({ store }: Fleet, id: string): WorktreeRow =>
+  store.worktrees.patch(id, ({ runId }) => ({
+    user: `${runId}/deleting`,
     at: null,
     copied: false,
     setUpFor: null,
-  })
+  }))
+
+export async function deleteWorktree(fleet: Fleet, run: RunRow, row: WorktreeRow): Promise<void> {
+  const { store } = fleet
+  condemnWorktree(fleet, row.id)
   announce(
     fleet,
     run,

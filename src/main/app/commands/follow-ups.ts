@@ -3,7 +3,6 @@ import type { Handlers } from '../../../shared/contract.ts'
 import { InputError } from '../../../shared/input-error.ts'
 import { type PlanTask, planSchema } from '../../../shared/plan/schema.ts'
 import { count } from '../../../shared/plan/wording.ts'
-import { hasEnded } from '../../../shared/views/run.ts'
 import { approvedPlan, conductorState } from '../../fleet/conductor-state.ts'
 import { paragraphs } from '../../fleet/markdown.ts'
 import { addTask, isOpen, type NewTask, tasksOf, waveCountOf } from '../../fleet/tasks.ts'
@@ -11,18 +10,12 @@ import { isAncestor, resolveCommit } from '../../git/revisions.ts'
 import type { CommentRow, RunRow } from '../../store/rows/run.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
 import { type Context, decide, refuseIfCancelled, requireRun } from '../context.ts'
-import { requireSummary } from '../views/summary.ts'
 
-type Name =
-  | `run.${'requestChanges' | 'updateFromBase' | 'deliver' | 'report'}`
-  | `comment.${'list' | 'add' | 'remove'}`
+type Name = `run.${'requestChanges' | 'updateFromBase'}` | `comment.${'list' | 'add' | 'remove'}`
 
-/** What a conductor does with the work once there is some: comment, ask for more, deliver. */
+/** What a conductor does with the work once there is some: comment on it, and ask for more. */
 export function followUpHandlers(context: Context): Handlers<Name> {
   const { store } = context
-  const requireWork = (run: RunRow): void => {
-    if (run.head === run.base.commit) throw new InputError('Nothing has landed yet.')
-  }
   return {
     'comment.list': ({ runId }) => store.comments.of(runId),
     'comment.add'({ runId, comment }) {
@@ -72,30 +65,6 @@ export function followUpHandlers(context: Context): Handlers<Name> {
         return `Asked for an update from ${base.branch}.`
       })
     },
-
-    'run.deliver': ({ runId, method }) =>
-      decide(context, runId, (run) => {
-        requireWork(run)
-        if (!hasEnded(requireSummary(store, runId).status))
-          throw new InputError('The run is still at work. Let it end, or cancel it, first.')
-        if (run.delivery?.state === 'working') throw new InputError('A delivery is under way.')
-        store.runs.patch(runId, {
-          trouble: null,
-          delivery: { method, state: 'working', message: '', url: null, head: run.head },
-        })
-        return `Asked for a ${method.replace('-', ' ')}.`
-      }),
-
-    'run.report': ({ runId }) =>
-      decide(context, runId, (run) => {
-        requireWork(run)
-        if (run.report?.state === 'working') throw new InputError('The report is being written.')
-        store.runs.patch(runId, {
-          report: { state: 'working', id: randomUUID() },
-          reportedHead: run.head,
-        })
-        return 'Asked for a closing report.'
-      }),
   }
 }
 

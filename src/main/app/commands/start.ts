@@ -1,5 +1,3 @@
-import { randomBytes } from 'node:crypto'
-import { basename } from 'node:path'
 import type { CallInput, Handlers } from '../../../shared/contract.ts'
 import { InputError } from '../../../shared/input-error.ts'
 import type { Constraint } from '../../../shared/plan/constraints.ts'
@@ -12,13 +10,14 @@ import {
 } from '../../../shared/settings.ts'
 import { versionOf } from '../../conductor/state.ts'
 import { lookForProvider } from '../../fleet/agents/providers.ts'
-import { nameBranch } from '../../fleet/branch-name.ts'
+import { claimBranchName } from '../../fleet/branch-name.ts'
 import { conductorState } from '../../fleet/conductor-state.ts'
 import { readSettings } from '../../fleet/fleet.ts'
 import { checkPlan, listErrors } from '../../planning/check-plan.ts'
 import { specFromText, specTitle } from '../../planning/spec.ts'
 import type { RunRow } from '../../store/rows/run.ts'
-import { type Context, decide, requireRun } from '../context.ts'
+import { type Context, requireRun } from '../context.ts'
+import { newRun, recordRun } from '../new-run.ts'
 import { hasConsent, inspect, recordUse, requireProviders } from '../preflight.ts'
 
 type Start = Omit<CallInput<'run.start'>, 'brought'> & {
@@ -30,7 +29,7 @@ export const startHandlers = (context: Context): Handlers<'run.start' | 'run.aga
   'run.start': (input) => startRun(context, input),
 
   'run.again'({ runId, version }) {
-    const { repo, base, settings, commands } = requireRun(context, runId)
+    const { repo, base, settings, commandsAtStart } = requireRun(context, runId)
     const state = conductorState(context, runId)
     if (!state.versions[version - 1])
       throw new InputError(`There is no version ${version} of this plan.`)
@@ -43,7 +42,7 @@ export const startHandlers = (context: Context): Handlers<'run.start' | 'run.aga
       // An early version may not meet a later constraint.
       constraints: checkPlan(plan, state).ok ? state.constraints : [],
       settings: { ...settings, requireReview: true },
-      commands,
+      commands: commandsAtStart,
       consent: true,
     })
   },
@@ -78,22 +77,23 @@ async function startRun(context: Context, input: Start): Promise<{ runId: string
   const providers = await checkProviders(context, settings, plan, repo.root)
   const title = plan?.title || specTitle(spec)
 
-  const run = newRun({
-    title,
-    repo: { root: repo.root, commonDir: repo.commonDir },
-    base: { branch: view.branch, commit: view.commit },
-    branch: await nameBranch(store, repo, title),
-    settings,
-    commands,
-    preflight: [...providers, ...view.findings],
-    assumptions: input.brought?.assumptions ?? [],
-  })
-  store.atomically(() => {
+  const runId = await claimBranchName(store, repo, title, (branch) => {
+    const run = newRun({
+      title,
+      repo: { root: repo.root, commonDir: repo.commonDir },
+      base: { branch: view.branch, commit: view.commit },
+      branch,
+      settings,
+      commands,
+      preflight: [...providers, ...view.findings],
+      assumptions: input.brought?.assumptions ?? [],
+    })
     recordUse(store, repo.root, commands)
     recordRun(context, run, spec, { initialPlan: plan, constraints: input.constraints })
+    return run.id
   })
-  context.driver.adopt(run.id)
-  return { runId: run.id }
+  context.driver.adopt(runId)
+  return { runId }
 }
 
 const given = <Fields extends object>(fields: Fields | undefined): Partial<Fields> =>
@@ -136,81 +136,4 @@ async function checkProviders(
     ...spare.map((one) => lookForProvider(context, one, cwd)),
   ])
   return findings
-}
-
-type Particulars = Pick<
-  RunRow,
-  'title' | 'repo' | 'base' | 'branch' | 'settings' | 'commands' | 'preflight' | 'assumptions'
->
-
-export function newRun(particulars: Particulars): RunRow {
-  const id = randomBytes(5).toString('hex')
-  return {
-    id,
-    runId: id,
-    createdAt: Date.now(),
-    head: particulars.base.commit,
-    baseline: 'running',
-    baselineFailures: [],
-    trouble: null,
-    refineFailure: null,
-    paused: false,
-    cancelled: false,
-    replan: null,
-    first: false,
-    archived: false,
-    approved: null,
-    approvedAt: null,
-    predictedMs: null,
-    admitted: -1,
-    delivery: null,
-    report: null,
-    reportedHead: null,
-    ...particulars,
-  }
-}
-
-function recordRun(
-  context: Context,
-  run: RunRow,
-  spec: string,
-  seed: { initialPlan?: Plan; constraints?: Constraint[] },
-): void {
-  const { store, engine, conductor, surface } = context
-  const { id, title, createdAt, repo, base, settings, commands } = run
-  const {
-    minParallelizationScore,
-    maxRefinementIterations,
-    requireReview,
-    failurePolicy,
-    waveRetryLimit,
-  } = settings
-  const config = {
-    minParallelizationScore,
-    maxRefinementIterations,
-    requireReview,
-    failurePolicy,
-    waveRetryLimit,
-  }
-  const listed = {
-    id,
-    title,
-    createdAt,
-    repo: repo.root,
-    repoName: basename(repo.root),
-    archived: false,
-  }
-  store.index.add(
-    { ...listed, status: 'planning', headline: '', settled: false, attention: null, endedAt: null },
-    spec,
-  )
-  store.runs.put(run)
-  decide(context, id, () => {
-    engine.start(
-      conductor,
-      { ...seed, config, agents: settings.agents, protect: commands.protect, takenIds: [] },
-      { id, by: surface },
-    )
-    return `Started the run from ${base.branch ?? 'a detached HEAD'} at ${base.commit.slice(0, 7)}.`
-  })
 }

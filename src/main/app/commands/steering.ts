@@ -22,8 +22,8 @@ export function steeringHandlers(context: Context): Handlers<Steering> {
   const statusOf = (runId: string): RunStatus => requireSummary(store, runId).status
   return {
     'run.pause': ({ runId }) =>
-      decide(context, runId, () => {
-        if (hasEnded(statusOf(runId)))
+      decide(context, runId, ({ delivery }) => {
+        if (hasEnded(statusOf(runId)) && delivery?.state !== 'working')
           throw new InputError('The run has ended, so there is nothing to pause.')
         return pauseRun(store, runId)
       }),

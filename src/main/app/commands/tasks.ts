@@ -180,6 +180,8 @@ function goOn(task: TaskRow, note: string | null): Partial<TaskRow> {
   return {
     notes,
     hold: null,
+    // A note is for the agent, so it gets a turn before the person's work goes to the gate.
+    handedBack: task.handedBack && !note,
     state: isOpen(task) ? task.state : 'queued',
     why: task.state === 'skipped' ? null : task.why,
   }

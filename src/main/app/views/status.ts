@@ -31,7 +31,9 @@ export function standingOf(situation: Situation, conductor: Run, settled: boolea
       headline: delivered(situation) ?? (rejected ? 'Plan rejected' : 'Cancelled'),
     }
   }
-  if (run.approved !== null && !run.replan && hasEnded(conductor) && !canGoOn(situation))
+  // A task that is retried, and fails again, halts a graph that has already moved on to a later wave.
+  const isOver = hasEnded(conductor) || (settled && Number.isFinite(situation.failedWave))
+  if (run.approved !== null && !run.replan && isOver && !canGoOn(situation))
     return ending(situation)
   if (run.trouble) return { status: 'paused', headline: run.trouble.title }
   if (run.paused)

@@ -1,23 +1,26 @@
+import { listInProse } from '../../../shared/plan/wording.ts'
 import type { Delivery } from '../../../shared/views/run.ts'
+import { messageOf } from '../../engine/errors.ts'
 import { advanceBase } from '../../git/advance-base.ts'
 import { makeDeliveryCommit } from '../../git/delivery-commit.ts'
 import { openPullRequest } from '../../git/pull-request.ts'
 import { pushBranch } from '../../git/push.ts'
 import { resolveCommit, treeOf } from '../../git/revisions.ts'
-import { listInProse } from '../../../shared/plan/wording.ts'
-import { messageOf } from '../../engine/errors.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import { describeFailure } from '../checks/execute.ts'
 import { onCommit, proveCommit } from '../checks/run-checks.ts'
 import { setUp } from '../checks/set-up.ts'
 import { recordEvent } from '../events.ts'
 import type { Fleet } from '../fleet.ts'
+import type { Control } from '../halts.ts'
 import { reconcileHead } from '../landing/head.ts'
 import { commitMessage, pullRequestBody } from './describe.ts'
 
 type Outcome = Pick<Delivery, 'state' | 'message'> & Partial<Pick<Delivery, 'url'>>
 
 const refused = (message: string): Outcome => ({ state: 'refused', message })
+
+const STOPPED = refused('It was stopped before anything changed.')
 
 /** Carries out the delivery that the run's row asks for. A refusal changes nothing. */
 export async function deliver(
@@ -48,6 +51,9 @@ async function attempt(
   method: Delivery['method'],
   signal: AbortSignal,
 ): Promise<Outcome> {
+  // Pausing a run that has ended, as Ctrl-C does, can only mean its delivery.
+  const halted = (): boolean => fleet.store.runs.require(run.id).paused
+  if (halted()) return STOPPED
   const { branch } = run.base
   if (branch === null) {
     return refused(
@@ -57,7 +63,7 @@ async function attempt(
   if (method === 'pull-request') return propose(fleet, run, branch)
   // The base may move again while the checks run.
   for (;;) {
-    const outcome = await merge(fleet, run, { branch, method }, signal)
+    const outcome = await merge(fleet, run, { branch, method }, { signal, halted })
     if (outcome) return outcome
   }
 }
@@ -66,13 +72,13 @@ async function merge(
   fleet: Fleet,
   run: RunRow,
   { branch, method }: { branch: string; method: 'merge' | 'squash' },
-  signal: AbortSignal,
+  control: Control,
 ): Promise<Outcome | null> {
   const env = await fleet.env
   const base = await resolveCommit(run.repo, `refs/heads/${branch}`)
   if (base === null)
     return refused(`The base branch ${branch} no longer exists. The work is on ${run.branch}.`)
-  const bench = { run, stage: 'delivery' as const, tasks: [], signal, halted: () => false }
+  const bench = { ...control, run, stage: 'delivery' as const, tasks: [] }
 
   const made = await onCommit(fleet, bench, run.head, async (lent) => {
     // The user's hooks may need what set-up installs. If that fails, so will they, in their own words.
@@ -95,6 +101,7 @@ async function merge(
     return refused(`${branch} has moved, and conflicts in ${listInProse(made.paths)}. ${advice}`)
 
   const judgement = await proveCommit(fleet, bench, made)
+  if (judgement.kind === 'halted' || control.halted()) return STOPPED
   if (judgement.kind === 'failed') {
     return refused(
       `${describeFailure(judgement.failure)} on the merge with ${branch}, which is unchanged. ${advice}`,

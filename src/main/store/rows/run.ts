@@ -25,6 +25,8 @@ export const runRowSchema = z.object({
   head: z.string(),
   settings: runSettingsSchema,
   commands: commandsSchema,
+  /** Before any check was dropped or any command allowed, which holds for this run alone. */
+  commandsAtStart: commandsSchema,
   preflight: z.array(findingSchema),
   assumptions: z.array(z.string()),
 

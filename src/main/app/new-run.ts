@@ -1,0 +1,84 @@
+import { randomBytes } from 'node:crypto'
+import { basename } from 'node:path'
+import type { Constraint } from '../../shared/plan/constraints.ts'
+import type { Plan } from '../../shared/plan/schema.ts'
+import type { RunRow } from '../store/rows/run.ts'
+import { type Context, decide } from './context.ts'
+
+type Particulars = Pick<
+  RunRow,
+  'title' | 'repo' | 'base' | 'branch' | 'settings' | 'commands' | 'preflight' | 'assumptions'
+>
+
+export function newRun(particulars: Particulars): RunRow {
+  const id = randomBytes(5).toString('hex')
+  return {
+    id,
+    runId: id,
+    createdAt: Date.now(),
+    head: particulars.base.commit,
+    commandsAtStart: particulars.commands,
+    baseline: 'running',
+    baselineFailures: [],
+    trouble: null,
+    refineFailure: null,
+    paused: false,
+    cancelled: false,
+    replan: null,
+    first: false,
+    archived: false,
+    approved: null,
+    approvedAt: null,
+    predictedMs: null,
+    admitted: -1,
+    delivery: null,
+    report: null,
+    reportedHead: null,
+    ...particulars,
+  }
+}
+
+export function recordRun(
+  context: Context,
+  run: RunRow,
+  spec: string,
+  seed: { initialPlan?: Plan; constraints?: Constraint[] },
+): void {
+  const { store, engine, conductor, surface } = context
+  const { id, title, createdAt, repo, base, settings, commands } = run
+  const {
+    minParallelizationScore,
+    maxRefinementIterations,
+    requireReview,
+    failurePolicy,
+    waveRetryLimit,
+  } = settings
+  const config = {
+    minParallelizationScore,
+    maxRefinementIterations,
+    requireReview,
+    failurePolicy,
+    waveRetryLimit,
+  }
+  const listed = {
+    id,
+    title,
+    createdAt,
+    repo: repo.root,
+    repoName: basename(repo.root),
+    archived: false,
+  }
+  store.index.add(
+    { ...listed, status: 'planning', headline: '', settled: false, attention: null, endedAt: null },
+    spec,
+  )
+  store.runs.put(run)
+  decide(context, id, () => {
+    engine.start(
+      conductor,
+      { ...seed, config, agents: settings.agents, protect: commands.protect, takenIds: [] },
+      { id, by: surface },
+    )
+    return `Started the run from ${base.branch ?? 'a detached HEAD'} at ${base.commit.slice(0, 7)}.`
+  })
+}

@@ -1,0 +1,58 @@
+import { mkdtempSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import { deleteSpareWorktrees } from '../fleet/clean-up.ts'
+import { type Fleet, jobFolder, readSettings } from '../fleet/fleet.ts'
+import { stop } from '../process/supervisor.ts'
+import { openDatabase } from '../store/database.ts'
+import { openStore } from '../store/store.ts'
+import { newRun } from './new-run.ts'
+import type { Preflight } from './preflight.ts'
+
+/** Runs number their worktrees from 1, so commands here share no port or database with theirs. */
+const SLOT = '0'
+
+/** Lends a run on a store in memory, so that none is left in the user's list. Only its proofs are kept. */
+export async function withScratchRun<Result>(
+  real: Fleet,
+  { repo, view: { commands, branch, commit } }: Preflight,
+  work: (fleet: Fleet, runId: string) => Promise<Result>,
+): Promise<Result> {
+  const run = newRun({
+    title: '',
+    branch: '',
+    repo: { root: repo.root, commonDir: repo.commonDir },
+    base: { branch, commit },
+    settings: readSettings(real.store).run,
+    commands,
+    preflight: [],
+    assumptions: [],
+  })
+  const database = openDatabase(':memory:')
+  const store = { ...openStore(database), proofs: real.store.proofs, locks: real.store.locks }
+  const fleet = { ...real, store, home: mkdtempSync(join(real.home, 'doctor-')) }
+  const listed = { ...run, repo: '', repoName: '', headline: '', attention: null, endedAt: null }
+  store.index.add({ ...listed, status: 'planning', settled: false }, '')
+  store.runs.put(run)
+  store.worktrees.put({
+    id: SLOT,
+    runId: run.id,
+    user: null,
+    at: null,
+    copied: false,
+    setUpFor: null,
+  })
+  // There is no queue here to wait in.
+  store.changes.on('change', () => {
+    for (const slot of store.slots.all())
+      queueMicrotask(() => store.slots.get(slot.id) && store.slots.put({ ...slot, granted: true }))
+  })
+  try {
+    return await work(fleet, run.id)
+  } finally {
+    await Promise.all(store.checks.all().map((check) => stop(jobFolder(fleet, check))))
+    await deleteSpareWorktrees(fleet, run.id)
+    await rm(fleet.home, { recursive: true, force: true })
+    database.close()
+  }
+}
