@@ -1,14 +1,15 @@
-import { writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync, writeFileSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
 import { expect, onTestFinished } from 'vitest'
 import { readCalls } from '../../src/main/agents/scripted/calls.ts'
 import { scriptedEnvironment } from '../../src/main/agents/scripted/environment.ts'
 import type { Rule, Scenario, Step, Turn } from '../../src/main/agents/scripted/scenario.ts'
 import type { App, AppOptions } from '../../src/main/app/app.ts'
 import { openApp } from '../../src/main/app/open-app.ts'
-import type { CallInput } from '../../src/shared/contract.ts'
+import type { AppCall, CallInput } from '../../src/shared/contract.ts'
 import type { ReviewAnswer } from '../../src/shared/views/review.ts'
-import type { RunView } from '../../src/shared/views/run.ts'
+import type { Delivery, RunView } from '../../src/shared/views/run.ts'
+import type { TaskStatus } from '../../src/shared/views/task.ts'
 import {
   createRepository,
   isolatedGit,
@@ -52,9 +53,11 @@ export function gate() {
   const file = join(temporaryFolder(), 'open')
   return {
     step: { waitFor: file },
-    shell: `until [ -e '${file}' ]; do sleep 0.02; done`,
+    shell: `touch '${file}.reached'; until [ -e '${file}' ]; do sleep 0.02; done`,
     file,
     open: () => writeFileSync(file, ''),
+    /** Waits until a command has come to `shell`. */
+    reached: () => expect.poll(() => existsSync(`${file}.reached`)).toBe(true),
   }
 }
 
@@ -64,6 +67,8 @@ interface Options {
   rules?: Rule[]
   accounts?: Scenario['accounts']
   repo?: TestRepository
+  /** A folder of programs that come first on the PATH. */
+  tools?: string
   /** In place of the scripted agent's. */
   env?: NodeJS.ProcessEnv
 }
@@ -79,7 +84,7 @@ export async function setUpApp({
   const script = temporaryFolder()
   const scenario = { accounts, rules: [...rules, forTask('*', [write('{{task}}.txt')])] }
   const env = options.env ?? {
-    PATH: process.env.PATH,
+    PATH: [options.tools, process.env.PATH].filter(Boolean).join(delimiter),
     HOME: temporaryFolder(),
     ...isolatedGit,
     ...scriptedEnvironment(scenario, script),
@@ -99,6 +104,8 @@ export async function setUpApp({
     open,
     calls: (task?: string) =>
       readCalls(script).filter((call) => task === undefined || call.task === task),
+    /** The worktrees that git knows of, other than the user's checkout. */
+    worktrees: () => repo.git('worktree', 'list').split('\n').slice(1),
     async restart(agents: 'leave' | 'stop' = 'leave') {
       await world.app.close({ agents })
       world.app = await open()
@@ -120,9 +127,27 @@ export async function setUpApp({
 
   function handleOn(runId: string) {
     const get = () => world.app.call('run.get', { runId })
-    return {
+    const worktree = async (taskId: string) =>
+      (await world.app.call('task.get', { runId, taskId })).worktree ?? ''
+    const handle = {
       runId,
       get,
+      worktree,
+      do: <Name extends AppCall>(name: Name, input?: Omit<CallInput<Name>, 'runId'>) =>
+        world.app.call(name, { runId, ...input } as never),
+      comment: (path: string, text: string) =>
+        world.app.call('comment.add', {
+          runId,
+          comment: { path, text, line: 1, side: 'new', quote: 'the first line' },
+        }),
+      untilTask: (id: string, status: TaskStatus): Promise<RunView> =>
+        handle.until((run) => statuses(run)[id] === status),
+      async untilWritten(id: string, path: string) {
+        await handle.untilTask(id, 'running')
+        await expect
+          .poll(async () => existsSync(join((await worktree(id)) || home, path)))
+          .toBe(true)
+      },
       at: (taskId: string) => ({ runId, taskId }),
       settled: () => world.app.follow(runId),
       task: async (id: string) => (await get()).tasks.find((task) => task.id === id),
@@ -133,6 +158,10 @@ export async function setUpApp({
           .toSatisfy((value) => value !== run)
         return run
       },
+      async deliver(method: Delivery['method']) {
+        await world.app.call('run.deliver', { runId, method })
+        return (await world.app.follow(runId)).delivery
+      },
       async answer(answer: ReviewAnswer) {
         const { reviewId } = await world.app.follow(runId)
         await world.app.call('run.review', { runId, reviewId: reviewId ?? 'none', answer })
@@ -142,6 +171,7 @@ export async function setUpApp({
       files: async () => repo.git('ls-tree', '-r', '--name-only', (await get()).branch).split('\n'),
       show: async (path: string) => repo.git('show', `${(await get()).branch}:${path}`),
     }
+    return handle
   }
   return Object.assign(world, { handleOn })
 }
