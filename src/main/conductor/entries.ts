@@ -9,8 +9,12 @@ import { attemptWave, type ConductorState, type Domain } from './state.ts'
 export interface ConductorEntries<D extends Domain = Domain> {
   /** Awaits a wave again, as a new attempt. By default it has no automatic retry left. */
   awaitWave: { waveIndex: number; waveCount?: number; retriesSpent?: number }
-  /** Plans the rest anew. `input` is merged into the run's. */
-  replan: ConstraintChange<D['constraint']> & { note?: string; input?: Partial<D['input']> }
+  /** Plans the rest anew. `input` is merged into the run's, and `requireReview` replaces its own. */
+  replan: ConstraintChange<D['constraint']> & {
+    note?: string
+    input?: Partial<D['input']>
+    requireReview?: boolean
+  }
   /** Gives up a refinement that failed or is parked, and reviews the versions that there are. */
   review: undefined
 }
@@ -56,9 +60,11 @@ export const entries = (
     z.strictObject({
       note: z.string().optional(),
       input: z.looseObject({}).optional(),
+      requireReview: z.boolean().optional(),
       ...constraintFields(options),
     }),
-    (state, { note = null, input, ...change }) => ({
+    (state, { note = null, input, requireReview = state.config.requireReview, ...change }) => ({
+      config: { ...state.config, requireReview },
       input: { ...state.input, ...input },
       constraints: changeConstraints(state.constraints, change),
       replan: { basedOn: state.approved ?? state.replan?.basedOn ?? null, note },

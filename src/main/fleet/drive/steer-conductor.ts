@@ -29,7 +29,10 @@ export function steerConductor(
   if (run.replan) {
     const takenIds = tasks.flatMap(({ state, task }) => (state === 'landed' ? task.id : []))
     const input = { takenIds, agents: run.settings.agents }
-    if (quiet && reenter('replan', { note: run.replan.note ?? undefined, input })) {
+    if (
+      quiet &&
+      reenter('replan', { note: run.replan.note ?? undefined, input, requireReview: true })
+    ) {
       store.runs.patch(run.id, { replan: null, approved: null })
     }
   } else if (conductor.status === 'waiting') {
