@@ -7,7 +7,7 @@ export interface Campaign {
   kills: number
   /** Runs at a time. Each spends much of its time waiting, so it pays to have more than cores. */
   parallel: number
-  /** The most updates that the app gets to publish between a start and its kill. */
+  /** The most updates that the app gets to publish before a kill, while the run is getting on. */
   reach: number
   onRun?: (line: string) => void
 }
@@ -18,6 +18,8 @@ export interface Results {
   failures: string[]
 }
 
+/** A check that is cut short starts over, so a run that is stuck at one is given longer and longer. */
+const GROWTH = 1.4
 const MAX_DELAY_MS = 80
 const SHARE_WITH_GIT = 1 / 3
 
@@ -34,7 +36,10 @@ export async function runCampaign({ seed, kills, parallel, reach, onRun }: Campa
       let lives = 0
       try {
         const trial = await runTrial(
-          () => (struck < kills ? killOf(`${seed}/${name}/${lives++}`, reach) : undefined),
+          (fruitless) =>
+            struck < kills
+              ? killOf(`${seed}/${name}/${lives++}`, reach * GROWTH ** fruitless)
+              : undefined,
           () => struck++,
         )
         assert.deepEqual(trial.calls, undisturbed.calls, 'the agent calls differ')

@@ -16,7 +16,7 @@ const { undisturbed, trials, failures } = await runCampaign({
   seed,
   kills: Number(wanted),
   parallel: 2 * availableParallelism(),
-  reach: 8,
+  reach: 6,
   onRun: console.error,
 })
 

@@ -38,9 +38,12 @@ const { scriptedEnvironment } = await importBuilt<
   typeof import('../../src/main/agents/scripted/environment.ts')
 >('agents/scripted/environment.js')
 
-/** One whole run, killed for as long as `nextKill` gives a moment. It throws if a promise is broken. */
+/**
+ * One whole run, killed for as long as `nextKill` gives a moment. That is told how many starts in
+ * a row have found the run no further on. Throws if a promise is broken.
+ */
 export async function runTrial(
-  nextKill: () => Kill | undefined,
+  nextKill: (fruitless: number) => Kill | undefined,
   onKill: () => void = () => {},
 ): Promise<Trial> {
   const repo = createRepository(FILES)
@@ -62,12 +65,20 @@ export async function runTrial(
 
   const kills: Trial['kills'] = []
   let run: RunView | undefined
+  let standing = ''
+  let fruitless = 0
   try {
     while (!run) {
-      const planned = nextKill()
+      const planned = nextKill(fruitless)
       const life = await live(args, env, planned)
       const previous = kills.at(-1)
       if (previous) previous.phases = phasesOf(life.found)
+      const found = JSON.stringify([
+        life.found?.status,
+        life.found?.tasks.map(({ label }) => label),
+      ])
+      fruitless = found === standing ? fruitless + 1 : 0
+      standing = found
       run = life.ended
       if (run || !planned) continue
       kills.push({ withGit: planned.withGit, phases: [] })
