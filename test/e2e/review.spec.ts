@@ -123,7 +123,7 @@ test('versions are explained and compared, and an older one is approved and run'
   await button('Outcome').click()
   const outcome = page.getByRole('region', { name: 'Predicted against actual' })
   await expect(outcome).toContainText(/No forecast.*4 changed/)
-  await expect(outcome.getByRole('row', { name: /Manual/ })).toContainText('1 changed, 1 planned')
+  await expect(outcome.getByRole('row', { name: /Manual/ })).toContainText('1 / 1')
   await expectAccessible(page)
 
   await button('New run from version 1').click()
@@ -225,8 +225,14 @@ test('edits by mouse are scored at once, undone, and kept over a crash', async (
   const after = screenOf(again.page)
   await expect(after.box).toHaveValue('do not tou')
   await expect(after.score).toContainText(/^67/)
+  await after.box.fill('do not touch docs.txt')
+  await expect(after.panel.getByRole('checkbox', { name: /^Only for/ })).not.toBeChecked()
+  await after.box.press('Enter')
+  await expect(after.button('Refine')).toBeDisabled()
   await after.button('Save as version 2').click()
   await expect(after.button('Edit plan')).toBeVisible()
+  await expect(after.button('Refine')).toBeEnabled()
+  await expect(after.card('docs')).toContainText('invalid')
 
   const file = join(sandbox.folder, 'plan.json')
   sandbox.native.answer(file)
@@ -309,7 +315,7 @@ test('a plan of 200 tasks is searched, and scored for other numbers of agents', 
   await expect(panel).toContainText('Every task has size M.')
   await button('Other numbers of agents').click()
   await button('Use 8 agents').click()
-  await expect(panel.getByRole('row', { name: '8 100 in use' })).toBeVisible()
+  await expect(panel.getByRole('row', { name: '8 100 8.0× in use' })).toBeVisible()
 
   await expect(card('t199')).toHaveCount(0)
   await page.keyboard.press('ControlOrMeta+f')

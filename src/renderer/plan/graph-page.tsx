@@ -43,7 +43,7 @@ export function GraphPage({ review }: { review: Review }): ReactNode {
   const searchable = plan.tasks.length >= FEWEST_TO_SEARCH
   return (
     <>
-      <div className="flex shrink-0 flex-wrap items-center gap-x-2 gap-y-1 px-5 pt-2 empty:pt-1">
+      <div className="@container flex shrink-0 flex-wrap items-center gap-x-2 gap-y-1 px-5 pt-2 empty:pt-1">
         {others.length > 0 && (
           <label className="flex items-center gap-2 whitespace-nowrap text-dim">
             Changes since
@@ -89,13 +89,14 @@ function Summary({
   onList: (listed: boolean) => void
 }): ReactNode {
   const chips = summarize(diff)
-  if (chips.length === 0) return <span className="text-sm text-dim">No changes</span>
+  const total = chips.reduce((sum, { amount }) => sum + amount, 0)
+  if (total === 0) return <span className="text-sm text-dim">No changes</span>
   return (
     <button
       type="button"
       aria-expanded={listed}
       title="List the changes"
-      className="group flex h-7.5 min-w-64 flex-1 items-center gap-1 rounded-md"
+      className="group flex h-7.5 min-w-46 flex-1 items-center gap-1 rounded-md"
       onClick={() => onList(!listed)}
     >
       {/* Chips that do not fit drop out whole. The gravest come first, and the list has them all. */}
@@ -106,11 +107,8 @@ function Summary({
           </Chip>
         ))}
       </span>
-      <span className="ml-auto flex shrink-0 items-center gap-0.5 pl-1 text-sm text-dim group-hover:text-text">
-        {count(
-          chips.reduce((sum, { amount }) => sum + amount, 0),
-          'change',
-        )}
+      <span className="ml-auto flex shrink-0 items-center gap-1 pl-1 text-sm text-dim group-hover:text-text">
+        {total} <span className="@max-lg:sr-only">{total === 1 ? 'change' : 'changes'}</span>
         <ChevronDown className={cx('size-3.5', listed && 'rotate-180')} />
       </span>
     </button>

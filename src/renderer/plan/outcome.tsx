@@ -30,17 +30,17 @@ export function Outcome({ run, view }: { run: RunView; view: PlanView }): ReactN
           : 'Not finished',
       predicted: predictedMs
         ? `Predicted ${formatRange(predictedMs)}`
-        : 'No forecast: there was no history yet',
+        : 'No forecast, for lack of history',
     },
     {
       name: 'Files',
       actual: `${changed.size} changed`,
-      predicted: `${count(new Set([...writes.values()].flat()).size, 'path')} planned; ${undeclared.size} changed outside a task’s own`,
+      predicted: `${count(new Set([...writes.values()].flat()).size, 'path')} planned, ${undeclared.size} unplanned`,
     },
     {
       name: 'Conflicts',
       actual: String(sum(tasks.map(({ conflicts }) => conflicts))),
-      predicted: 'None predicted: writers of a file take turns',
+      predicted: 'None predicted',
     },
   ]
   return (
@@ -61,7 +61,7 @@ export function Outcome({ run, view }: { run: RunView; view: PlanView }): ReactN
       <table className="mt-4 w-full max-w-4xl text-left [&_:is(td,th)]:py-1.5 [&_:is(td,th)]:pr-3 [&_:is(td,th)]:align-baseline">
         <thead className="caption">
           <tr>
-            {['Task', 'Size', 'Took', 'Files', 'Conflicts'].map((heading) => (
+            {['Task', 'Size', 'Took', 'Files / planned', 'Conflicts'].map((heading) => (
               <th key={heading} scope="col">
                 {heading}
               </th>
@@ -87,9 +87,7 @@ export function Outcome({ run, view }: { run: RunView; view: PlanView }): ReactN
               </td>
               <td>
                 {task.files.length}{' '}
-                <span className="text-dim">
-                  changed, {writes.get(task.id)?.length ?? 0} planned
-                </span>
+                <span className="text-dim">/ {writes.get(task.id)?.length ?? 0}</span>
                 {task.undeclared.map((file) => (
                   <p key={file} className="text-sm text-waiting">
                     not planned: <Code>{file}</Code>

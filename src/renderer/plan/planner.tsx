@@ -37,10 +37,14 @@ export function Planner({ run }: { run: RunView }): ReactNode {
         />
       )}
       {run.status === 'planning' && call.endedAt === null && (
-        <StatusLabel status="planning">The planner is at work</StatusLabel>
+        <StatusLabel status="planning">working</StatusLabel>
       )}
       {cancel}
     </>
   )
-  return <Transcript call={call} toolbar={toolbar} />
+  return (
+    <div className="flex min-h-0 flex-1 flex-col px-1">
+      <Transcript call={call} toolbar={toolbar} />
+    </div>
+  )
 }

@@ -65,7 +65,7 @@ export function Toolbar({ review, page, onPage }: ToolbarProps): ReactNode {
       </Menu>
       {open && (
         <Button onClick={editing ? () => discard(review) : edit}>
-          {!editing ? 'Edit plan' : review.edits.unsaved ? 'Discard edits' : 'Stop editing'}
+          {!editing ? 'Edit plan' : review.edits.unsaved ? 'Discard' : 'Done'}
         </Button>
       )}
     </div>

@@ -1,3 +1,4 @@
+import { validatePlan } from '../../shared/plan/validate.ts'
 import type { ReviewAnswer } from '../../shared/views/review.ts'
 import { useCommand } from '../state/use-command.ts'
 import type { Review } from './use-review.ts'
@@ -13,7 +14,7 @@ export type Answers = Record<'approve' | 'refine' | 'save' | 'reject', Answer>
 
 /** Each answer names the version on screen and the review that it answers, so a stale one is refused. */
 export function useAnswers(review: Review): Answers {
-  const { run, version, plan, errors, open, edits, feedback } = review
+  const { run, view, version, plan, errors, open, edits, feedback } = review
   const [send, sending] = useCommand('run.review')
   const { constraints, pending, changedAnswers } = feedback
   const typed = pending ? [pending] : []
@@ -27,6 +28,17 @@ export function useAnswers(review: Review): Answers {
       return reply
     },
   })
+
+  // A new constraint that the plan breaks stays unsent, or edits could be neither saved nor refined.
+  const broken = edits.unsaved && errors.length > 0
+  const savable = constraints.filter(
+    (one) =>
+      !broken ||
+      view.constraints.includes(one) ||
+      validatePlan(plan, { constraints: [one] }).length === 0,
+  )
+  const unsavable =
+    broken && validatePlan(plan, { constraints: savable, protect: run.commands.protect }).length > 0
 
   const invalid = errors.length > 0 && 'The plan is invalid. Edit or refine it first.'
   return {
@@ -54,7 +66,7 @@ export function useAnswers(review: Review): Answers {
       feedback.clear,
       edits.unsaved && 'Save or discard your edits before refining.',
     ),
-    save: answer({ action: 'edit', plan, constraints }, edits.clear, invalid),
+    save: answer({ action: 'edit', plan, constraints: savable }, edits.clear, unsavable && invalid),
     reject: answer({ action: 'reject' }, review.reset),
   }
 }

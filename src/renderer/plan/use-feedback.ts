@@ -8,8 +8,9 @@ interface Unsent {
   added: Constraint[]
   removed: string[]
   typed: string
-  /** The task that the typed constraint is about. */
+  /** The task that was selected when the typing began, and whether the constraint is for it alone. */
   about: string | null
+  only?: boolean
   /** By the text of the question. */
   answers: [string, string][]
 }
@@ -26,7 +27,9 @@ export interface Feedback {
   pending: Constraint | null
   typed: string
   about: string | null
-  type: (text: string, about: string | null) => void
+  type: (text: string, selected: string | null) => void
+  /** Narrows the typed constraint to a task, or widens it to the whole plan. */
+  scope: (taskId: string, only: boolean) => void
   addPending: () => void
   /** Null removes it. */
   replace: (old: Constraint, next: Constraint | null) => void
@@ -41,7 +44,7 @@ export interface Feedback {
 /** What the conductor has to say about a plan and has not sent yet. It outlives a restart. */
 export function useFeedback(runId: string, saved: Constraint[], plan: Plan): Feedback {
   const [unsent, setUnsent] = useDraft(runId, 'plan-feedback', NOTHING)
-  const { added, removed, typed, about } = unsent
+  const { added, removed, typed, about, only } = unsent
   const update = (fields: Partial<Unsent>): void => setUnsent((last) => ({ ...last, ...fields }))
 
   const constraints = useMemo(() => {
@@ -50,10 +53,12 @@ export function useFeedback(runId: string, saved: Constraint[], plan: Plan): Fee
       ...new Map([...kept, ...added].map((constraint) => [keyOf(constraint), constraint])).values(),
     ]
   }, [saved, added, removed])
-  const pending = useMemo(
-    () => (typed.trim() ? parseConstraint(typed, about) : null),
-    [typed, about],
-  )
+  const pending = useMemo(() => {
+    if (typed.trim() === '') return null
+    const constraint = parseConstraint(typed)
+    // A protection must never be narrowed merely because a task happened to be selected.
+    return { ...constraint, taskId: (only ?? constraint.protect.length === 0) ? about : null }
+  }, [typed, about, only])
   const answers = new Map(unsent.answers)
 
   return {
@@ -61,7 +66,9 @@ export function useFeedback(runId: string, saved: Constraint[], plan: Plan): Fee
     pending,
     typed,
     about,
-    type: (text, taskId) => update({ typed: text, about: taskId }),
+    type: (text, selected) =>
+      update(typed === '' ? { typed: text, about: selected, only: undefined } : { typed: text }),
+    scope: (taskId, narrow) => update({ about: taskId, only: narrow }),
     addPending() {
       if (pending) update({ added: [...added, pending], typed: '', about: null })
     },

@@ -56,7 +56,7 @@ export function TaskCard({
       className={cx(
         'relative flex size-full scroll-m-12 rounded-lg border px-2.5 text-left outline-offset-2 select-none',
         compact ? 'items-center gap-1.5' : 'flex-col py-2',
-        BORDERS[tone],
+        BORDERS[selected ? 'accent' : tone],
         selected
           ? 'bg-[color-mix(in_srgb,var(--accent)_9%,var(--card))] ring-[1.5px] ring-accent'
           : 'bg-card',

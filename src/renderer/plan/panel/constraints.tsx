@@ -27,8 +27,7 @@ export function Constraints({ review, task, refine }: ConstraintsProps): ReactNo
   useAction('plan.constrain', open && (() => box.current?.focus()))
   const titleOf = (id: string): string => visible(graph.nodes.get(id)?.task.title ?? id)
   // What is half typed stays about its own task when another is selected.
-  const about = typed === '' ? (task?.id ?? null) : feedback.about
-  const subject = about ?? task?.id
+  const subject = feedback.about ?? task?.id
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
@@ -89,7 +88,7 @@ export function Constraints({ review, task, refine }: ConstraintsProps): ReactNo
           placeholder={`Tell the planner what to change${task ? ' in this task' : ''}…`}
           className="field-sizing-content max-h-24 [@media(height>=800px)]:min-h-14"
           value={typed}
-          onChange={({ target }) => feedback.type(target.value, about)}
+          onChange={({ target }) => feedback.type(target.value, task?.id ?? null)}
           onKeyDown={onKeyDown}
         />
       )}
@@ -109,8 +108,8 @@ export function Constraints({ review, task, refine }: ConstraintsProps): ReactNo
         <Checkbox
           className="text-sm"
           label={`Only for “${titleOf(subject)}”`}
-          checked={about !== null}
-          onChange={(only) => feedback.type(typed, only ? subject : null)}
+          checked={pending.taskId !== null}
+          onChange={(only) => feedback.scope(subject, only)}
         />
       )}
       {edited && (

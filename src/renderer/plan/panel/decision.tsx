@@ -20,7 +20,7 @@ export function Decision({ review, answers }: { review: Review; answers: Answers
   // With words for the planner on screen, sending them is the likelier wish.
   const wantsRefining = feedback.pending !== null || feedback.changedAnswers.length > 0
   const obstacle = open
-    ? (approve.obstacle ?? (wantsRefining ? refine.obstacle : undefined))
+    ? ((wantsRefining ? refine.obstacle : undefined) ?? approve.obstacle)
     : 'This version is from before the re-plan.'
   const label = edits.unsaved
     ? 'Approve with edits'

@@ -13,11 +13,17 @@ import type { Review } from '../use-review.ts'
 
 const AGENT_COUNTS = [1, 2, 3, 4, 6, 8]
 
-/** The score and the time for each number of agents. Without any history there is no time. */
-function useEstimates(
-  { run, view, graph }: Review,
-  all: boolean,
-): { agents: number; score: number | null; time: string | null }[] {
+interface Estimate {
+  agents: number
+  score: number | null
+  /** Shown because the score alone favours one agent, with which nothing can be saved or lost. */
+  speedUp: number
+  /** Null without any history. */
+  time: string | null
+}
+
+/** For the run's number of agents, or for `all` the usual ones too. */
+function useEstimates({ run, view, graph, score: { work } }: Review, all: boolean): Estimate[] {
   const { agents: chosen, scheduling } = run.settings
   const cap = useConsole((state) => state.settings.maxAgents)
   const { pace } = view
@@ -30,10 +36,11 @@ function useEstimates(
           return {
             agents,
             score: all ? scoreGraph(graph, agents).parallelizationScore : null,
+            speedUp: work / (time || 1),
             time: pace && formatRange({ low: time * pace.low, high: time * pace.high }),
           }
         }),
-    [graph, chosen, all, cap, scheduling, pace],
+    [graph, work, chosen, all, cap, scheduling, pace],
   )
 }
 
@@ -76,18 +83,18 @@ export function Forecast({ review }: { review: Review }): ReactNode {
             <tr className="*:font-normal">
               <th scope="col">Agents</th>
               <th scope="col">Score</th>
-              {view.pace && <th scope="col">Time</th>}
+              <th scope="col">{view.pace ? 'Time' : 'Speed-up'}</th>
               <td />
             </tr>
           </thead>
           <tbody>
-            {estimates.map(({ agents, score, time: range }) => (
+            {estimates.map(({ agents, score, speedUp, time: range }) => (
               <tr key={agents} className="h-7 border-t">
                 <th scope="row" className="font-normal">
                   {agents}
                 </th>
                 <td>{score}</td>
-                {range && <td className="text-sm">{range}</td>}
+                <td>{range ?? `${speedUp.toFixed(1)}×`}</td>
                 <td className="text-right text-sm text-dim">
                   {agents === run.settings.agents ? (
                     <span className="px-2 text-accent">in use</span>
