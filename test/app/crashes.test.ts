@@ -1,8 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { identify } from '../../src/main/process/identity.ts'
-import { readClaim, readExit } from '../../src/main/process/job-files.ts'
+import { jobFile, readClaim, readExit } from '../../src/main/process/job-files.ts'
+import { openDatabase } from '../../src/main/store/database.ts'
 import { processesWith } from '../e2e/support/processes.ts'
 import { forTask, gate, planOf, setUpApp, write } from '../support/app.ts'
 
@@ -83,6 +84,37 @@ describe('the next start', () => {
     await expect.poll(() => world.calls()).toHaveLength(2)
     expect(identify(agent.pid)).toBeNull()
     expect((await run.settled()).status).toBe('done')
+  })
+
+  it('pauses a run that it cannot execute and says why, and can still cancel it', async () => {
+    const { world, run, reopen, agent } = await inMidTask()
+    await world.app.close()
+    const database = openDatabase(join(world.home, 'downbeat.db'))
+    database.exec("UPDATE engine_runs SET hash = 'of another version' WHERE parent IS NOT NULL")
+    database.close()
+
+    await reopen()
+
+    expect(await run.settled()).toMatchObject({
+      status: 'paused',
+      notices: [{ detail: expect.stringContaining('"task" has changed') }],
+    })
+    await world.app.call('run.cancel', { runId: run.runId })
+    expect((await run.settled()).status).toBe('cancelled')
+    expect(identify(agent.pid)).toBeNull()
+  })
+
+  it('keeps the answer of an agent that was stopped just after it had given it', async () => {
+    const { world, run, held, dir, reopen } = await inMidTask()
+    await world.app.close()
+    held.open()
+    await expect.poll(() => readExit(dir)).not.toBeNull()
+    writeFileSync(jobFile(dir, 'exit'), JSON.stringify({ ...readExit(dir), reason: 'cancelled' }))
+
+    await reopen()
+
+    expect(await run.settled()).toMatchObject(firstTry)
+    expect(world.calls()).toHaveLength(1)
   })
 })
 

@@ -40,7 +40,7 @@ describe('the billing guard', () => {
     },
   )
 
-  it("starts no agent that a key from the repository's own settings would pay for", async () => {
+  it("starts no agent that a key from the repository's own settings would pay for, and stops no other repository", async () => {
     const repo = createRepository({ '.claude/settings.json': '{ "apiKeyHelper": "echo key" }' })
     const world = await setUpApp({ repo })
     const run = await world.start(planOf('a'))
@@ -50,6 +50,10 @@ describe('the billing guard', () => {
       notices: [{ detail: expect.stringContaining('apiKeyHelper') }],
     })
     expect(world.calls()).toEqual([])
+
+    const elsewhere = await world.start(planOf('b'), { repo: createRepository().root })
+    expect((await elsewhere.settled()).status).toBe('done')
+    expect((await run.get()).status).toBe('needs-human')
   })
 })
 
@@ -115,10 +119,14 @@ describe('a task', () => {
   })
 })
 
-describe('an agent that is killed every time', () => {
+describe.skipIf(process.platform === 'win32')('an agent that is killed every time', () => {
   it('is given up on', async () => {
-    const world = await setUpApp({ rules: [{ turns: [{ steps: [{ run: 'kill -9 $PPID' }] }] }] })
+    const world = await setUpApp({ rules: [{ turns: [{ end: 'hang' }] }] })
     const run = await world.start()
+    for (let call = 0; call < 6; call++) {
+      await expect.poll(() => world.calls()[call]).toBeDefined()
+      process.kill(world.calls()[call]!.pid, 'SIGKILL')
+    }
 
     expect(await run.settled()).toMatchObject({
       status: 'failed',

@@ -5,7 +5,7 @@ import type { RunRow } from '../store/rows/run.ts'
 import type { TaskRow } from '../store/rows/task.ts'
 import type { SlotRow } from '../store/rows/work.ts'
 import type { Store } from '../store/store.ts'
-import { blocksOn, isClosed, probeTime } from './agents/blocks.ts'
+import { blocksOf, blocksOn, isClosed, probeTime } from './agents/blocks.ts'
 import { windowInReserve } from './agents/providers.ts'
 import { readSettings } from './fleet.ts'
 import { runIsHalted } from './halts.ts'
@@ -38,7 +38,7 @@ export function situationOf(store: Store, runId: string): Situation {
     byId: new Map(tasks.map((row) => [row.task.id, row])),
     failedWave: Math.min(...failed.map(({ wave }) => wave)),
     slots: store.slots.of(runId),
-    blocks: store.blocks.all(),
+    blocks: blocksOf(store, runId),
     providers: store.providers.all(),
   }
 }

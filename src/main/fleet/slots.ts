@@ -2,7 +2,7 @@ import { splitAgent } from '../../shared/settings.ts'
 import { isRunning } from '../process/supervisor.ts'
 import type { SlotRow } from '../store/rows/work.ts'
 import type { Store } from '../store/store.ts'
-import { blocksOn, isClosed } from './agents/blocks.ts'
+import { blocksOf, blocksOn, isClosed } from './agents/blocks.ts'
 import { readProvider, updateProvider } from './agents/providers.ts'
 import { type Fleet, jobFolder, readSettings } from './fleet.ts'
 
@@ -31,7 +31,6 @@ export function grantSlots(fleet: Fleet, now: number): number | null {
   const { store } = fleet
   const { maxAgents, maxChecks, autoResume } = readSettings(store)
   const slots = liveSlots(fleet)
-  const blocks = store.blocks.all()
   const taken = slots.filter(({ granted }) => granted)
   const grant = (slot: SlotRow, probe = false): number =>
     taken.push(store.slots.put({ ...slot, granted: true, probe }))
@@ -50,7 +49,7 @@ export function grantSlots(fleet: Fleet, now: number): number | null {
     )
       continue
 
-    const inTheWay = blocksOn(blocks, slot.agent)
+    const inTheWay = blocksOn(blocksOf(store, slot.runId), slot.agent)
     const probing = agents.some(
       ({ probe, agent }) => probe && agent && blocksOn(inTheWay, agent).length > 0,
     )

@@ -15,7 +15,9 @@ const STATES: Record<BlockRow['cause'], ProviderView['state']> = {
 export function providerViews(store: Store): ProviderView[] {
   const now = Date.now()
   // A block stays until a call gets through, but one whose time is up is no longer news.
-  const blocks = store.blocks.all().filter(({ probeAt }) => probeAt === null || probeAt > now)
+  const blocks = store.blocks
+    .all()
+    .filter(({ runId, probeAt }) => runId === null && (probeAt ?? Infinity) > now)
   return providerSchema.options.map((provider) => {
     const { status, payer, quota, quotaReadAt } = readProvider(store, provider)
     const block = blocks.find((block) => block.provider === provider)

@@ -2,6 +2,9 @@ import { splitAgent } from '../../../shared/settings.ts'
 import type { BlockRow } from '../../store/rows/provider.ts'
 import type { Store } from '../../store/store.ts'
 
+export const blocksOf = (store: Store, runId: string): BlockRow[] =>
+  store.blocks.all().filter((block) => block.runId === null || block.runId === runId)
+
 export function blocksOn(blocks: readonly BlockRow[], agent: string): BlockRow[] {
   const { provider, model } = splitAgent(agent)
   return blocks.filter(

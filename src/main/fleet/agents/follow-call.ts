@@ -67,7 +67,7 @@ export async function followCall(
           if (!probe || type === 'notice') return
           probe = false
           store.atomically(() => {
-            reopen(store, agentOfCall(call))
+            reopen(store, call.runId, agentOfCall(call))
             store.slots.patch(call.owner, { probe })
           })
         },
@@ -76,11 +76,13 @@ export async function followCall(
   store.atomically(() => recordEnd(fleet, call, result, probe))
 }
 
-function recordEnd({ store }: Fleet, call: CallRow, result: CallResult, probe: boolean): void {
+function recordEnd(fleet: Fleet, call: CallRow, result: CallResult, probe: boolean): void {
+  const { store } = fleet
+  const started = hasStarted(jobFolder(fleet, call))
   const { verdict, tokens, sessionId, payer, endedAt } = result
   const refused = learnFromCall(
     store,
-    { agent: agentOfCall(call), owner: call.owner, probe },
+    { ...call, agent: agentOfCall(call), probe, started },
     result,
   )
   recordQuota(store, call.provider, result.quota, endedAt)

@@ -2,7 +2,7 @@ import { splitAgent } from '../../../shared/settings.ts'
 import type { CallResult } from '../../agents/call.ts'
 import type { BlockRow } from '../../store/rows/provider.ts'
 import type { Store } from '../../store/store.ts'
-import { blocksOn } from './blocks.ts'
+import { blocksOf, blocksOn } from './blocks.ts'
 import { readProvider, updateProvider } from './providers.ts'
 
 const SECOND = 1000
@@ -18,36 +18,39 @@ const BACK_OFF = {
 }
 
 interface EndedCall {
+  runId: string
   agent: string
   owner: string
   probe: boolean
+  /** False if it was refused before the CLI was started. */
+  started: boolean
 }
 
 type Refusal = Pick<BlockRow, 'cause' | 'message'> &
-  Partial<Pick<BlockRow, 'family' | 'window' | 'resetsAt'>>
+  Partial<Pick<BlockRow, 'runId' | 'family' | 'window' | 'resetsAt'>>
 
 /** Learns from a call what holds for every run. True if the call was refused, and so costs nothing. */
 export function learnFromCall(store: Store, call: EndedCall, result: CallResult): boolean {
   if (['cancelled', 'lost', 'session-unknown'].includes(result.verdict.kind)) return false
-  const blocks = blocksOn(store.blocks.all(), call.agent)
-  const refusal = tripsBreaker(store, call, result, blocks) ?? refusalOf(result)
-  if (call.probe) reopen(store, call.agent)
+  const blocks = blocksOn(blocksOf(store, call.runId), call.agent)
+  const refusal = tripsBreaker(store, call, result, blocks) ?? refusalOf(call, result)
+  if (call.probe) reopen(store, call.runId, call.agent)
   if (refusal) store.blocks.put(blockAfter(refusal, call, blocks))
   return refusal !== null
 }
 
 /** The probe got through. */
-export function reopen(store: Store, agent: string): void {
-  const blocks = blocksOn(store.blocks.all(), agent)
+export function reopen(store: Store, runId: string, agent: string): void {
+  const blocks = blocksOn(blocksOf(store, runId), agent)
   for (const { id } of blocks) store.blocks.remove(id)
   if (blocks.length > 0)
     updateProvider(store, splitAgent(agent).provider, { reopenedAt: Date.now() })
 }
 
 function blockAfter(refusal: Refusal, { agent, probe }: EndedCall, blocks: BlockRow[]): BlockRow {
-  const { cause, message, family = null, window = null, resetsAt = null } = refusal
+  const { cause, message, runId = null, family = null, window = null, resetsAt = null } = refusal
   const { provider } = splitAgent(agent)
-  const id = family ? `${provider}:${family}` : provider
+  const id = [provider, family, runId].filter(Boolean).join(':')
   const earlier = blocks.find((block) => block.id === id)
   const same = earlier?.cause === cause ? earlier : undefined
   const agents = [...new Set([...(earlier?.agents ?? []), agent])]
@@ -60,6 +63,7 @@ function blockAfter(refusal: Refusal, { agent, probe }: EndedCall, blocks: Block
   const strikes = same ? same.strikes + Number(probe) : 0
   return {
     id,
+    runId,
     provider,
     family,
     agents,
@@ -90,7 +94,7 @@ function nextProbe(
   return strikes === 0 ? now : after(BACK_OFF.lateReset)
 }
 
-function refusalOf({ verdict, quota }: CallResult): Refusal | null {
+function refusalOf({ runId, started }: EndedCall, { verdict, quota }: CallResult): Refusal | null {
   switch (verdict.kind) {
     case 'limited': {
       const { until: resetsAt, window, model: family, message } = verdict
@@ -104,6 +108,9 @@ function refusalOf({ verdict, quota }: CallResult): Refusal | null {
       return { cause: 'sign-in', message: advice }
     }
     case 'billing-stop': {
+      // Each run can find such a key for itself at no cost, and it may be in one repository only.
+      if (verdict.cause === 'api-key' && !started)
+        return { cause: 'billing', message: verdict.message, runId }
       // Overage ends when the subscription's own window resets.
       const resets = quota.flatMap(({ used, resetsAt }) =>
         used >= 1 && resetsAt && resetsAt > Date.now() ? resetsAt : [],

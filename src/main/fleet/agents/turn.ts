@@ -7,7 +7,7 @@ import { stopCalls } from '../clean-up.ts'
 import { type Fleet, jobFolder } from '../fleet.ts'
 import type { Control } from '../halts.ts'
 import { requestSlot } from '../slots.ts'
-import { blocksOn } from './blocks.ts'
+import { blocksOf, blocksOn } from './blocks.ts'
 import { followCall, type Turn } from './follow-call.ts'
 
 export type TurnResult =
@@ -72,7 +72,7 @@ function beginCall({ store }: Fleet, turn: Turn, earlier: CallRow[]): boolean {
   const agent = turn.agent()
   const slot = requestSlot(store, runId, owner, agent)
   if (!slot.granted) return false
-  if (!slot.probe && blocksOn(store.blocks.all(), agent).length > 0) {
+  if (!slot.probe && blocksOn(blocksOf(store, runId), agent).length > 0) {
     store.slots.put({ ...slot, granted: false })
     return false
   }

@@ -23,9 +23,11 @@ export const providerRowSchema = z.object({
 })
 export type ProviderRow = z.infer<typeof providerRowSchema>
 
-/** Why no call may go to a provider, or to one of its models, in any run. */
+/** Why no call may go to a provider, or to one of its models. */
 export const blockRowSchema = z.object({
   id: z.string(),
+  /** Null for all runs. A key in one repository's settings is no reason to stop the others. */
+  runId: z.string().nullable().default(null),
   provider: providerSchema,
   /** A model family such as `opus`, or null for the whole provider. */
   family: z.string().nullable(),
