@@ -1,4 +1,12 @@
 import { watch, type FSWatcher } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
+
+/**
+ * A talkative job would cost a round of system calls for every line, so in the long run a loop goes
+ * round once in this time. A short burst, such as the lines that say who pays, is read at once.
+ */
+const ROUND_MS = 100
+const BURST_ROUNDS = 20
 
 export interface Wakeups {
   /** Resolves at the next change or tick, or at once if one came since the last call. */
@@ -10,6 +18,7 @@ export interface Wakeups {
 /** Wakes a loop when one of the paths changes, and on a tick for what no file announces. */
 export function createWakeups(paths: readonly string[], tickMs: number): Wakeups {
   let pending = Promise.withResolvers<void>()
+  let paidUntil = 0
   const wake = (): void => pending.resolve()
   const timer = setInterval(wake, tickMs)
   const watchers = paths.flatMap((path): FSWatcher[] => {
@@ -24,6 +33,10 @@ export function createWakeups(paths: readonly string[], tickMs: number): Wakeups
     wake,
     async next() {
       await pending.promise
+      const now = performance.now()
+      paidUntil = Math.max(paidUntil, now) + ROUND_MS
+      const early = paidUntil - now - BURST_ROUNDS * ROUND_MS
+      if (early > 0) await sleep(early)
       pending = Promise.withResolvers()
     },
     close() {
