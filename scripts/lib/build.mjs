@@ -16,6 +16,7 @@ export async function build() {
   const sources = hashSources()
   rmSync(join(root, 'dist'), { recursive: true, force: true })
   await step('Building', node([binOf('electron-vite'), 'build', '--logLevel', 'warn']))
+  await step('Bundling the desktop app', node([join(root, 'scripts/bundle-desktop.mjs')]))
   const tsc = [binOf('typescript', 'tsc'), '-p', 'tsconfig.library.json']
   await step("Writing the library's declarations", node(tsc))
   writeFileSync(stamp, sources)
@@ -23,7 +24,12 @@ export async function build() {
 
 function hashSources() {
   const sources = readdirSync(join(root, 'src'), { recursive: true, encoding: 'utf8' })
-  const settings = ['package-lock.json', 'electron.vite.config.ts', 'tsconfig.library.json']
+  const settings = [
+    'package-lock.json',
+    'electron.vite.config.ts',
+    'scripts/bundle-desktop.mjs',
+    'tsconfig.library.json',
+  ]
   const hash = createHash('sha256')
   for (const path of [...settings, ...sources.sort().map((name) => join('src', name))]) {
     const file = join(root, path)
