@@ -6,11 +6,13 @@ import { deferred } from '../ui/deferred.tsx'
 import { ErrorBoundary } from '../ui/error-boundary.tsx'
 import { Tabs } from '../ui/tabs.tsx'
 
+const ChangesTab = deferred(async () => (await import('../changes/changes-tab.tsx')).ChangesTab)
+
 /** Each tab is fetched when it is first shown, so that none of them delays the start. */
 const CONTENTS: Record<Tab, ComponentType<{ run: RunView }>> = {
   plan: deferred(async () => (await import('../plan/plan-tab.tsx')).PlanTab),
   waves: deferred(async () => (await import('../waves/waves-tab.tsx')).WavesTab),
-  changes: deferred(async () => (await import('../changes/changes-tab.tsx')).ChangesTab),
+  changes: ChangesTab,
   history: deferred(async () => (await import('../history/history-tab.tsx')).HistoryTab),
   spec: deferred(async () => (await import('../spec/spec-tab.tsx')).SpecTab),
 }
@@ -38,6 +40,13 @@ export function RunTabs({ run }: { run: RunView }): ReactNode {
   useAction('tab.changes', () => selectTab('changes'))
   useAction('tab.history', () => selectTab('history'))
   useAction('tab.spec', () => selectTab('spec'))
+  // The diff view is the largest part of the page, so it is fetched once there is a diff to show.
+  const hasDiff = run.head !== run.base.commit
+  useEffect(() => {
+    if (!hasDiff) return
+    const idle = requestIdleCallback(() => void ChangesTab.preload())
+    return () => cancelIdleCallback(idle)
+  }, [hasDiff])
   const Content = CONTENTS[tab]
   return (
     <Tabs label="Run" tabs={LABELS} value={tab} onChange={selectTab} listClassName="px-5">
