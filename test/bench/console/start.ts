@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { expect } from '@playwright/test'
 import Database from 'better-sqlite3'
 import { execa } from 'execa'
 import { electronSwitches } from '#runtime/electron.mjs'
@@ -55,6 +56,7 @@ async function storeRuns(sandbox: Sandbox): Promise<void> {
     plan: { title: 'A stored run', tasks },
   })
   await run.until('done')
+  await expect.poll(async () => (await run.get()).settled, { timeout: 60_000 }).toBe(true)
   await session.quit()
 
   const database = new Database(join(sandbox.home, 'downbeat.db'))

@@ -12,14 +12,14 @@ const SECONDS = 12
 /** Notes, for each event, how long after it was written the first frame that holds it was done. */
 const WATCH = `{
   const seen = new Set()
-  globalThis.delays = []
+  globalThis.drawn = []
   const log = document.querySelector('[role=log]')
   new MutationObserver(() => {
     const fresh = [...log.querySelectorAll('p')]
       .map((line) => /^event (\\d+) at (\\d+)$/.exec(line.textContent))
       .filter((event) => event && !seen.has(event[1]) && seen.add(event[1]))
     requestAnimationFrame(() => setTimeout(() => {
-      for (const event of fresh) delays.push(Date.now() - Number(event[2]))
+      for (const event of fresh) drawn.push([Number(event[1]), Date.now() - Number(event[2])])
     }))
   }).observe(log, { childList: true, subtree: true })
 }`
@@ -56,17 +56,25 @@ export async function streaming(sandbox: Sandbox): Promise<Result[]> {
   await setTimeout(SECONDS * 1000)
   await page.getByText('Over.').waitFor()
   const stall = await stalls.evaluate((monitor) => monitor.max / 1e6)
-  const delays = await page.evaluate<number[]>('delays')
+  const drawn = new Map(await page.evaluate<[number, number][]>('drawn'))
 
-  // An event that scrolled past without being drawn never reached the screen.
-  const all = [...delays, ...Array<number>(emit - delays.length).fill(Infinity)]
+  // An event that scrolled past undrawn counts as shown with the next one, written that much later.
+  const all: number[] = []
+  for (let event = emit, delay = Infinity; event > 0; event--) {
+    delay = drawn.get(event) ?? delay + 1000 / perSecond
+    all.push(delay)
+  }
   return [
     under(
       `File to screen, p95 (${AGENTS} agents, ${PER_SECOND} events/s)`,
       percentile(all, 0.95),
       150,
     ),
-    { measure: 'File to screen, median', value: `${percentile(all, 0.5)} ms`, target: '' },
+    {
+      measure: 'File to screen, median',
+      value: `${Math.round(percentile(all, 0.5))} ms`,
+      target: '',
+    },
     under('Longest stall of the main process meanwhile', stall, 50),
   ]
 }
