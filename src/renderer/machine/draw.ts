@@ -60,7 +60,8 @@ function betweenRows(
     const side = high.x - toward * (half + 1)
     const foot = apart < 1 ? side - toward * 26 : low.x + toward * (half - 18)
     const level = TOP + NODE_HEIGHT / 2
-    const bend = apart > 1 ? foot + toward * 26 : side
+    // The arrowhead takes its direction from the straight part, so that is never left empty.
+    const bend = apart > 1 ? foot + toward * 26 : side - toward
     return up
       ? `M${foot} ${ROAD}Q${foot} ${level} ${bend} ${level}H${side}`
       : `M${side} ${level}H${bend}Q${foot} ${level} ${foot} ${endY}`
