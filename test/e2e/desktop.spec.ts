@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net'
 import { once } from 'node:events'
 import { join } from 'node:path'
 import type { Page } from '@playwright/test'
+import Database from 'better-sqlite3'
 import { execa } from 'execa'
 import { ACTIONS } from '../../src/shared/actions.ts'
 import { createRepository } from '../support/repository.ts'
@@ -306,17 +307,24 @@ test('the demo opens in a window of its own and leaves nothing behind', async ({
   expect(await session.exited).toBe(0)
 })
 
-test('a damaged database is explained and left as it is', async ({ sandbox }) => {
-  const database = join(sandbox.home, 'downbeat.db')
-  const damage = 'not a database\n'.repeat(500)
-  mkdirSync(sandbox.home)
-  writeFileSync(database, damage)
-  sandbox.native.answer('Show Data Folder')
+const unusableDatabases: Record<string, (file: string) => void> = {
+  damaged: (file) => writeFileSync(file, 'not a database\n'.repeat(500)),
+  newer: (file) => new Database(file).exec('PRAGMA user_version = 9999').close(),
+}
 
-  expect((await startElectron(sandbox)).exitCode).toBe(1)
-  expect(sandbox.native.uses('messageBox')).toMatchObject([
-    { message: 'Downbeat cannot start.', detail: expect.stringContaining('damaged') },
-  ])
-  expect(sandbox.native.uses('openPath')).toEqual([{ path: sandbox.home }])
-  expect(readFileSync(database, 'utf8')).toBe(damage)
-})
+for (const [kind, write] of Object.entries(unusableDatabases)) {
+  test(`a ${kind} database is explained and left as it is`, async ({ sandbox }) => {
+    const database = join(sandbox.home, 'downbeat.db')
+    mkdirSync(sandbox.home)
+    write(database)
+    const before = readFileSync(database)
+    sandbox.native.answer('Show Data Folder')
+
+    expect((await startElectron(sandbox)).exitCode).toBe(1)
+    expect(sandbox.native.uses('messageBox')).toMatchObject([
+      { message: 'Downbeat cannot start.', detail: expect.stringContaining(kind) },
+    ])
+    expect(sandbox.native.uses('openPath')).toEqual([{ path: sandbox.home }])
+    expect(readFileSync(database)).toEqual(before)
+  })
+}
