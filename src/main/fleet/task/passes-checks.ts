@@ -57,7 +57,7 @@ function sendToRepair({ store }: Fleet, task: TaskRow, command: CommandFailure):
   const { tree } = workOf(task)
   const lastCall = store.calls.of(task.runId).findLast(({ owner }) => owner === task.id)?.id ?? ''
   if (task.lastFailed?.tree === tree && task.lastFailed.call !== lastCall) {
-    return needsHuman(`${summary} The last repair changed nothing.`)
+    return needsHuman(`${describeFailure(command)} again, on files that had not changed.`)
   }
   store.tasks.patch(task.id, { lastFailed: { tree, call: lastCall } })
   return repair({ kind: 'check', summary, command })
