@@ -53,7 +53,7 @@ export function gate() {
   const file = join(temporaryFolder(), 'open')
   return {
     step: { waitFor: file },
-    shell: `touch '${file}.reached'; until [ -e '${file}' ]; do sleep 0.02; done`,
+    shell: `touch '${file}.reached'; until [ -e '${file}' ]; do sleep 0.1; done`,
     file,
     open: () => writeFileSync(file, ''),
     /** Waits until a command has come to `shell`. */
