@@ -6,7 +6,10 @@ import { root } from './lib/project.mjs'
 
 const folder = posix.join(normalizePath(root), 'src/main/desktop')
 
-/** Modules find scripts and resources from their own place in dist/, so they are told that place. */
+/**
+ * Modules find scripts and resources from their own place in dist/, so they are told that place.
+ * @type {import('vite').Plugin}
+ */
 const keepPlaces = {
   name: 'keep-places',
   transform(code, id) {
