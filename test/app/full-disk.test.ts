@@ -8,10 +8,8 @@ const disk = vi.hoisted(() => ({ nearlyFull: false, database: undefined as Datab
 
 vi.mock(import('node:fs'), async (original) => {
   const fs = await original()
-  const statfsSync = (path: string) => ({
-    ...fs.statfsSync(path),
-    ...(disk.nearlyFull && { bavail: 1 }),
-  })
+  const statfsSync = (path: string) =>
+    Object.assign(fs.statfsSync(path), disk.nearlyFull ? { bavail: 1 } : {})
   return { ...fs, statfsSync: statfsSync as typeof fs.statfsSync }
 })
 
