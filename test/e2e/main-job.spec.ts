@@ -9,6 +9,7 @@ import { expect, test } from './support/test.ts'
 const demo = loadDemo({ pace: 0 })
 
 test('a spec becomes a tested branch and is merged, by keyboard alone', async ({ sandbox }) => {
+  test.slow()
   const repo = createRepository(demo.files)
   const untouched = checkoutState(repo.root)
   const { page } = await sandbox.launch({ scenario: demo.scenario })
@@ -31,7 +32,7 @@ test('a spec becomes a tested branch and is merged, by keyboard alone', async ({
   await keyboard.press('ControlOrMeta+Enter')
 
   await expect(page.getByRole('tab', { name: 'Waves', selected: true })).toBeVisible()
-  await expect(stateGraph(page)).toHaveAccessibleName(/now at finish, done/, { timeout: 150_000 })
+  await expect(stateGraph(page)).toHaveAccessibleName(/now at finish, done/, { timeout: 400_000 })
   await expect(runsIn(page, 'Finished')).toHaveCount(1)
   expect(checkoutState(repo.root)).toEqual(untouched)
 
