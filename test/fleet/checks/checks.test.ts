@@ -6,7 +6,7 @@ import { createRepository, temporaryFolder } from '../../support/repository.ts'
 
 const lines = (file: string) => readFileSync(file, 'utf8').trim().split('\n')
 
-it('leaves checks that fail, die or hang on the base commit to the conductor, for this run alone', async () => {
+it('leaves checks that fail or die on the base commit to the conductor, for this run alone', async () => {
   const world = await setUpApp()
   const checks = ['echo broken; false', 'kill -9 $PPID', 'cat && test "$CI" = 1']
   const run = await world.start(planOf('a'), { checks })
@@ -26,7 +26,10 @@ it('leaves checks that fail, die or hang on the base commit to the conductor, fo
 
   const again = await run.do('run.again', { version: 1 })
   expect((await world.app.call('run.get', again)).commands.checks).toEqual(checks)
+})
 
+it('ends a check that hangs', async () => {
+  const world = await setUpApp()
   const hangs = await world.start(planOf('a'), {
     checks: ['sleep 600'],
     settings: { checkTimeoutMinutes: 0.002 },

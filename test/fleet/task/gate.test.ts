@@ -180,3 +180,17 @@ it('does not land work that passes only with a file that git ignores', async () 
   expect(world.calls()[1]?.prompt).toContain('has none of its ignored files')
   expect(await run.files()).toContain('lib/needed.js')
 })
+
+it("says so when a task's file changes in the user's checkout while its agent works", async () => {
+  const repo = createRepository()
+  const world = await setUpApp({
+    repo,
+    rules: [forTask('a', [{ run: `echo stray > '${repo.root}/a.txt'` }])],
+  })
+  const run = await world.start(planOf({ id: 'a', writes: ['README.md', 'a.txt'] }))
+
+  expect((await run.settled()).tasks[0]?.hold?.kind).toBe('empty')
+  expect(await run.history()).toMatch(
+    /^a\.txt changed in your own checkout while the agent worked/m,
+  )
+})

@@ -6,6 +6,7 @@ import { takeTurn } from '../agents/turn.ts'
 import type { Fleet } from '../fleet.ts'
 import { agentOf } from '../tasks.ts'
 import { taskPrompt } from './prompt.ts'
+import { flagStrayWrites } from './stray-writes.ts'
 import { holdTask, type TaskVisit } from './visit.ts'
 
 export interface Request extends Pick<CallRow, 'label'> {
@@ -46,6 +47,7 @@ export async function askAgent(
     const question = QUESTION.exec(text)?.[1]?.trim()
     const refused = denials.filter(({ tool }) => tool === 'Bash').map(({ command }) => command)
     if (!question) {
+      await flagStrayWrites(fleet, visit, turn.result.startedAt)
       store.tasks.patch(id, ({ summary }) => ({
         summary: text.trim().slice(0, MAX_SUMMARY) || summary,
         denials: [...new Set(refused)],
