@@ -9,7 +9,6 @@ import {
   type Handlers,
 } from '../../shared/contract.ts'
 import { InputError } from '../../shared/input-error.ts'
-import { hasEnded } from '../../shared/views/run.ts'
 import type { Engine } from '../engine/engine.ts'
 import type { Fleet } from '../fleet/fleet.ts'
 import { taskMachine } from '../fleet/task/pipeline.ts'
@@ -25,7 +24,7 @@ import { preferenceHandlers } from './commands/preferences.ts'
 import { queryHandlers } from './commands/queries.ts'
 import { reviewHandlers } from './commands/review.ts'
 import { startHandlers } from './commands/start.ts'
-import { pauseRun, steeringHandlers } from './commands/steering.ts'
+import { canPause, pauseRun, steeringHandlers } from './commands/steering.ts'
 import { taskHandlers } from './commands/tasks.ts'
 import { conductorMachine } from './conductor.ts'
 import { type Context, decide } from './context.ts'
@@ -92,8 +91,7 @@ export async function openApp({
     const driven = await driver.close(agents)
     // Otherwise an open console would take up at once what Ctrl-C has just stopped.
     for (const runId of agents === 'stop' && surface === 'command line' ? driven : []) {
-      if (!hasEnded(requireSummary(store, runId).status))
-        decide(context, runId, () => pauseRun(store, runId))
+      if (canPause(store, runId)) decide(context, runId, () => pauseRun(store, runId))
     }
     await Promise.allSettled(inFlight)
     await engine.close()

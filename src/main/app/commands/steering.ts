@@ -22,8 +22,8 @@ export function steeringHandlers(context: Context): Handlers<Steering> {
   const statusOf = (runId: string): RunStatus => requireSummary(store, runId).status
   return {
     'run.pause': ({ runId }) =>
-      decide(context, runId, ({ delivery }) => {
-        if (hasEnded(statusOf(runId)) && delivery?.state !== 'working')
+      decide(context, runId, () => {
+        if (!canPause(store, runId))
           throw new InputError('The run has ended, so there is nothing to pause.')
         return pauseRun(store, runId)
       }),
@@ -97,6 +97,10 @@ export function steeringHandlers(context: Context): Handlers<Steering> {
       }),
   }
 }
+
+export const canPause = (store: Store, runId: string): boolean =>
+  !hasEnded(requireSummary(store, runId).status) ||
+  store.runs.require(runId).delivery?.state === 'working'
 
 export function pauseRun(store: Store, runId: string): string {
   store.runs.patch(runId, { paused: true })

@@ -14,6 +14,7 @@ import { recordEvent } from '../events.ts'
 import type { Fleet } from '../fleet.ts'
 import type { Control } from '../halts.ts'
 import { reconcileHead } from '../landing/head.ts'
+import { isOpen, tasksOf } from '../tasks.ts'
 import { commitMessage, pullRequestBody } from './describe.ts'
 
 type Outcome = Pick<Delivery, 'state' | 'message'> & Partial<Pick<Delivery, 'url'>>
@@ -36,7 +37,11 @@ export async function deliver(
     return refused(messageOf(error))
   })
   store.atomically(() => {
-    store.runs.patch(runId, { delivery: { method, head: run.head, url: null, ...outcome } })
+    store.runs.patch(runId, ({ paused, cancelled }) => ({
+      delivery: { method, head: run.head, url: null, ...outcome },
+      // With nothing left to hold back, the pause would only surprise the next follow-up.
+      paused: paused && !cancelled && tasksOf(store, runId).some(isOpen),
+    }))
     recordEvent(
       store,
       run,
