@@ -29,7 +29,7 @@ export function toRows(tasks: readonly TaskView[]): Row[] {
 }
 
 /** "Wave 2 · 1 running, 2 waiting". */
-export function waveHeading(wave: number, tasks: readonly TaskView[]): string {
+function waveHeading(wave: number, tasks: readonly TaskView[]): string {
   const name = `Wave ${wave + 1}`
   if (tasks.every((task) => task.status === 'queued')) return name
   if (tasks.every((task) => task.status === 'landed')) return `${name} · landed`

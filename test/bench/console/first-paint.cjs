@@ -15,7 +15,7 @@ const painted = `new Promise((resolve) => {
 
 app.once('web-contents-created', (_event, page) => {
   page.once('dom-ready', async () => {
-    console.log(`usable at ${await page.mainFrame.executeJavaScript(painted)}`)
+    console.log('usable at', String(await page.mainFrame.executeJavaScript(painted)))
     app.exit()
   })
 })
