@@ -12,12 +12,6 @@ export interface Campaign {
   onRun?: (line: string) => void
 }
 
-export interface Results {
-  undisturbed: Trial
-  trials: Trial[]
-  failures: string[]
-}
-
 /** A check that is cut short starts over, so a run that is stuck at one is given longer and longer. */
 const GROWTH = 1.4
 const MAX_DELAY_MS = 80
@@ -25,8 +19,9 @@ const SHARE_WITH_GIT = 1 / 3
 
 /** Kills whole runs until `kills` have struck, and compares each run with an undisturbed one. */
 export async function runCampaign({ seed, kills, parallel, reach, onRun }: Campaign) {
-  const undisturbed = await runTrial(() => undefined)
-  const results: Results = { undisturbed, trials: [], failures: [] }
+  const reference = runTrial(() => undefined)
+  const trials: Trial[] = []
+  const failures: string[] = []
   let struck = 0
   let started = 0
 
@@ -42,20 +37,21 @@ export async function runCampaign({ seed, kills, parallel, reach, onRun }: Campa
               : undefined,
           () => struck++,
         )
+        const undisturbed = await reference
         assert.deepEqual(trial.calls, undisturbed.calls, 'the agent calls differ')
         assert.equal(trial.tree, undisturbed.tree, 'the tree differs')
-        results.trials.push(trial)
+        trials.push(trial)
         onRun?.(`${name}: sound after ${trial.kills.length} kills (${struck} of ${kills})`)
       } catch (error) {
-        results.failures.push(`${name}: ${String(error)}`)
+        failures.push(`${name}: ${String(error)}`)
         onRun?.(`${name}: FAILED: ${String(error)}`)
         // Otherwise an app that cannot start would be tried for ever.
         if (lives <= 1) return
       }
     }
   }
-  await Promise.all(Array.from({ length: parallel }, work))
-  return results
+  const [undisturbed] = await Promise.all([reference, ...Array.from({ length: parallel }, work)])
+  return { undisturbed, trials, failures }
 }
 
 function killOf(key: string, reach: number): Kill {
