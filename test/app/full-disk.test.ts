@@ -44,12 +44,10 @@ it('says that progress cannot be saved, and loses no call and no slot to it', as
   const held = gate()
   const world = await setUpApp({ rules: [forTask('a', [held.step, write('a.txt')])] })
   const run = await world.start(planOf('a', 'b'), {
-    checks: [`[ ! -e b.txt ] || ${held.shell}`],
+    checks: [`if [ -e b.txt ]; then ${held.shell}; fi`],
   })
   await expect.poll(() => world.calls()).toHaveLength(2)
-  await expect
-    .poll(async () => (await world.app.call('task.get', run.at('b'))).checks)
-    .toMatchObject([{ result: 'running' }])
+  await held.reached()
 
   refuseWrites(true)
   held.open()
