@@ -20,7 +20,7 @@ test('a spec becomes a tested branch and is merged, by keyboard alone', async ({
   await keyboard.insertText(repo.root)
   await tabTo(form.spec)
   await keyboard.insertText(demo.spec)
-  await expect(form.dialog.getByLabel('Checks', { exact: true })).toHaveValue('node --test')
+  await expect(form.dialog.getByLabel('Checks', { exact: true })).toHaveValue('node check.js')
   await tabTo(form.consent)
   await keyboard.press('Space')
   await keyboard.press('ControlOrMeta+Enter')

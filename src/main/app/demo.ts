@@ -65,7 +65,7 @@ const REPOSITORY_CONFIG = {
   'core.hooksPath': '.git/hooks',
 }
 
-/** The sample's check is `node --test`, and someone with only the desktop app may have no Node. */
+/** The sample's check needs `node`, and someone with only the desktop app may have no Node. */
 function lendNode(folder: string): string {
   mkdirSync(folder)
   if (process.platform === 'win32') {
