@@ -1,3 +1,5 @@
+import { z } from 'zod'
+import { parseJson } from '../../process/lines.ts'
 import type { QuotaWindow, Verdict } from '../call.ts'
 import { parseResetTime } from '../reset-time.ts'
 
@@ -23,8 +25,17 @@ export function codexFailure(message: string, code?: string): Verdict | 'limited
   }
   if (code === 'context_window_exceeded' || CONTEXT_FULL.test(message))
     return { kind: 'context-full', message }
-  return { kind: PASSING.test(message) ? 'passing-fault' : 'failed', message }
+  return { kind: PASSING.test(message) ? 'passing-fault' : 'failed', message: inWords(message) }
 }
+
+const serverBody = z.union([
+  z.object({ detail: z.string() }).transform(({ detail }) => detail),
+  z.object({ error: z.object({ message: z.string() }) }).transform(({ error }) => error.message),
+])
+
+/** An error that Codex does not know is passed on as the server's raw JSON. */
+const inWords = (message: string): string =>
+  serverBody.safeParse(parseJson(message)).data ?? message
 
 /** Work can go on only when every full window has reset, so the latest of them counts. */
 export async function limited(
