@@ -13,14 +13,16 @@ type Ability = 'note' | 'stop' | 'takeOver' | 'retry' | 'skip'
 export function abilitiesOf(run: RunView, task: TaskView): Record<Ability, boolean> {
   const open = run.status !== 'cancelled'
   const takenOver = task.hold?.kind === 'taken-over'
-  const underWay = isAtWork(task) || task.status === 'limited'
+  // A task can wait for a limit before it has ever started.
+  const waitsToStart =
+    task.status === 'queued' || (task.status === 'limited' && task.spans.length === 0)
+  const underWay = !waitsToStart && (isAtWork(task) || task.status === 'limited')
   const parked = task.status === 'held' || task.status === 'failed'
-  const queued = task.status === 'queued'
   return {
-    note: open && !takenOver && (underWay || queued || task.status === 'held'),
+    note: open && !takenOver && (underWay || waitsToStart || task.status === 'held'),
     stop: open && underWay,
     takeOver: open && !takenOver && (underWay || parked),
-    retry: open && (parked || task.status === 'skipped'),
-    skip: open && (parked || queued),
+    retry: open && (parked || (task.status === 'skipped' && !task.blocked)),
+    skip: open && (parked || waitsToStart),
   }
 }

@@ -53,6 +53,8 @@ export const taskViewSchema = z.object({
   /** What the task waits for, or why it failed or was skipped. */
   why: z.string().nullable(),
   hold: holdSchema.nullable(),
+  /** Skipped only because a dependency did not land. It comes back when that one is retried. */
+  blocked: z.boolean(),
   attempt: z.int(),
   tokens: z.number(),
   spans: z.array(spanSchema),

@@ -46,6 +46,7 @@ export function taskViews(
       files,
       undeclared: files.filter((path) => !isDeclared(path)),
       conflicts: row.conflicts,
+      blocked: row.blocked,
     }
   })
   return withForecast(fleet, situation, views)
