@@ -24,7 +24,7 @@ await build({
   configFile: false,
   logLevel: 'warn',
   plugins: [keepPlaces],
-  ssr: { noExternal: true, external: ['better-sqlite3', 'chrono-node', 'electron', 'shell-env'] },
+  ssr: { noExternal: true, external: ['better-sqlite3', 'chrono-node', 'electron'] },
   build: {
     ssr: posix.join(folder, 'main.ts'),
     target: 'node22',

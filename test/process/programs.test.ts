@@ -70,6 +70,28 @@ describe('the login shell', () => {
     expect(readFileSync(join(HOME, 'asked'), 'utf8')).toBe('x\n')
   })
 
+  function homeWithProfile(): string {
+    return programs({
+      '.profile': 'export PATH="$HOME/tools:$PATH" ANTHROPIC_API_KEY=from-the-profile\n',
+    })
+  }
+
+  it("adds a real profile's PATH to the launcher's, and leaves its key behind", async () => {
+    const HOME = homeWithProfile()
+    const env = await withLoginPath(
+      { HOME, PATH: `${PATH}:/launcher/bin`, SHELL: '/bin/sh' },
+      60_000,
+    )
+
+    expect(Object.keys(env)).toEqual(['HOME', 'PATH', 'SHELL'])
+    expect(env.PATH.split(':')).toEqual(expect.arrayContaining([`${HOME}/tools`, '/launcher/bin']))
+  })
+
+  it('is not asked when the app was started from a terminal', async () => {
+    const env = { HOME: homeWithProfile(), PATH: `/project/.venv/bin:${PATH}`, TERM: 'xterm' }
+    expect(await withLoginPath(env)).toEqual(env)
+  })
+
   it.each(['hangs', 'missing'])(
     'leaves the environment as it is with a shell named %s',
     async (name) => {

@@ -1,15 +1,16 @@
 import type { App } from '../app/app.ts'
 import type { Demo } from '../app/demo.ts'
+import type { Environment } from '../process/environment.ts'
 import { ConsoleWindow } from './console-window.ts'
 
 /** The demo has a window and a temporary data folder of its own, and ends when that window closes. */
 export class DemoWindow {
   readonly window: ConsoleWindow
-  readonly #env: Promise<NodeJS.ProcessEnv>
+  readonly #env: Promise<Environment>
   #demo: Promise<Demo> | null = null
   #closing: Promise<void> = Promise.resolve()
 
-  constructor(env: Promise<NodeJS.ProcessEnv>, window = new ConsoleWindow('demo')) {
+  constructor(env: Promise<Environment>, window = new ConsoleWindow('demo')) {
     this.#env = env
     this.window = window
     window.onOpenOrClose(() => {

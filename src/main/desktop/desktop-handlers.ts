@@ -3,6 +3,7 @@ import { basename, join } from 'node:path'
 import { app as electron, clipboard, dialog, shell, type OpenDialogOptions } from 'electron'
 import { InputError } from '../../shared/input-error.ts'
 import type { App } from '../app/app.ts'
+import type { Environment } from '../process/environment.ts'
 import type { DesktopHandlers } from './answer-call.ts'
 import type { ConsoleWindow } from './console-window.ts'
 import { openInEditor } from './open-in-editor.ts'
@@ -22,7 +23,7 @@ const FILE_DIALOGS = {
 interface Surroundings {
   app: App
   window: ConsoleWindow
-  env: Promise<NodeJS.ProcessEnv>
+  env: Promise<Environment>
   openDemo: () => Promise<void>
 }
 

@@ -1,6 +1,7 @@
 import { app as electron, nativeTheme } from 'electron'
 import type { App } from '../app/app.ts'
 import { openApp } from '../app/open-app.ts'
+import type { Environment } from '../process/environment.ts'
 import { answerCall } from './answer-call.ts'
 import { callForAttention } from './attention.ts'
 import { ConsoleWindow } from './console-window.ts'
@@ -16,7 +17,7 @@ import { showTrayWhileClosed } from './tray.ts'
 export async function openDesktop(
   first: ConsoleWindow,
   home: string,
-  env: Promise<NodeJS.ProcessEnv>,
+  env: Promise<Environment>,
 ): Promise<{ answer: Answer }> {
   const demo = new DemoWindow(env, first.kind === 'demo' ? first : undefined)
   const own = first.kind === 'own' ? await openOwnRuns(first, home, env) : null
@@ -50,7 +51,7 @@ export async function openDesktop(
 async function openOwnRuns(
   window: ConsoleWindow,
   home: string,
-  env: Promise<NodeJS.ProcessEnv>,
+  env: Promise<Environment>,
 ): Promise<{ app: App; watch: RunWatch }> {
   const app = await openApp({ home, env, surface: 'console' })
   app.subscribe((update) => window.send({ type: 'update', update }))

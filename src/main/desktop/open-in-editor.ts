@@ -3,6 +3,7 @@ import { setTimeout } from 'node:timers/promises'
 import { shell } from 'electron'
 import { execa, parseCommandString } from 'execa'
 import { InputError } from '../../shared/input-error.ts'
+import type { Environment } from '../process/environment.ts'
 
 /** Some editors return at once and others stay, so only an early failure can be reported. */
 const FAILS_WITHIN_MS = 1000
@@ -11,7 +12,7 @@ const FAILS_WITHIN_MS = 1000
 export async function openInEditor(
   folder: string,
   editor: string,
-  env: NodeJS.ProcessEnv,
+  env: Environment,
 ): Promise<void> {
   const [program, ...args] = existsSync(editor) ? [editor] : parseCommandString(editor)
   if (!program) {

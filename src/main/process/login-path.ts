@@ -11,7 +11,8 @@ const resolved = new Map<string, Promise<string | null>>()
  * Only PATH is taken: the rest of a profile may hold API keys.
  */
 export async function withLoginPath(env: Environment, timeoutMs = 5000): Promise<Environment> {
-  if (process.platform === 'win32') return env
+  // A terminal's PATH is the one that the user chose, as with an activated virtual environment.
+  if (env.TERM || process.platform === 'win32') return env
   const shell = env.SHELL || (process.platform === 'darwin' ? '/bin/zsh' : '/bin/sh')
   const key = `${shell}\0${env.HOME}`
   const asked = resolved.get(key) ?? askShell(shell, env, timeoutMs)
