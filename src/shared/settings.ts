@@ -5,9 +5,12 @@ export type Provider = z.infer<typeof providerSchema>
 
 export const PROVIDER_NAMES: Record<Provider, string> = { claude: 'Claude', codex: 'Codex' }
 
+/** `provider` or `provider:model`. A model that began with a dash would be read as a flag. */
+export const AGENT_PATTERN = /^(claude|codex)(:[^\s-]\S*)?$/
+
 export const agentSchema = z
   .string()
-  .regex(/^(claude|codex)(:[^\s-]\S*)?$/, 'expected claude or codex, optionally followed by :MODEL')
+  .regex(AGENT_PATTERN, 'expected claude or codex, optionally followed by :MODEL')
 
 const effortSchema = z.enum(['low', 'medium', 'high']).nullable()
 const minutes = z.number().positive().max(1440)

@@ -1,5 +1,5 @@
 import { checkoutOf } from './checkout-of.ts'
-import type { Environment } from './environment.ts'
+import type { Environment } from '../process/environment.ts'
 import { swapRef, type Swap } from './refs.ts'
 import type { Repository } from './repository.ts'
 import { isAncestor, resolveCommit } from './revisions.ts'

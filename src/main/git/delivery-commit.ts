@@ -1,5 +1,5 @@
 import { ensureWorktree } from './ensure-worktree.ts'
-import type { Environment } from './environment.ts'
+import type { Environment } from '../process/environment.ts'
 import { mergeCommits } from './merge.ts'
 import type { Worktree } from './remove-worktree.ts'
 import type { Repository } from './repository.ts'

@@ -1,6 +1,7 @@
 import { execa } from 'execa'
-import { unattended, type Environment } from './environment.ts'
+import type { Environment } from '../process/environment.ts'
 import type { Repository } from './repository.ts'
+import { unattended } from './unattended.ts'
 
 export interface PullRequestDraft {
   /** Push it first. */

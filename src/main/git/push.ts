@@ -1,4 +1,4 @@
-import type { Environment } from './environment.ts'
+import type { Environment } from '../process/environment.ts'
 import type { Repository } from './repository.ts'
 import { git, gitValue, wordsOf } from './run-git.ts'
 

@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs'
 import { setTimeout as delay } from 'node:timers/promises'
 import { execa } from 'execa'
 import { InputError } from '../../shared/input-error.ts'
-import { unattended, type Environment } from './environment.ts'
+import type { Environment } from '../process/environment.ts'
 import { removeIfStale } from './stale-lock.ts'
+import { unattended } from './unattended.ts'
 
 export interface GitOptions {
   /** The exit codes that are an answer; any other throws a GitError. The default is 0 alone. */

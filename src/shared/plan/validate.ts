@@ -1,3 +1,4 @@
+import { AGENT_PATTERN } from '../settings.ts'
 import { protectedGlobs, type Constraint } from './constraints.ts'
 import { findCycles } from './cycles.ts'
 import { isOutsideRepository } from './paths.ts'
@@ -6,8 +7,6 @@ import type { Plan, PlanTask } from './schema.ts'
 import { count } from './wording.ts'
 
 export const MAX_TASKS = 2000
-
-const AGENT = /^(claude|codex)(:[^\s-]\S*)?$/
 
 export interface PlanError {
   kind:
@@ -96,7 +95,7 @@ function* taskErrors({ tasks, requirements }: Plan): Generator<PlanError> {
         `names \`${entry}\`, which is outside the repository's files. Use a path relative to its root.`,
       )
     }
-    if (task.agent !== null && !AGENT.test(task.agent)) {
+    if (task.agent !== null && !AGENT_PATTERN.test(task.agent)) {
       yield error('agent', `has the agent "${task.agent}". Use claude, codex or provider:model.`)
     }
   }

@@ -1,4 +1,4 @@
-export type Environment = Readonly<Record<string, string | undefined>>
+import type { Environment } from '../process/environment.ts'
 
 /** Set when Downbeat is started from a hook or an alias, these would aim git at something else. */
 const inherited =
