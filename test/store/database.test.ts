@@ -21,10 +21,10 @@ function expectRefusedUntouched(file, message, migrations?) {
 it('syncs every commit to a write-ahead log, also when opened again', () => {
   const file = temporaryFile('my prøject/runs.db')
   for (const database of [open(file), open(file)]) {
-    const settings = ['journal_mode', 'synchronous', 'foreign_keys'].map((name) =>
+    const settings = ['journal_mode', 'synchronous', 'foreign_keys', 'fullfsync'].map((name) =>
       database.pragma(name, { simple: true }),
     )
-    expect(settings).toEqual(['wal', 2, 1])
+    expect(settings).toEqual(['wal', 2, 1, 1])
   }
 })
 

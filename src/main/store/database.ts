@@ -24,6 +24,8 @@ export function openDatabase(file: string, migrations: readonly string[] = MIGRA
     switchToWriteAheadLog(database)
     // better-sqlite3 lowers this to NORMAL under WAL, which can lose the last commits to a power cut.
     database.pragma('synchronous = FULL')
+    // On macOS a plain fsync leaves the commit in the drive's cache.
+    database.pragma('fullfsync = ON')
     // Syncing a log that is still growing costs more than syncing one that is being reused.
     database.pragma('wal_autocheckpoint = 128')
     database.pragma('foreign_keys = ON')
