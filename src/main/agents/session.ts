@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { jobFile } from '../process/job-files.ts'
 import { linesAfter, parseJson } from '../process/lines.ts'
+import { powerShellWord, shellWord } from '../process/shell-word.ts'
 import { readCallRecord } from './call-files.ts'
 import { providers } from './registry.ts'
 
@@ -25,10 +26,7 @@ export function resumeCommand(
   { provider, sessionId, cwd }: { provider: string; sessionId: string; cwd: string },
   platform: NodeJS.Platform = process.platform,
 ): string {
-  const quote = (word: string): string => {
-    if (/^[\w./:-]+$/.test(word)) return word
-    return `'${platform === 'win32' ? word.replace(/['‘’]/g, '$&$&') : word.replaceAll("'", `'\\''`)}'`
-  }
+  const quote = platform === 'win32' ? powerShellWord : shellWord
   const command = [provider, ...providers.get(provider).resumeArgs(sessionId)].map(quote).join(' ')
   return platform === 'win32'
     ? `Set-Location -LiteralPath ${quote(cwd)}; ${command}`

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import type { Action } from './beats.ts'
-import { applyChange, changeOf, pathOf, readText, runCommand, shellWord } from './effects.ts'
+import { applyChange, changeOf, pathOf, contentOf, runCommand, shellWord } from './effects.ts'
 
 export interface ToolCall {
   name: string
@@ -38,7 +38,7 @@ export async function runClaudeTool(
     return { content: output.trimEnd() || NO_OUTPUT, isError: false }
   }
   if ('read' in action) {
-    const lines = readText(resolve(cwd, action.read))?.split('\n')
+    const lines = contentOf(resolve(cwd, action.read))?.split('\n')
     if (!lines) return { content: 'File does not exist.', isError: true }
     return {
       content: lines.map((line, index) => `${index + 1}\t${line}`).join('\n'),

@@ -3,7 +3,7 @@ import { codexUsage, recordReading } from './codex-rollout.ts'
 import {
   applyChange,
   changeOf,
-  readText,
+  contentOf,
   runCommand,
   shellWord,
   type FileAction,
@@ -40,7 +40,7 @@ export function codexVoice(stage: Stage, take: Take, { session, cwd, readOnly }:
   }
 
   function cat(path: string): Ran {
-    const output = readText(resolve(cwd, path))
+    const output = contentOf(resolve(cwd, path))
     if (output === null) return { output: `cat: ${path}: No such file or directory\n`, exitCode: 1 }
     return { output, exitCode: 0 }
   }

@@ -17,14 +17,14 @@ export interface Ran {
   exitCode: number
 }
 
-export function readText(path: string): string | null {
+export function contentOf(path: string): string | null {
   return existsSync(path) ? readFileSync(path, 'utf8') : null
 }
 
 /** What the step would do to the disk as it is now; null if it finds nothing to edit or delete. */
 export function changeOf(action: FileAction, cwd: string): Change | null {
   const path = pathOf(action, cwd)
-  const before = readText(path)
+  const before = contentOf(path)
   if ('write' in action) return { path, before, after: action.content }
   if ('append' in action) return { path, before, after: (before ?? '') + action.content }
   if (before === null) return null

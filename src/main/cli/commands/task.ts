@@ -2,10 +2,10 @@ import type { Command } from 'commander'
 import { InputError } from '../../../shared/input-error.ts'
 import type { TaskView } from '../../../shared/views/task.ts'
 import type { App } from '../../app/app.ts'
+import { shellWord } from '../../process/shell-word.ts'
 import { act, tell } from '../act.ts'
 import { findTask } from '../find-task.ts'
 import { agentName, noWaitOption } from '../options.ts'
-import { shellWord } from '../show/text.ts'
 import type { Terminal } from '../terminal.ts'
 
 interface Options {

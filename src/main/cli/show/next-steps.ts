@@ -1,6 +1,7 @@
 import type { Notice, RunView } from '../../../shared/views/run.ts'
 import type { TaskView } from '../../../shared/views/task.ts'
-import { section, shellWord, styled, table, type Line } from './text.ts'
+import { shellWord } from '../../process/shell-word.ts'
+import { section, styled, table, type Line } from './text.ts'
 
 /** A command, without the program's name, and what it is for. */
 type Step = [command: string, purpose: string]

@@ -58,10 +58,3 @@ export function section(heading: string, lines: readonly Line[]): Line[] {
 
 export const bullets = (items: readonly string[]): Line[] =>
   items.flatMap((item) => paragraph(item, '  - '))
-
-/** A word as it must be typed in a shell. */
-export function shellWord(word: string): string {
-  return /^[\p{L}\p{N}_./:@=+-]+$/u.test(word)
-    ? word
-    : `'${word.replaceAll("'", String.raw`'\''`)}'`
-}
