@@ -159,6 +159,30 @@ describe('a pull request', () => {
     )
   })
 
+  it.each([
+    ['acme', 'me:downbeat/run', '.headRepositoryOwner.login == "me"'],
+    ['me', 'downbeat/run', '.isCrossRepository | not'],
+  ])('to a repository of %s names its head %s', async (owner, head, filter) => {
+    const repo = createRepository()
+    repo.git('remote', 'add', 'origin', 'https://example.com/me/widget.git')
+    repo.git('remote', 'add', 'other', `https://example.com/${owner}/widget.git`)
+    const record = join(temporaryFolder(), 'record')
+    const folder = standIn(
+      'gh',
+      `case "$*" in
+        repo*/me/widget.git) echo me ;;
+        repo*) echo ${owner} ;;
+        *) echo "$*" >> "$RECORD"; if [ "$2" = create ]; then cat > /dev/null; echo ${url}; fi ;;
+      esac`,
+    )
+    const withGh = { PATH: folder + delimiter + env.PATH, RECORD: record }
+    expect(await openPullRequest(repo, { ...draft, env: withGh })).toEqual({ kind: 'opened', url })
+    const [list, create] = readFileSync(record, 'utf8').split('\n')
+    expect(list).toContain('--head=downbeat/run ')
+    expect(list).toContain(`select(${filter})`)
+    expect(create).toContain(`--head=${head} `)
+  })
+
   it('is refused when gh is missing or signed out', async () => {
     const repo = createRepository()
     const open = (PATH: string) => openPullRequest(repo, { ...draft, env: { PATH } })

@@ -1,7 +1,7 @@
 import { chmodSync, readFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { afterAll, describe, expect, it } from 'vitest'
-import { findProgram } from '../../src/main/process/find-program.ts'
+import { findProgram, wasNotFound } from '../../src/main/process/find-program.ts'
 import { withLoginPath } from '../../src/main/process/login-path.ts'
 import { removeTemporaryFolders, temporaryFolder, writeFiles } from '../support/repository.ts'
 
@@ -36,6 +36,12 @@ describe('finding a program', () => {
     expect(
       findProgram('claude', { PATH: folder, DOWNBEAT_CLAUDE_BIN: '/nowhere/claude' }),
     ).toBeNull()
+  })
+
+  it('tells a missing program from a failing one on Windows, where both exit with 1', () => {
+    const env = { PATH: programs({ 'git.exe': '' }) }
+    expect(wasNotFound('git', { failed: true }, env, 'win32')).toBe(false)
+    expect(wasNotFound('gh', { failed: true }, env, 'win32')).toBe(true)
   })
 
   it('resolves Windows shims to what they run', () => {

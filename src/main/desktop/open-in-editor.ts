@@ -4,6 +4,7 @@ import { shell } from 'electron'
 import { execa, parseCommandString } from 'execa'
 import { InputError } from '../../shared/input-error.ts'
 import type { Environment } from '../process/environment.ts'
+import { wasNotFound } from '../process/find-program.ts'
 
 /** Some editors return at once and others stay, so only an early failure can be reported. */
 const FAILS_WITHIN_MS = 1000
@@ -31,7 +32,9 @@ export async function openInEditor(
   })
   const result = await Promise.race([opened, setTimeout(FAILS_WITHIN_MS, null)])
   if (result?.failed) {
-    const cause = result.code === 'ENOENT' ? 'was not found' : 'failed to open the worktree'
+    const cause = wasNotFound(program, result, env)
+      ? 'was not found'
+      : 'failed to open the worktree'
     throw new InputError(`The editor "${editor}" ${cause}. Name another in Settings.`)
   }
 }

@@ -8,16 +8,16 @@ export type Push = { kind: 'pushed'; remote: string } | { kind: 'refused'; messa
 export async function pushBranch(
   repo: Repository,
   branch: string,
-  options: { env: Environment; remote?: string },
+  { env }: { env: Environment },
 ): Promise<Push> {
-  const remote = options.remote ?? (await defaultRemote(repo))
+  const remote = (await remotesOf(repo))[0]
   if (remote === undefined) {
     const message = 'This repository has no remote. Add one with "git remote add origin URL".'
     return { kind: 'refused', message }
   }
   const ref = `refs/heads/${branch}`
   const result = await git(repo.root, ['push', '--no-follow-tags', '--', remote, `${ref}:${ref}`], {
-    asUser: options.env,
+    asUser: env,
     exitCodes: 'any',
     timeoutMs: 30 * 60_000,
   })
@@ -26,8 +26,9 @@ export async function pushBranch(
     : { kind: 'refused', message: wordsOf(result) }
 }
 
-async function defaultRemote(repo: Repository): Promise<string | undefined> {
+/** The repository's remotes. The first is the one that branches are pushed to. */
+export async function remotesOf(repo: Repository): Promise<string[]> {
   const remotes = (await gitValue(repo.root, ['remote'])).split('\n').filter((name) => name !== '')
   const preferred = await gitValue(repo.root, ['config', '--default=origin', 'remote.pushDefault'])
-  return remotes.includes(preferred) ? preferred : remotes[0]
+  return remotes.toSorted((a, b) => Number(b === preferred) - Number(a === preferred))
 }

@@ -3,6 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { execa } from 'execa'
 import { InputError } from '../../shared/input-error.ts'
 import type { Environment } from '../process/environment.ts'
+import { wasNotFound } from '../process/find-program.ts'
 import { removeIfStale } from './stale-lock.ts'
 import { unattended } from './unattended.ts'
 
@@ -121,7 +122,7 @@ async function runOnce(
     reject: false,
   })
   if (!existsSync(cwd)) throw new InputError(`The folder ${cwd} does not exist.`)
-  if (result.code === 'ENOENT') {
+  if (wasNotFound('git', result, options.asUser ?? process.env)) {
     throw new InputError('Git was not found. Install git 2.38 or newer and put it on the PATH.')
   }
   const bytes = Buffer.from(result.stdout ?? [])

@@ -15,5 +15,7 @@ export function unattended(base: Environment): Environment {
     GIT_OPTIONAL_LOCKS: '0',
     // Some failures can only be told apart by their words.
     LANGUAGE: 'en',
+    // Windows looks in the working folder first, where a repository could supply a git.cmd.
+    ...(process.platform === 'win32' && { NoDefaultCurrentDirectoryInExePath: '1' }),
   }
 }

@@ -1,6 +1,6 @@
-import { execa } from 'execa'
 import { z } from 'zod'
 import { InputError } from '../../shared/input-error.ts'
+import { gh } from '../git/run-gh.ts'
 import type { Environment } from '../process/environment.ts'
 import { specFromText } from './spec.ts'
 
@@ -25,24 +25,14 @@ export async function specFromIssue(
   env: Environment,
 ): Promise<string> {
   const args = ['issue', 'view', ...issueArguments(issue.trim()), '--json', 'title,body,url']
-  const result = await execa('gh', args, {
-    cwd: repoPath,
-    // Forced colour would put escape codes into the JSON.
-    env: { ...env, CLICOLOR_FORCE: undefined, GH_FORCE_TTY: undefined },
-    extendEnv: false,
-    stdin: 'ignore',
-    timeout: TIMEOUT_MS,
-    reject: false,
-  })
-  if (result.code === 'ENOENT') {
+  const result = await gh(args, { cwd: repoPath, env, timeoutMs: TIMEOUT_MS })
+  if (result.kind === 'missing') {
     throw new InputError(
       "GitHub's gh was not found. Install it and run `gh auth login`, or paste the issue's text.",
     )
   }
-  if (result.failed) {
-    throw new InputError(
-      `gh could not read the issue: ${result.stderr.trim() || result.shortMessage}`,
-    )
+  if (result.kind === 'failed') {
+    throw new InputError(`gh could not read the issue: ${result.message}`)
   }
   const { title, body, url } = issueSchema.parse(JSON.parse(result.stdout))
   return specFromText(`# ${title}\n\n${body.trim()}\n\nSource: ${url}`)

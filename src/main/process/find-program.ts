@@ -37,6 +37,20 @@ export function findProgram(
   return node ? { path, command: node, args: [target], env: {} } : onOwnNode(path, target)
 }
 
+/**
+ * Whether execa failed for want of the program. On Windows it hands a name that it cannot find to
+ * cmd.exe, which exits with 1, so there is no ENOENT.
+ */
+export function wasNotFound(
+  name: string,
+  result: { failed: boolean; code?: string },
+  env: Environment,
+  platform: NodeJS.Platform = process.platform,
+): boolean {
+  if (platform !== 'win32') return result.code === 'ENOENT'
+  return result.failed && locate(name, env, platform) === null
+}
+
 function onOwnNode(path: string, script: string): Program {
   return { path, command: process.execPath, args: [script], env: { ELECTRON_RUN_AS_NODE: '1' } }
 }
