@@ -109,6 +109,16 @@ describe('who pays', () => {
     expect((await fakeCall('codex', done, { env })).started.env).not.toHaveProperty('CODEX_API_KEY')
   })
 
+  it.each(['VERTEX', 'FOUNDRY', 'MANTLE', 'ANTHROPIC_AWS', 'ANTHROPIC_GOOGLE_CLOUD', 'GATEWAY'])(
+    'is not the backend that CLAUDE_CODE_USE_%s selects',
+    async (backend) => {
+      const name = `CLAUDE_CODE_USE_${backend}`
+      const { started } = await fakeCall('claude', done, { env: { [name]: '1' } })
+      expect(started.env).not.toHaveProperty(name)
+      expect(started.args.join(' ')).toContain(`"${name}":""`)
+    },
+  )
+
   it('can be chosen on purpose', async () => {
     expect(await fakeCall('claude', done, { env, billing: { allowApiKey: true } })).toMatchObject({
       started: { env },
