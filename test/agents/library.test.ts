@@ -4,9 +4,13 @@ import { afterAll, describe, expect, it } from 'vitest'
 import { z } from 'zod'
 import {
   Claude,
+  claudeProvider,
   Codex,
+  codexProvider,
+  createProviderRegistry,
   InputError,
   invokeWithArtifacts,
+  Llm,
   loadLessons,
   parseStructured,
   renderTemplate,
@@ -30,6 +34,22 @@ function fakeClock(time = Date.now()) {
   }
   return clock
 }
+
+describe('a provider registry', () => {
+  const own = { ...codexProvider, id: 'own', name: 'Own CLI' }
+  const registry = createProviderRegistry([claudeProvider, own])
+
+  it("holds a provider of one's own, which an instance then runs", async () => {
+    const spawn = makeFakeSpawn([{ stdout: recording('codex-edit') }])
+    const llm = new Llm(registry.get('own'), { cwd: temporaryFolder(), env: {}, spawn })
+    expect(llm.label).toBe('own')
+    expect(await llm.invoke({ prompt: 'Go' })).toMatchObject({ ok: true })
+  })
+
+  it('names its members when asked for another', () => {
+    expect(() => registry.get('codex')).toThrow('Choose one of: claude, own.')
+  })
+})
 
 describe('an LLM instance', () => {
   it('carries its model and permissions into a call, which may ask for less', async () => {
