@@ -1,5 +1,6 @@
 import { describe, expect, it, vi } from 'vitest'
 import { z } from 'zod'
+import { Engine } from '../../src/main/engine/engine.ts'
 import {
   compilePipeline,
   createEngine,
@@ -7,7 +8,6 @@ import {
   defineNode,
   definePipeline,
   DurableWriteError,
-  Engine,
   makeRunId,
   ok,
   retry,

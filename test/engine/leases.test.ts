@@ -2,11 +2,11 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { fileURLToPath } from 'node:url'
 import { expect, it, onTestFinished } from 'vitest'
+import { Engine } from '../../src/main/engine/engine.ts'
 import {
   compilePipeline,
   createEngine,
   definePipeline,
-  Engine,
   ok,
   wait,
 } from '../../src/main/library/engine.ts'

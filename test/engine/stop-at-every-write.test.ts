@@ -1,11 +1,11 @@
 import * as fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { z } from 'zod'
+import { Engine } from '../../src/main/engine/engine.ts'
 import {
   compilePipeline,
   defineNode,
   definePipeline,
-  Engine,
   fatal,
   needsHuman,
   ok,

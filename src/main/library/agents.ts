@@ -38,9 +38,8 @@ export { nothingSeen, type Provider } from '../agents/provider.ts'
 export { createProviderRegistry, providers, type ProviderRegistry } from '../agents/registry.ts'
 export { renderTemplate } from '../agents/render-template.ts'
 export { runCommand, type CommandOptions, type CommandResult } from '../agents/run-command.ts'
-export { readSessionId, resumeCommand } from '../agents/session.ts'
-export { checkProvider, readQuota } from '../agents/status.ts'
-export { readTranscript, searchTranscript } from '../agents/transcript.ts'
+export { checkProvider } from '../agents/status.ts'
+export { readTranscript } from '../agents/transcript.ts'
 export {
   waitForLimitReset,
   type Limit,

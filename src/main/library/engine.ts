@@ -12,9 +12,9 @@ export type {
   RepairOutsideGate,
 } from '../engine/contract.ts'
 export type { AdvanceResult } from '../engine/driver.ts'
-export { Engine, type EngineOptions, type StartOptions } from '../engine/engine.ts'
+export type { Engine, StartOptions } from '../engine/engine.ts'
 export { DurableWriteError, RunInterrupted, StructureChangedError } from '../engine/errors.ts'
-export type { Acquisition, Processes } from '../engine/leases.ts'
+export type { Acquisition } from '../engine/leases.ts'
 export {
   type AnyMachine,
   defineMachine,
@@ -61,6 +61,6 @@ export {
 export { makeRunId } from '../engine/run-id.ts'
 export type { Ledger, Received, Run, RunStatus, Transition, Wait } from '../engine/run.ts'
 export type { StepOptions, StepRunner } from '../engine/step-runner.ts'
-export type { EdgeCount, EngineStore, LeaseHolder, RunFilter } from '../engine/store.ts'
+export type { EdgeCount, LeaseHolder, RunFilter } from '../engine/store.ts'
 export { type Database, openDatabase } from '../store/database.ts'
 export { createEngine, type SqliteEngineOptions } from '../store/sqlite-engine.ts'
