@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { jobFile, recordExit } from '../process/job-files.ts'
 import type { Ending, Job } from '../process/job.ts'
-import { parseJson } from '../process/lines.ts'
+import { parseJson } from '../process/parse-json.ts'
 import { createWatchdog } from '../process/watchdog.ts'
 
 export interface FakeRun {

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { parseJson } from '../process/lines.ts'
+import { parseJson } from '../process/parse-json.ts'
 
 export type Structured<Value> = { ok: true; value: Value } | { ok: false; error: string }
 

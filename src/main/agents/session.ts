@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { jobFile } from '../process/job-files.ts'
-import { linesAfter, parseJson } from '../process/lines.ts'
+import { linesAfter } from '../process/lines.ts'
+import { parseJson } from '../process/parse-json.ts'
 import { powerShellWord, shellWord } from '../process/shell-word.ts'
 import { readCallRecord } from './call-files.ts'
 import { providers } from './registry.ts'

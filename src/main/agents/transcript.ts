@@ -6,7 +6,8 @@ import type {
   TranscriptWindow,
 } from '../../shared/transcript.ts'
 import { jobFile } from '../process/job-files.ts'
-import { linesAfter, linesBefore, parseJson } from '../process/lines.ts'
+import { linesAfter, linesBefore } from '../process/lines.ts'
+import { parseJson } from '../process/parse-json.ts'
 import { readCallRecord } from './call-files.ts'
 import { bodiesOfLine, eventsOfLine, keyOf, mainText, oneLine } from './display.ts'
 import type { Provider } from './provider.ts'

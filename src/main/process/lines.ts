@@ -94,15 +94,6 @@ export async function readTail(
   }
 }
 
-/** The JSON in a text, or undefined: one bad line never ends a run. */
-export function parseJson(text: string | null): unknown {
-  try {
-    return text === null ? undefined : JSON.parse(text.trim())
-  } catch {
-    return undefined
-  }
-}
-
 function cut(chunk: Buffer, at: number, start: number, end: number): Line {
   return { start, end, text: chunk.toString('utf8', start - at, end - at) }
 }

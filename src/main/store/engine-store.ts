@@ -3,7 +3,7 @@ import type { EdgeCount, EngineStore, LeaseHolder, RunFilter } from '../engine/s
 import type { Database } from './database.ts'
 
 type RunColumns = 'id' | 'parent' | 'root' | 'machine' | 'hash' | 'createdAt' | 'state' | 'status'
-type RunRow = Pick<Run, RunColumns> & { progress: string }
+type EngineRunRow = Pick<Run, RunColumns> & { progress: string }
 type TransitionRow = Omit<Transition, 'changed'> & { changed: string }
 
 const SELECT_RUNS = `SELECT id, parent, root, machine, hash, created_at AS createdAt, state, status,
@@ -14,7 +14,7 @@ export function createEngineStore(database: Database): EngineStore {
   const text = (sql: string) => query<string>(sql).pluck()
   const inTransaction = database.transaction((work: () => unknown) => work())
 
-  const run = query<RunRow>(`${SELECT_RUNS} WHERE id = ?`)
+  const run = query<EngineRunRow>(`${SELECT_RUNS} WHERE id = ?`)
   const insertRun = query('INSERT INTO engine_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)')
   const updateRun = query('UPDATE engine_runs SET state = ?, status = ?, progress = ? WHERE id = ?')
   const table = text('SELECT definition FROM engine_machines WHERE hash = ?')
@@ -52,7 +52,9 @@ export function createEngineStore(database: Database): EngineStore {
     },
     runs: (filter) => {
       const { where, values } = conditionsOf(filter)
-      return query<RunRow>(`${SELECT_RUNS} WHERE ${where} ORDER BY rowid`).all(values).map(runOf)
+      return query<EngineRunRow>(`${SELECT_RUNS} WHERE ${where} ORDER BY rowid`)
+        .all(values)
+        .map(runOf)
     },
     insertRun: (run) => {
       const { id, parent, root, machine, hash, createdAt, state, status } = run
@@ -118,7 +120,7 @@ export function createEngineStore(database: Database): EngineStore {
 const parse = <Value>(json: string | undefined): Value | undefined =>
   json === undefined ? undefined : JSON.parse(json)
 
-const runOf = ({ progress, ...columns }: RunRow): Run =>
+const runOf = ({ progress, ...columns }: EngineRunRow): Run =>
   Object.assign(columns, JSON.parse(progress))
 
 function progressOf(run: Run): string {

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { z } from 'zod'
 import { homeOf, variable, type Environment } from '../../process/environment.ts'
-import { parseJson } from '../../process/lines.ts'
+import { parseJson } from '../../process/parse-json.ts'
 import type { Role } from '../provider.ts'
 import { readText } from '../read-text.ts'
 

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { parseJson } from '../../process/lines.ts'
+import { parseJson } from '../../process/parse-json.ts'
 import type { QuotaWindow, Verdict } from '../call.ts'
 import { parseResetTime } from '../reset-time.ts'
 

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { parseJson } from '../../process/lines.ts'
+import { parseJson } from '../../process/parse-json.ts'
 import type { Cli } from '../cli.ts'
 import { quotaWindow, type Limits } from './limits.ts'
 import { readRollout } from './rollout.ts'

@@ -1,5 +1,5 @@
 import { variable } from '../../process/environment.ts'
-import { parseJson } from '../../process/lines.ts'
+import { parseJson } from '../../process/parse-json.ts'
 import type { Tokens, Verdict } from '../call.ts'
 import { nothingSeen, type Aftermath, type OutputReader, type Seen } from '../provider.ts'
 import { codexFailure, limited } from './failure.ts'

@@ -1,13 +1,12 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { errorCode } from '../../process/error-code.ts'
+import { replaceFile } from '../../process/job-files.ts'
 
 /** Readers see the old value or the new one, even if this process is killed in between. */
 export function replaceJson(file: string, value: unknown): void {
-  const draft = `${file}.${process.pid}.draft`
   mkdirSync(dirname(file), { recursive: true })
-  writeFileSync(draft, JSON.stringify(value))
-  renameSync(draft, file)
+  replaceFile(file, JSON.stringify(value))
 }
 
 /** For files that `replaceJson` wrote, whose shape is therefore known. */
