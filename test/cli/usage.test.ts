@@ -60,6 +60,7 @@ it.each<[string, (desk: Desk) => string[]]>([
   ['Give claude or codex', ({ spec }) => ['run', spec, '--agent', 'gpt']],
   ['Name one with --plan', ({ spec }) => ['run', spec, '--tag', 'x']],
   ['There is no file at my new spec.md', () => ['run', 'my new spec.md']],
+  ['pipe them in', () => ['run', '--quick', 'Update the README.md']],
   ['The spec is empty', ({ file }) => ['run', file('empty.md', '\uFEFF \r\n')]],
   [
     'a → b → a',
@@ -78,4 +79,19 @@ it.each<[string, (desk: Desk) => string[]]>([
 it('refuses a piped spec past the limit', async () => {
   const { exitCode, stderr } = await desk().start(['run', '-'], { input: 'x'.repeat(3_000_000) })
   expect([exitCode, stderr]).toEqual([2, expect.stringContaining('limit of 1 MB')])
+})
+
+it('reads a piped spec in UTF-16 as it reads a file, and warns that nothing will be tested', async () => {
+  const { start, file } = desk()
+  const plan = file('plan.json', { tasks: [task('a')] })
+  const input = Buffer.from('\uFEFF# Café\r\n', 'utf16le')
+  const { stdout, stderr } = await start(['run', '-', '--plan', plan, '--json'], { input })
+  expect(JSON.parse(stdout).title).toBe('Café')
+  expect(stderr).toContain('No checks')
+})
+
+it("sends a mistyped option to its own command's help", async () => {
+  const { downbeat } = desk()
+  expect((await downbeat('run', 'spec.md', '--agnet')).stderr).toContain('"downbeat help run"')
+  expect((await downbeat('rnu')).stderr).toContain('"downbeat --help"')
 })

@@ -11,6 +11,12 @@ describe('a spec', () => {
     expect(specFromFile(file)).toBe('# 批量\n\nText')
   })
 
+  it('is refused in an old code page, rather than read with letters missing', () => {
+    const file = scratchFile('spec.md', Buffer.from('# Menu\r\n\r\nCafé\r\n', 'latin1'))
+    expect(() => specFromFile(file)).toThrow('is not UTF-8, from line 3')
+    expect(specFromFile(scratchFile('spec.md', 'Draw \uFFFD well'))).toBe('Draw \uFFFD well')
+  })
+
   it('may be 1 MB and no more', () => {
     expect(specFromText('x'.repeat(2 ** 20))).toHaveLength(2 ** 20)
     expect(() => specFromText('é'.repeat(2 ** 19 + 1))).toThrow('limit of 1 MB')

@@ -15,6 +15,6 @@ export function findTask({ id: runId, tasks }: RunView, prefix: string): TaskVie
     )
   if (matches.length > 1)
     throw new InputError(`"${prefix}" is the start of ${names(matches)}. Type more of it.`)
-  if (tasks.length === 0) throw new InputError(`${runId} has no tasks yet.`)
+  if (tasks.length === 0) throw new InputError(`${runId} has no tasks until its plan is approved.`)
   throw new InputError(`${runId} has no task "${prefix}". It has ${names(tasks)}.`)
 }

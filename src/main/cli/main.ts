@@ -10,6 +10,13 @@ const args = process.argv.slice(2)
 // Known before parsing, so that a usage error is reported in JSON too.
 const flags = args.includes('--') ? args.slice(0, args.indexOf('--')) : args
 const terminal = new Terminal({ json: flags.includes('--json') })
+const program = buildProgram(terminal)
+
+/** The options are listed in each command's own help. */
+function helpFor(words: string[]): string {
+  const name = words.find((word) => !word.startsWith('-'))
+  return program.commands.some((command) => command.name() === name) ? `help ${name}` : '--help'
+}
 
 function report(error: unknown): number {
   if (error instanceof CommanderError && error.exitCode === 0) return EXIT.done
@@ -21,7 +28,7 @@ function report(error: unknown): number {
   const [first = '', ...rest] = paragraph(message)
   const detail =
     !isBadInput && error instanceof Error && process.env.DOWNBEAT_DEBUG ? error.stack : ''
-  const usage = error instanceof CommanderError ? ['See "downbeat --help".'] : []
+  const usage = error instanceof CommanderError ? [`See "downbeat ${helpFor(flags)}".`] : []
   terminal.note([
     [styled('red', 'downbeat: '), ...[first].flat()],
     ...rest,
@@ -34,7 +41,7 @@ function report(error: unknown): number {
 
 try {
   if (args.length === 0) process.exitCode = await openConsole()
-  else await buildProgram(terminal).parseAsync(args, { from: 'user' })
+  else await program.parseAsync(args, { from: 'user' })
 } catch (error) {
   process.exitCode = report(error)
 }

@@ -2,8 +2,9 @@ import { createReadStream, statSync } from 'node:fs'
 import type { Readable } from 'node:stream'
 import { InputError } from '../../shared/input-error.ts'
 import { specFromIssue } from '../planning/github-issue.ts'
-import { MEGABYTE } from '../planning/read-input.ts'
+import { inputText, MEGABYTE, tooLarge } from '../planning/read-input.ts'
 import { specFromFile, specFromText } from '../planning/spec.ts'
+import { shellWord } from './show/text.ts'
 
 const issue = /^(https:\/\/\S+\/issues\/\d+\S*|([\w.-]+\/[\w.-]+)?#\d+)$/
 const path = /^([./~\\]|\w:)|\.(md|markdown|txt)$/i
@@ -21,7 +22,13 @@ export async function readSpec(spec: string, repo: string): Promise<string> {
   if (stats === undefined && issue.test(spec)) return specFromIssue(spec, repo, process.env)
   // A mistyped file name must be an error, never a spec that agents set to work on.
   const isSentence = stats === undefined && words.length >= 3 && !path.test(spec)
-  return isSentence || words.length === 0 ? specFromText(spec) : specFromFile(spec)
+  if (isSentence || words.length === 0) return specFromText(spec)
+  if (stats === undefined && words.length > 1) {
+    throw new InputError(
+      `There is no file at ${spec}. If those words are the spec itself, pipe them in: echo ${shellWord(spec)} | downbeat run -`,
+    )
+  }
+  return specFromFile(spec)
 }
 
 function statsOf(file: string): ReturnType<typeof statSync> {
@@ -39,10 +46,8 @@ async function readStream(stream: Readable): Promise<string> {
   for await (const chunk of stream) {
     chunks.push(chunk)
     size += chunk.length
-    // It is refused below, and the stream might never end.
-    if (size > MEGABYTE) break
+    // The stream might never end.
+    if (size > MEGABYTE) throw tooLarge('spec', MEGABYTE)
   }
-  const text = Buffer.concat(chunks).toString()
-  if (text.includes('\0')) throw new InputError('The spec is not text. Pipe it in as UTF-8.')
-  return specFromText(text)
+  return specFromText(inputText(Buffer.concat(chunks), 'What is piped in', 'spec'))
 }

@@ -147,6 +147,11 @@ async function run(terminal: Terminal, source: string, options: RunOptions): Pro
   })
 }
 
+const untested = {
+  level: 'warning',
+  text: 'No checks: work will land untested. Name some with --check, or in downbeat.json.',
+} as const
+
 export function showStart(run: RunView): Line[] {
   const { setup, checks } = run.commands
   return [
@@ -156,7 +161,10 @@ export function showStart(run: RunView): Line[] {
       ...setup.map((command) => ['Set-up', command]),
       ...checks.map((command) => ['Check', command]),
     ]),
-    ...showFindings(run.preflight.filter(({ level }) => level === 'warning' || level === 'error')),
+    ...showFindings([
+      ...run.preflight.filter(({ level }) => level === 'warning' || level === 'error'),
+      ...(checks.length > 0 ? [] : [untested]),
+    ]),
     '',
   ]
 }
