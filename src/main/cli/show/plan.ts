@@ -5,6 +5,13 @@ import { showScore, showWaves } from './score.ts'
 import { bullets, paragraph, section, styled, type Line } from './text.ts'
 import { duration } from './time.ts'
 
+const adviceNote: Line = [
+  styled(
+    'dim',
+    '  Advice is not enforced. To protect a folder, write it as a path: "do not touch src/".',
+  ),
+]
+
 /** One version of a plan, with all that a review of it needs. */
 export function showPlan(view: PlanView, { plan, number }: VersionView, agents: number): Line[] {
   const score = scorePlan(plan, agents)
@@ -39,6 +46,7 @@ export function showPlan(view: PlanView, { plan, number }: VersionView, agents: 
         ),
       ),
     ),
+    ...(view.constraints.some(({ protect }) => protect.length === 0) ? [adviceNote] : []),
     ...showWaves(plan, score),
     ...showScore(score),
     ...paragraph(view.stoppedBecause ?? '', '  '),
