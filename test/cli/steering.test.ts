@@ -107,6 +107,33 @@ it('names the command for each held task, and goes on when it is given', async (
   })
 })
 
+it('names the refused command that a failed task needed, and offers to allow it', async () => {
+  const { downbeat, json, carryOut } = desk({
+    rules: [
+      {
+        match: { includes: ['You may now run'] },
+        turns: [{ steps: [{ write: 'made', content: '' }] }],
+      },
+      { match: { heading: '# Repair' }, turns: [{}] },
+      forTask('a', { steps: [{ denied: 'make schema' }, ...writesItsFile.steps!] }),
+    ],
+  })
+  const failed = await downbeat(...carryOut(task('a')), '--check', 'test ! -f a.txt -o -f made')
+  expect(failed.stdout).toContain('Its agent was refused `make schema`.')
+  const id = /downbeat allow (\S+) a/.exec(failed.stdout)![1]!
+  expect(statuses(await json('allow', id, 'a'))).toEqual({ a: 'landed' })
+})
+
+it('names the update command when a base that has moved is in conflict', async () => {
+  const { downbeat, json, carryOut, repo } = desk()
+  const { id } = (await json(...carryOut(task('a')))).value
+  repo.commit({ 'a.txt': 'mine\n' })
+  expect(await downbeat('merge', id)).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining(`downbeat update ${id}`),
+  })
+})
+
 it('shows why a task failed, and retries it on another agent', async () => {
   const bad = { steps: [{ write: 'bad', content: '' }] }
   const { downbeat, json, carryOut } = desk({

@@ -32,6 +32,7 @@ export function Delivery({ run }: { run: RunView }): ReactNode {
   const ready = hasEnded(run.status) && run.head !== base.commit && !merged
   const idle = ready && !sending && current?.state !== 'working'
   const deliver = (method: Outcome['method']) => (): void => void send({ runId: run.id, method })
+  const update = (): void => void command('run.updateFromBase', { runId: run.id })
   const mergeable = idle && base.branch !== null
   useAction('changes.merge', mergeable && deliver('merge'))
   useAction('changes.squash', mergeable && deliver('squash'))
@@ -67,9 +68,11 @@ export function Delivery({ run }: { run: RunView }): ReactNode {
             variant="primary"
             className="min-w-0 flex-1"
             disabled={!idle}
-            onClick={deliver('merge')}
+            onClick={current?.needsUpdate ? update : deliver('merge')}
           >
-            <span className="truncate">Merge into {base.branch}</span>
+            <span className="truncate">
+              {current?.needsUpdate ? 'Update from base' : `Merge into ${base.branch}`}
+            </span>
           </Button>
           <Button disabled={!idle} onClick={deliver('pull-request')}>
             Pull request
@@ -82,9 +85,11 @@ export function Delivery({ run }: { run: RunView }): ReactNode {
             }
           >
             <MenuItem onClick={deliver('squash')}>Squash into {base.branch}</MenuItem>
-            <MenuItem onClick={() => void command('run.updateFromBase', { runId: run.id })}>
-              Update from base
-            </MenuItem>
+            {current?.needsUpdate ? (
+              <MenuItem onClick={deliver('merge')}>Merge into {base.branch}</MenuItem>
+            ) : (
+              <MenuItem onClick={update}>Update from base</MenuItem>
+            )}
             <MenuSeparator />
             <MenuItem onClick={() => void copyBranch()}>Copy the branch’s name</MenuItem>
           </Menu>

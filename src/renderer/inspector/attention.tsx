@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { RunView } from '../../shared/views/run.ts'
-import type { Hold, TaskDetail, TaskView } from '../../shared/views/task.ts'
+import type { Hold, TaskView } from '../../shared/views/task.ts'
 import { useAction } from '../actions/use-action.ts'
 import { visible } from '../format/visible.ts'
 import { toast } from '../state/toasts.ts'
@@ -24,11 +24,10 @@ const TITLES: Record<Hold['kind'], string> = {
 interface AttentionProps {
   run: RunView
   task: TaskView
-  detail: TaskDetail
 }
 
 /** Why the task is not moving, with the action that answers that reason. */
-export function Attention({ run, task, detail }: AttentionProps): ReactNode {
+export function Attention({ run, task }: AttentionProps): ReactNode {
   const { hold, why, status } = task
   const target = { runId: run.id, taskId: task.id }
   if (!hold && status !== 'failed') {
@@ -44,7 +43,7 @@ export function Attention({ run, task, detail }: AttentionProps): ReactNode {
     )
   }
   const title = hold ? TITLES[hold.kind] : 'The task failed'
-  const denials = hold?.kind === 'denied' ? hold.items : hold ? [] : detail.denials
+  const denials = hold?.kind === 'denied' ? hold.items : hold ? [] : task.denials
   return (
     <section
       aria-label={title}

@@ -28,7 +28,7 @@ export function Brief({ run, task, detail }: BriefProps): ReactNode {
         {detail.summary && <Markdown text={detail.summary} />}
       </Part>
       <Part title="Changed but not declared">{literals(task.undeclared)}</Part>
-      <Part title="Commands that were refused">{literals(detail.denials)}</Part>
+      <Part title="Commands that were refused">{literals(task.denials)}</Part>
       <Part title="Description">{description && <Markdown text={description} />}</Part>
       <Part title="Acceptance">
         {acceptance.length > 0 && (

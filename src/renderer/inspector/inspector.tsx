@@ -39,7 +39,7 @@ export function Inspector({ run, task }: { run: RunView; task: TaskView }): Reac
       {detail && (
         <>
           <div className="flex min-h-0 flex-1 flex-col overflow-y-auto">
-            <Attention run={run} task={task} detail={detail} />
+            <Attention run={run} task={task} />
             <div className="flex min-h-56 flex-1 flex-col">
               <Tabs label="Task" tabs={TABS} value={tab} onChange={setTab} listClassName="mx-4">
                 <ErrorBoundary>{contentOf(tab, run, task, detail)}</ErrorBoundary>

@@ -79,6 +79,8 @@ export const deliverySchema = z.object({
   method: deliveryMethodSchema,
   state: z.enum(['working', 'delivered', 'refused']),
   message: z.string(),
+  /** Refused for what the base holds now, which an update from the base mends. */
+  needsUpdate: z.boolean().optional(),
   url: z.string().nullable(),
   /** The head of the run's branch that was delivered. */
   head: z.string(),

@@ -64,6 +64,8 @@ export const taskViewSchema = z.object({
   files: z.array(z.string()),
   undeclared: z.array(z.string()),
   conflicts: z.int(),
+  /** Commands that the agent was refused. */
+  denials: z.array(z.string()),
 })
 export type TaskView = z.infer<typeof taskViewSchema>
 
@@ -102,8 +104,6 @@ export const taskDetailSchema = z.object({
   worktree: z.string().nullable(),
   /** The agent's own account of its work. */
   summary: z.string(),
-  /** Commands that the agent was refused. */
-  denials: z.array(z.string()),
   /** Notes that have not reached the agent yet. */
   notes: z.array(z.string()),
 })

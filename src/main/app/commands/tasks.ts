@@ -42,7 +42,7 @@ export function taskHandlers(context: Context): Handlers<Action> {
       const task = store.tasks.require(about.id)
       if (task.state === 'landed')
         throw new InputError(
-          'The task has landed. Comment on its diff and request changes instead.',
+          'The task has landed. To change its work, re-plan, or comment on its diff in the console and request changes.',
         )
       const { said, ...changes } = decideOn(task)
       store.tasks.put({

@@ -46,6 +46,7 @@ export function taskViews(
       files,
       undeclared: files.filter((path) => !isDeclared(path)),
       conflicts: row.conflicts,
+      denials: row.denials,
       blocked: row.blocked,
     }
   })
@@ -118,7 +119,6 @@ export function taskDetail(fleet: Fleet, row: TaskRow): TaskDetail {
     checks: store.checks.of(row.runId).filter(({ tasks }) => tasks.includes(row.id)),
     worktree: row.base ? (worktreeOf(fleet, row.runId, row.id)?.path ?? null) : null,
     summary: row.summary,
-    denials: row.denials,
     notes: row.notes,
   }
 }

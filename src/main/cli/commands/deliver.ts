@@ -5,6 +5,7 @@ import { follow } from '../follow.ts'
 import { noWaitOption } from '../options.ts'
 import { withRun } from '../session.ts'
 import { runJson } from '../run-json.ts'
+import { showNextSteps } from '../show/next-steps.ts'
 import { bullets, paragraph, section, styled } from '../show/text.ts'
 import type { Terminal } from '../terminal.ts'
 
@@ -29,6 +30,7 @@ export function addDeliveryCommands(program: Command, terminal: Terminal): void 
             terminal.note([
               [styled('red', 'Not delivered.'), ` The work is still on ${run.branch}.`],
               ...lines,
+              ...(run.delivery?.needsUpdate ? showNextSteps(run) : []),
             ])
           terminal.result(await runJson(session.app, run.id), state === 'delivered' ? lines : [])
           return state === 'delivered' ? EXIT.done : EXIT.failed

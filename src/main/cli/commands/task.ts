@@ -38,9 +38,8 @@ export function addTaskCommands(program: Command, terminal: Terminal): void {
     'allow <RUN> <TASK> [PREFIX...]',
     'allow the denied commands, or these, and retry',
   ).action((prefix: string, name: string, given: string[], options: Options) =>
-    onTask(prefix, name, options, async (app, ids, { hold }) => {
-      const denied =
-        hold?.kind === 'denied' ? hold.items : (await app.call('task.get', ids)).denials
+    onTask(prefix, name, options, async (app, ids, { hold, denials }) => {
+      const denied = hold?.kind === 'denied' ? hold.items : denials
       const commands = given.length > 0 ? given : denied
       if (commands.length === 0)
         throw new InputError(`${ids.taskId} was denied no command. Name the ones to allow.`)

@@ -24,7 +24,9 @@ function forStatus({ id, status, delivery, head, base }: RunView): Step[] {
   const hasNews =
     head !== base.commit && !(delivery?.state === 'delivered' && delivery.head === head)
   const deliver: Step[] = [
-    [`merge ${id}`, `merge into ${base.branch}; or squash`],
+    delivery?.needsUpdate && delivery.head === head
+      ? [`update ${id}`, `merge ${base.branch} into the run, and repair`]
+      : [`merge ${id}`, `merge into ${base.branch}; or squash`],
     [`pr ${id}`, 'push, and open a pull request'],
   ]
   const delivering = hasNews && base.branch !== null ? deliver : []
@@ -64,17 +66,21 @@ function forNotice(id: string, { actions, provider, taskId }: Notice): Step[] {
     .map(({ kind, label }) => [commands[kind], label.charAt(0).toLowerCase() + label.slice(1)])
 }
 
-function forTask(runId: string, { id, status, hold }: TaskView): Step[] {
+function forTask(runId: string, { id, status, hold, denials }: TaskView): Step[] {
   const task = `${runId} ${shellWord(id)}`
   const retry: Step = [`retry ${task}`, 'try again; takes --note and --agent']
   const skip: Step = [`skip ${task}`, 'go on without it']
   const answer: Step = [`answer ${task} "TEXT"`, 'write to its agent']
-  if (status === 'failed') return [[`status ${task}`, 'see what went wrong'], retry, skip]
+  const allow: Step = [`allow ${task}`, 'allow those commands, and retry']
+  if (status === 'failed') {
+    const mend = denials.length > 0 ? [allow, retry] : [retry]
+    return [[`status ${task}`, 'see what went wrong'], ...mend, skip]
+  }
   if (hold === null) return []
   const accept: Step = [`accept ${task}`, 'take it as it is']
   const steps: Record<typeof hold.kind, Step[]> = {
     question: [answer],
-    denied: [[`allow ${task}`, 'allow those commands, and retry'], answer],
+    denied: [allow, answer],
     empty: [accept, answer],
     weakened: [accept, answer],
     stopped: [retry],

@@ -25,7 +25,7 @@ export function showTask(view: TaskView, detail: TaskDetail): Line[] {
       'Files',
       bullets(view.files.map((file) => (undeclared.has(file) ? `${file} (not declared)` : file))),
     ),
-    ...section('Denied commands', bullets(detail.denials)),
+    ...section('Denied commands', bullets(view.denials)),
     ...section(
       'Checks',
       table(

@@ -17,9 +17,14 @@ import { reconcileHead } from '../landing/head.ts'
 import { isOpen, tasksOf } from '../tasks.ts'
 import { commitMessage, pullRequestBody } from './describe.ts'
 
-type Outcome = Pick<Delivery, 'state' | 'message'> & Partial<Pick<Delivery, 'url'>>
+type Outcome = Pick<Delivery, 'state' | 'message' | 'needsUpdate'> & Partial<Pick<Delivery, 'url'>>
 
 const refused = (message: string): Outcome => ({ state: 'refused', message })
+
+const needsUpdate = (cause: string): Outcome => ({
+  ...refused(`${cause} "Update from base" merges it into the run and repairs what breaks.`),
+  needsUpdate: true,
+})
 
 const STOPPED = refused('It was stopped before anything changed.')
 
@@ -98,18 +103,17 @@ async function merge(
       env,
     })
   })
-  const advice = '"Update from base" merges it into the run and repairs what breaks.'
   if (made.kind === 'already-delivered')
     return { state: 'delivered', message: `${branch} has this work already.` }
   if (made.kind === 'refused') return refused(made.message)
   if (made.kind === 'conflict')
-    return refused(`${branch} has moved, and conflicts in ${listInProse(made.paths)}. ${advice}`)
+    return needsUpdate(`${branch} has moved, and conflicts in ${listInProse(made.paths)}.`)
 
   const judgement = await proveCommit(fleet, bench, made)
   if (judgement.kind === 'halted' || control.halted()) return STOPPED
   if (judgement.kind === 'failed') {
-    return refused(
-      `${describeFailure(judgement.failure)} on the merge with ${branch}, which is unchanged. ${advice}`,
+    return needsUpdate(
+      `${describeFailure(judgement.failure)} on the merge with ${branch}, which is unchanged.`,
     )
   }
   const advance = await advanceBase(run.repo, branch, { from: base, to: made.commit, env })

@@ -1,10 +1,11 @@
-import { count } from '../../../shared/plan/wording.ts'
+import { count, listInProse } from '../../../shared/plan/wording.ts'
 import type { Run } from '../../engine/run.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
 import { reportTrouble } from '../checks/blame.ts'
 import { recordEvent } from '../events.ts'
 import type { Fleet } from '../fleet.ts'
 import { taskIsHalted } from '../halts.ts'
+import { code } from '../markdown.ts'
 import type { Situation } from '../obstacles.ts'
 import { mustWaitForPerson } from '../task/visit.ts'
 import { agentOf } from '../tasks.ts'
@@ -22,7 +23,13 @@ export function steerTask(fleet: Fleet, situation: Situation, task: TaskRow, att
       return
     case 'needs-human': {
       const { repairs } = attempt.ledger
-      const why = `${attempt.detail ?? ''}${repairs > 0 ? ` ${count(repairs, 'repair')} did not mend it.` : ''}`
+      const why = [
+        attempt.detail,
+        repairs > 0 && `${count(repairs, 'repair')} did not mend it.`,
+        task.denials.length > 0 && `Its agent was refused ${listInProse(task.denials.map(code))}.`,
+      ]
+        .filter(Boolean)
+        .join(' ')
       store.tasks.patch(task.id, { state: 'failed', why, hold: null })
       recordEvent(store, task, `Failed. ${why}`)
       return

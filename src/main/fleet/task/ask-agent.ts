@@ -48,9 +48,10 @@ export async function askAgent(
     const refused = denials.filter(({ tool }) => tool === 'Bash').map(({ command }) => command)
     if (!question) {
       await flagStrayWrites(fleet, visit, turn.result.startedAt)
-      store.tasks.patch(id, ({ summary }) => ({
+      store.tasks.patch(id, ({ summary, denials: earlier }) => ({
         summary: text.trim().slice(0, MAX_SUMMARY) || summary,
-        denials: [...new Set(refused)],
+        // An agent does not ask twice, though the refusal may be why it needs a repair.
+        denials: [...new Set([...(request.kind === 'repair' ? earlier : []), ...refused])],
       }))
       return ok()
     }
