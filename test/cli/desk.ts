@@ -45,7 +45,7 @@ export function desk(scenario: Partial<Scenario> = {}, files?: Files) {
 
   function start(
     args: string[],
-    { input = '', cwd = repo.root }: { input?: string | Buffer; cwd?: Options['cwd'] } = {},
+    { input = '', cwd = repo.root }: { input?: string | Uint8Array; cwd?: Options['cwd'] } = {},
   ) {
     const child = execa(process.execPath, [main, ...args], {
       cwd,
