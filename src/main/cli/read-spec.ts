@@ -4,7 +4,7 @@ import { InputError } from '../../shared/input-error.ts'
 import { specFromIssue } from '../planning/github-issue.ts'
 import { inputText, MEGABYTE, tooLarge } from '../planning/read-input.ts'
 import { specFromFile, specFromText } from '../planning/spec.ts'
-import { shellWord } from './show/text.ts'
+import { shellWord } from '../process/shell-word.ts'
 
 const issue = /^(https:\/\/\S+\/issues\/\d+\S*|([\w.-]+\/[\w.-]+)?#\d+)$/
 const path = /^([./~\\]|\w:)|\.(md|markdown|txt)$/i
