@@ -213,9 +213,8 @@ describe.each(PROVIDERS)('the scripted agent and the real %s agree', (provider) 
       playing({ end: { done: 'No.' } }),
       async ({ call }) => [await call({ schema: { type: 'object', properties: {} } })],
     )
-    expect(results).toMatchObject([
-      { verdict: { kind: 'done' }, text: 'No.', structured: undefined },
-    ])
+    expect(results).toMatchObject([{ verdict: { kind: 'done' }, text: 'No.' }])
+    expect(results[0].structured).toBeUndefined()
   })
 
   it('on a call that is cancelled in mid-task, and on going on in its session', async () => {
