@@ -23,3 +23,19 @@ it('lists a file that two tasks of a wave wrote once, with the work of both', as
     expect(part?.fingerprint).not.toBe(files[0]?.fingerprint)
   }
 })
+
+it("leaves what an update brought in from the base out of the run's diff", async () => {
+  const { app, repo, ...world } = await setUpApp({
+    rules: [forTask('a', [{ write: 'a.txt', content: 'a\n' }])],
+  })
+  const { runId, settled } = await world.start(planOf('a'))
+  await settled()
+  repo.commit({ 'theirs.txt': 'theirs\n' })
+  await app.call('run.updateFromBase', { runId })
+  await settled()
+
+  const { branch } = await app.call('run.get', { runId })
+  expect(repo.git('show', `${branch}:theirs.txt`)).toBe('theirs')
+  const files = await app.call('diff.files', { runId, scope: { kind: 'run' } })
+  expect(files.map(({ path }) => path)).toEqual(['a.txt'])
+})

@@ -7,6 +7,7 @@ import { askReadOnly, plannerOf } from './agents/read-only.ts'
 import { approvedPlan, conductorState } from './conductor-state.ts'
 import type { Fleet } from './fleet.ts'
 import { bullets } from './markdown.ts'
+import { ownRange } from './tasks.ts'
 import { releaseWorktree } from './worktrees.ts'
 
 export const reporterOf = (runId: string): string => `${runId}/reporter`
@@ -28,7 +29,7 @@ export async function writeReport(
   const run = store.runs.require(runId)
   const listed = approvedPlan(conductorState(fleet, runId)).requirements
   const requirements = listed.length > 0 ? listed : [WHOLE_SPEC]
-  const changes = await listChanges(run.repo, { from: run.base.commit, to: run.head })
+  const changes = await listChanges(run.repo, ownRange(store, run))
   const prompt = renderPrompt('report', run.repo.root, {
     spec: store.index.spec(runId),
     requirements: bullets(requirements.map(({ id, text }) => `${id}: ${text}`)),

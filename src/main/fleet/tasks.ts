@@ -1,11 +1,20 @@
 import { buildGraph, type PlanGraph } from '../../shared/plan/graph.ts'
 import type { PlanTask } from '../../shared/plan/schema.ts'
+import type { Range } from '../git/history.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import type { TaskRow } from '../store/rows/task.ts'
 import type { Store } from '../store/store.ts'
 
 export const tasksOf = (store: Store, runId: string): TaskRow[] =>
   store.tasks.of(runId).filter(({ state }) => state !== 'dropped')
+
+/** The run's own changes, without what an update brought in from the base. */
+export function ownRange(store: Store, run: RunRow): Range {
+  const update = tasksOf(store, run.id).findLast(
+    ({ state, mergeOf }) => state === 'landed' && mergeOf,
+  )
+  return { from: update?.mergeOf ?? run.base.commit, to: run.head }
+}
 
 export const isOpen = ({ state }: TaskRow): boolean => state === 'queued' || state === 'active'
 

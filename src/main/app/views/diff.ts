@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs'
 import type { ChangedFile, DiffScope } from '../../../shared/views/changes.ts'
 import type { Fleet } from '../../fleet/fleet.ts'
 import { workingTree } from '../../fleet/task/work.ts'
-import { tasksOf } from '../../fleet/tasks.ts'
+import { ownRange, tasksOf } from '../../fleet/tasks.ts'
 import { worktreeOf } from '../../fleet/worktrees.ts'
 import { changedFiles } from '../../git/changed-files.ts'
 import type { Range } from '../../git/history.ts'
@@ -24,7 +24,7 @@ export async function diffFiles(
     const writers = Map.groupBy(written, ({ path }) => path)
     return filesIn(
       run,
-      { from: run.base.commit, to: run.head },
+      ownRange(fleet.store, run),
       (path) => writers.get(path)?.map(({ id }) => id) ?? [],
     )
   }
