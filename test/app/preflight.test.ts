@@ -1,4 +1,6 @@
 import { readdirSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { relative } from 'node:path'
 import { expect, it } from 'vitest'
 import { planOf, setUpApp } from '../support/app.ts'
 import { commitOnBranch, createRepository, temporaryFolder } from '../support/repository.ts'
@@ -20,6 +22,17 @@ it("asks for consent before a repository's commands first run, and again when th
 
   repo.write(commands({ checks: ['true'], setup: ['echo new'] }))
   await expect(start(false)).rejects.toThrow('agree to them')
+})
+
+it('takes a path as people paste it, and says when it is only part of a repository', async () => {
+  const { app, repo } = await setUpApp({ repo: createRepository({ 'web/a.txt': '' }) })
+  const inspect = (path: string) => app.call('repo.inspect', { path })
+  const whole = { level: 'info', text: expect.stringContaining('the whole repository') }
+  expect((await inspect(`"${repo.root}"`)).findings).not.toContainEqual(whole)
+  expect(await inspect(`~/${relative(homedir(), repo.root)}/web`)).toMatchObject({
+    root: repo.root,
+    findings: expect.arrayContaining([whole]),
+  })
 })
 
 it('pins the base that is named, and refuses a start that could not work, leaving no run', async () => {

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto'
+import { realpath } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { InputError } from '../../shared/input-error.ts'
 import { count, listInProse } from '../../shared/plan/wording.ts'
@@ -41,6 +42,7 @@ export async function inspect(
   const branch = base === undefined ? repo.branch : isBranch ? base : null
   const { commands, source } = await readCommands(repo, commit)
   const findings = [
+    ...aboutFolder(await realpath(path), repo.root),
     ...aboutCheckout(repo, branch, commit),
     ...(await aboutRoles(fleet, repo.root, settings)),
   ]
@@ -62,6 +64,11 @@ export async function inspect(
   }
 }
 
+function aboutFolder(folder: string, root: string): PreflightFinding[] {
+  const text = `The run takes the whole repository at ${root}, and commands start there.`
+  return folder === root ? [] : [{ level: 'info', text }]
+}
+
 function aboutCheckout(
   { uncommitted, upstream, submodules, ...repo }: Inspection,
   branch: string | null,
@@ -78,7 +85,7 @@ function aboutCheckout(
     isCheckedOut &&
       uncommitted.length > 0 && {
         level: 'warning',
-        text: `Agents will not see your uncommitted changes: ${listInProse(uncommitted)}.`,
+        text: `Agents get the spec, but will not see your uncommitted changes: ${listInProse(uncommitted)}.`,
       },
     isCheckedOut &&
       upstream !== null &&

@@ -11,6 +11,7 @@ import { specFromFile } from '../../planning/spec.ts'
 import type { Context } from '../context.ts'
 import { examine } from '../doctor.ts'
 import { inspect } from '../preflight.ts'
+import { typedPath } from '../typed-path.ts'
 
 type Name =
   | `repo.${'recent' | 'inspect' | 'firstCommit' | 'doctor'}`
@@ -29,7 +30,8 @@ export const intakeHandlers = (context: Context): Handlers<Name> => ({
       .filter((root) => existsSync(root))
       .slice(0, RECENT),
 
-  async 'repo.inspect'({ path, base }) {
+  async 'repo.inspect'({ path: typed, base }) {
+    const path = typedPath(typed)
     try {
       return (await inspect(context, path, base, readSettings(context.store).run)).view
     } catch (error) {
@@ -39,16 +41,16 @@ export const intakeHandlers = (context: Context): Handlers<Name> => ({
   },
 
   async 'repo.firstCommit'({ path }) {
-    await makeFirstCommit(path)
+    await makeFirstCommit(typedPath(path))
   },
-  'repo.doctor': ({ path }) => examine(context, path),
+  'repo.doctor': ({ path }) => examine(context, typedPath(path)),
   'spec.fromFile': ({ path }) => specFromFile(path),
   'spec.fromIssue': async ({ repo, issue }) => specFromIssue(issue, repo, await context.env),
 
   async 'plan.import'({ path, ...options }) {
     // The Markdown parser is large, and most starts of the app never need it.
     const { importPlan } = await import('../../planning/import/import-plan.ts')
-    return importPlan(path, options)
+    return importPlan(typedPath(path), options)
   },
 })
 
