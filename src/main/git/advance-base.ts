@@ -39,7 +39,10 @@ export async function advanceBase(
     timeoutMs: 30 * 60_000,
   })
   const after = await resolveCommit(repo, ref)
-  if (after === from) return { kind: 'in-the-way', path, message: wordsOf(result) }
+  if (after === from) {
+    const words = wordsOf(result).replace(/^error: |\nAborting$/gm, '')
+    return { kind: 'in-the-way', path, message: `Nothing was changed in ${path}. ${words}` }
+  }
   return result.exitCode === 0 || after === to
     ? { kind: 'moved' }
     : { kind: 'stale', actual: after }

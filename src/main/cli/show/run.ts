@@ -12,7 +12,9 @@ export function showRun(run: RunView): Line[] {
   ])
   const troubled = run.tasks.filter(({ hold, status }) => hold !== null || status === 'failed')
   const notices = run.notices.filter(({ taskId }) => !troubled.some(({ id }) => id === taskId))
-  const { delivery } = run
+  // A refusal is about the head that it was given for.
+  const isStale = run.delivery?.state === 'refused' && run.delivery.head !== run.head
+  const delivery = isStale ? null : run.delivery
   const { checks } = run.commands
   return [
     [styled('bold', run.title)],
