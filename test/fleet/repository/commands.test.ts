@@ -80,6 +80,12 @@ it.each<[string, Files, string[], string[]]>([
     ['yarn test'],
   ],
   [
+    'Yarn 4 with no lockfile',
+    { 'package.json': manifest({ test: 'jest' }, { packageManager: 'yarn@4.1.0' }) },
+    ['yarn install --no-immutable'],
+    ['yarn test'],
+  ],
+  [
     'Cargo beside Go',
     { 'Cargo.toml': '', 'go.mod': '', Makefile: 'test:\n' },
     [],

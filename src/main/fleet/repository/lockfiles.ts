@@ -1,6 +1,6 @@
 import { posix } from 'node:path'
 
-/** Each brings a lockfile in line with its manifests, and upgrades nothing that it need not. */
+/** Each brings a lockfile in line with its manifests, and all but Pipenv's upgrade nothing that they need not. */
 const commands = new Map([
   ['package-lock.json', 'npm install --package-lock-only --ignore-scripts'],
   ['npm-shrinkwrap.json', 'npm install --package-lock-only --ignore-scripts'],
@@ -11,7 +11,8 @@ const commands = new Map([
   ['Cargo.lock', 'cargo update --workspace'],
   ['go.sum', 'go mod tidy'],
   ['uv.lock', 'uv lock'],
-  ['poetry.lock', 'poetry lock'],
+  // Poetry 1 upgrades everything without the option, and Poetry 2 refuses it.
+  ['poetry.lock', 'poetry lock --no-update || poetry lock'],
   ['Pipfile.lock', 'pipenv lock'],
   ['Gemfile.lock', 'bundle lock'],
 ])

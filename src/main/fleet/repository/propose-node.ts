@@ -18,7 +18,8 @@ export function proposeForNode({ paths, text }: Project): Proposal {
       name: 'yarn',
       locks: ['yarn.lock'],
       locked: berry ? 'install --immutable' : 'install --frozen-lockfile',
-      loose: berry ? 'install' : 'install --no-lockfile',
+      // Set-up runs with CI=1, under which Yarn 2 and later refuse to install with no lockfile.
+      loose: berry ? 'install --no-immutable' : 'install --no-lockfile',
     },
     {
       name: 'bun',
