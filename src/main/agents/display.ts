@@ -1,5 +1,6 @@
 import { isAbsolute, relative } from 'node:path'
 import type { TranscriptEvent } from '../../shared/transcript.ts'
+import { visible } from '../../shared/visible.ts'
 import type { Line } from '../process/lines.ts'
 import type { EventBody, Provider } from './provider.ts'
 
@@ -61,16 +62,7 @@ export function oneLine(text: string): string {
   return text.length > TITLE_CHARS ? `${line}…` : line
 }
 
-/** Shows control characters, such as the start of an escape code, as their pictures. */
-function inert(text: string): string {
-  return text
-    .toWellFormed()
-    .replace(/\r\n?/g, '\n')
-    .replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (control) => {
-      const code = control.charCodeAt(0)
-      return code < 0x20 ? String.fromCharCode(0x2400 + code) : '\ufffd'
-    })
-}
+const inert = (text: string): string => visible(text.toWellFormed().replace(/\r\n?/g, '\n'))
 
 export function shortPath(path: string, cwd: string): string {
   const short = isAbsolute(path) ? relative(cwd, path) : path

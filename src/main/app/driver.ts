@@ -1,4 +1,5 @@
-import { DurableWriteError, isStorageFault, messageOf } from '../engine/errors.ts'
+import { messageOf } from '../../shared/message-of.ts'
+import { DurableWriteError, isStorageFault } from '../engine/errors.ts'
 import type { Machine } from '../engine/machine.ts'
 import { reportTrouble } from '../fleet/checks/blame.ts'
 import { RunDriver } from '../fleet/drive/run-driver.ts'

@@ -2,7 +2,6 @@ import { hash } from 'node:crypto'
 import { realpath } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { InputError } from '../../shared/input-error.ts'
-import { count, listInProse } from '../../shared/plan/wording.ts'
 import {
   type Provider,
   PROVIDER_NAMES,
@@ -10,6 +9,7 @@ import {
   splitAgent,
 } from '../../shared/settings.ts'
 import type { Commands, PreflightFinding, RepositoryView } from '../../shared/views/repository.ts'
+import { count, listInProse } from '../../shared/wording.ts'
 import type { ProviderStatus, RoleContext } from '../agents/call.ts'
 import { describeRoles } from '../agents/instructions.ts'
 import { lookForProvider, PAYERS } from '../fleet/agents/providers.ts'

@@ -1,7 +1,7 @@
 import { InputError } from '../../shared/input-error.ts'
-import { listInProse } from '../../shared/plan/wording.ts'
 import type { RunView } from '../../shared/views/run.ts'
 import type { TaskView } from '../../shared/views/task.ts'
+import { listInProse } from '../../shared/wording.ts'
 
 /** The task with this id, or the only one whose id starts so. */
 export function findTask({ id: runId, tasks }: RunView, prefix: string): TaskView {

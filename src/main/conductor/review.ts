@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { messageOf } from '../engine/errors.ts'
+import { messageOf } from '../../shared/message-of.ts'
 import type { WorkState } from '../engine/machine.ts'
 import { ok, wait } from '../engine/outcome.ts'
 import { changeConstraints, type ConstraintChange, constraintFields } from './constraints.ts'

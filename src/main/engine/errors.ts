@@ -1,4 +1,5 @@
 import type { ZodError } from 'zod'
+import { messageOf } from '../../shared/message-of.ts'
 
 /** Progress could not be recorded. The run is where its last record left it, and can be resumed. */
 export class DurableWriteError extends Error {
@@ -34,9 +35,6 @@ const STORAGE_FAULT = /^(ENOSPC|EDQUOT|EROFS|SQLITE_(FULL|IOERR|BUSY|READONLY|CA
 /** A fault of the disk says nothing about the work, so it must never fail a run. */
 export const isStorageFault = (error: unknown): boolean =>
   error instanceof Error && 'code' in error && STORAGE_FAULT.test(String(error.code))
-
-export const messageOf = (error: unknown): string =>
-  error instanceof Error ? error.message : String(error)
 
 export const describeIssues = (error: ZodError): string =>
   error.issues

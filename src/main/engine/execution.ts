@@ -1,5 +1,6 @@
+import { messageOf } from '../../shared/message-of.ts'
 import { type Change, decide } from './decide.ts'
-import { DurableWriteError, isStorageFault, messageOf, RunInterrupted } from './errors.ts'
+import { DurableWriteError, isStorageFault, RunInterrupted } from './errors.ts'
 import type { Journal } from './journal.ts'
 import { storedCopy, storedKeys } from './json.ts'
 import type { Leases } from './leases.ts'

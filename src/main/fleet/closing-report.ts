@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { bullets } from '../../shared/markdown.ts'
 import { closingReportSchema } from '../../shared/views/changes.ts'
 import { renderPrompt } from '../agents/prompt-template.ts'
 import { listChanges } from '../git/changed-files.ts'
@@ -6,7 +7,6 @@ import type { RunRow } from '../store/rows/run.ts'
 import { askReadOnly, plannerOf } from './agents/read-only.ts'
 import { approvedPlan, conductorState } from './conductor-state.ts'
 import type { Fleet } from './fleet.ts'
-import { bullets } from './markdown.ts'
 import { ownRange } from './tasks.ts'
 import { releaseWorktree } from './worktrees.ts'
 

@@ -1,5 +1,5 @@
 import { tasksToStart } from '../../shared/plan/schedule.ts'
-import { quoteTitle } from '../../shared/plan/wording.ts'
+import { quoteTitle } from '../../shared/wording.ts'
 import type { Machine } from '../engine/machine.ts'
 import type { TaskRow } from '../store/rows/task.ts'
 import { recordEvent } from './events.ts'

@@ -1,6 +1,6 @@
 import { buildGraph } from '../../shared/plan/graph.ts'
 import type { Plan } from '../../shared/plan/schema.ts'
-import { listInProse, quoteTitle } from '../../shared/plan/wording.ts'
+import { listInProse, quoteTitle } from '../../shared/wording.ts'
 import type { ConductorPorts, WaveResult } from '../conductor/ports.ts'
 import { wait } from '../engine/outcome.ts'
 import type { TaskRow } from '../store/rows/task.ts'

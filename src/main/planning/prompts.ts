@@ -1,3 +1,4 @@
+import { code, paragraphs } from '../../shared/markdown.ts'
 import type { Constraint } from '../../shared/plan/constraints.ts'
 import { coverage } from '../../shared/plan/coverage.ts'
 import type { Plan } from '../../shared/plan/schema.ts'
@@ -67,15 +68,10 @@ export const correctPrompt = (
     errors: listErrors(errors),
   })
 
-const code = (text: string): string => `\`${text}\``
-
 const list = (lead: string, items: readonly string[]): string =>
   items.length === 0
     ? ''
     : `${lead}\n\n${items.map((item) => `- ${item.replaceAll('\n', '\n  ')}`).join('\n')}`
-
-const paragraphs = (...blocks: (string | undefined)[]): string =>
-  blocks.filter(Boolean).join('\n\n')
 
 function commonValues(request: PlanRequest): Record<string, string | number> {
   const { spec, agents, checks, constraints, protect = [], lessons, replan, repoPath } = request

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react'
 import type { ChangedFile, DiffScope } from '../../shared/views/changes.ts'
 import type { RunView } from '../../shared/views/run.ts'
-import { count } from '../format/numbers.ts'
+import { count } from '../../shared/wording.ts'
 import { useDraft } from '../state/use-draft.ts'
 import { LineCounts } from '../ui/line-counts.tsx'
 import { Segmented } from '../ui/segmented.tsx'

@@ -1,6 +1,6 @@
 import { processFile, type FileDiffMetadata } from '@pierre/diffs'
 import type { ChangedFile, LineComment } from '../../shared/views/changes.ts'
-import { visible } from '../format/visible.ts'
+import { visible } from '../../shared/visible.ts'
 
 /** Identifies a file's change for as long as its content stays the same. */
 export function patchKey(file: ChangedFile): string {

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { DiffScope } from '../../shared/views/changes.ts'
 import type { RunView } from '../../shared/views/run.ts'
-import { visible } from '../format/visible.ts'
+import { visible } from '../../shared/visible.ts'
 import { useDraft } from '../state/use-draft.ts'
 import { Select } from '../ui/select.tsx'
 

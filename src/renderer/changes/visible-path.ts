@@ -1,4 +1,4 @@
-import { visible } from '../format/visible.ts'
+import { visible } from '../../shared/visible.ts'
 
 /** A file's name may hold even a tab or a line break. */
 export function visiblePath(path: string): string {

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react'
 import type { HistoryEntry, RunView } from '../../shared/views/run.ts'
-import { count } from '../format/numbers.ts'
+import { count } from '../../shared/wording.ts'
 import { useQuery } from '../state/use-query.ts'
 import { Input } from '../ui/fields.tsx'
 import { Segmented } from '../ui/segmented.tsx'

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react'
-import { visible } from '../format/visible.ts'
+import { visible } from '../../shared/visible.ts'
 import { useCommand } from '../state/use-command.ts'
 import { Button } from '../ui/button.tsx'
 import { Field, Textarea } from '../ui/fields.tsx'

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react'
 import { agentSchema, PROVIDER_NAMES, providerSchema, splitAgent } from '../../shared/settings.ts'
 import type { TaskView } from '../../shared/views/task.ts'
-import { visible } from '../format/visible.ts'
+import { visible } from '../../shared/visible.ts'
 import { command } from '../state/use-command.ts'
 import { useDraft } from '../state/use-draft.ts'
 import { ConfirmDialog } from '../ui/dialog.tsx'

@@ -1,6 +1,6 @@
 import { useId, useLayoutEffect, useRef, useState, type ReactNode } from 'react'
 import type { MachineView } from '../../shared/views/machine.ts'
-import { count } from '../format/numbers.ts'
+import { count } from '../../shared/wording.ts'
 import { cx } from '../ui/cx.ts'
 import { draw, NODE_HEIGHT } from './draw.ts'
 

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react'
 import type { RepositoryView } from '../../shared/views/repository.ts'
-import { visible } from '../format/visible.ts'
+import { visible } from '../../shared/visible.ts'
 import { Button } from '../ui/button.tsx'
 import { Chip } from '../ui/chip.tsx'
 import { Textarea } from '../ui/fields.tsx'

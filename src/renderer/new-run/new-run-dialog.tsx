@@ -1,7 +1,7 @@
 import { SlidersHorizontal } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { PROVIDER_NAMES, splitAgent, type RunSettings } from '../../shared/settings.ts'
-import { count } from '../format/numbers.ts'
+import { count } from '../../shared/wording.ts'
 import { RunSettingsDialog } from '../settings/run-settings-dialog.tsx'
 import { useConsole } from '../state/store.ts'
 import { useQuery } from '../state/use-query.ts'

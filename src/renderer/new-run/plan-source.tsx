@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { CallOutput } from '../../shared/contract.ts'
-import { count } from '../format/numbers.ts'
+import { count } from '../../shared/wording.ts'
 import type { Query } from '../state/use-query.ts'
 import { Button } from '../ui/button.tsx'
 import { Checkbox, Input } from '../ui/fields.tsx'

@@ -1,6 +1,6 @@
 import { History } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { visible } from '../format/visible.ts'
+import { visible } from '../../shared/visible.ts'
 import { command } from '../state/use-command.ts'
 import { Button } from '../ui/button.tsx'
 import { Field, Input } from '../ui/fields.tsx'

@@ -1,7 +1,7 @@
 import { Plus, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Plan } from '../../shared/plan/schema.ts'
-import { visible } from '../format/visible.ts'
+import { visible } from '../../shared/visible.ts'
 import { Button } from '../ui/button.tsx'
 import { Chip } from '../ui/chip.tsx'
 import { Textarea } from '../ui/fields.tsx'

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react'
 import type { Dependency, PlanDiff, TaskChange } from '../../shared/plan/compare.ts'
 import type { Plan } from '../../shared/plan/schema.ts'
-import { count } from '../format/numbers.ts'
-import { visible } from '../format/visible.ts'
+import { visible } from '../../shared/visible.ts'
+import { count } from '../../shared/wording.ts'
 import { TEXT_TONES, type Tone } from '../ui/tone.ts'
 import { Prose, TaskLink } from './prose.tsx'
 

@@ -1,4 +1,4 @@
-import { listInProse } from '../../shared/plan/wording.ts'
+import { listInProse } from '../../shared/wording.ts'
 import { selectTask } from '../state/store.ts'
 import { toast } from '../state/toasts.ts'
 import { addTask, connect, cut, freshId, removeTask } from './edits.ts'

@@ -2,7 +2,7 @@ import { overlap, toClaim } from '../../shared/plan/claims.ts'
 import { allDependents, buildGraph } from '../../shared/plan/graph.ts'
 import { normalizePlan } from '../../shared/plan/normalize.ts'
 import type { Plan, PlanTask } from '../../shared/plan/schema.ts'
-import { listInProse, quoteTitle } from '../../shared/plan/wording.ts'
+import { listInProse, quoteTitle } from '../../shared/wording.ts'
 
 /** The first of `R1`, `R2` and so on that is not in use. */
 export function freshId(prefix: string, used: readonly string[]): string {

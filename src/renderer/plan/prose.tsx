@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { PlanTask } from '../../shared/plan/schema.ts'
-import { quoteTitle } from '../../shared/plan/wording.ts'
-import { visible } from '../format/visible.ts'
+import { visible } from '../../shared/visible.ts'
+import { quoteTitle } from '../../shared/wording.ts'
 import { selectTask } from '../state/store.ts'
 import { Glyph, type GlyphName } from '../ui/status.tsx'
 

@@ -1,7 +1,7 @@
 import { ChevronRight, RotateCcw } from 'lucide-react'
 import { useId, type ReactNode } from 'react'
 import type { Plan } from '../../shared/plan/schema.ts'
-import { count } from '../format/numbers.ts'
+import { count } from '../../shared/wording.ts'
 import { useDraft } from '../state/use-draft.ts'
 import { Button } from '../ui/button.tsx'
 import { cx } from '../ui/cx.ts'

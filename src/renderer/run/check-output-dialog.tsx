@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { visible } from '../format/visible.ts'
+import { visible } from '../../shared/visible.ts'
 import { useNow } from '../state/use-now.ts'
 import { useQuery } from '../state/use-query.ts'
 import { Dialog } from '../ui/dialog.tsx'

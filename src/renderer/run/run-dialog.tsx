@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { FIXED_AT_START } from '../../shared/settings.ts'
 import type { RunView } from '../../shared/views/run.ts'
-import { visible } from '../format/visible.ts'
+import { visible } from '../../shared/visible.ts'
 import { RunSettingsDialog } from '../settings/run-settings-dialog.tsx'
 import { command } from '../state/use-command.ts'
 import { useDraft } from '../state/use-draft.ts'

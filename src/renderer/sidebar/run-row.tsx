@@ -1,7 +1,7 @@
 import { memo, useEffect, useRef, type ReactNode } from 'react'
 import { needsPerson, type RunSummary } from '../../shared/views/run.ts'
+import { visible } from '../../shared/visible.ts'
 import { formatDay } from '../format/time.ts'
-import { visible } from '../format/visible.ts'
 import { openRun, useConsole } from '../state/store.ts'
 import { useNow } from '../state/use-now.ts'
 import { StatusIcon } from '../ui/status.tsx'

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react'
 import type { RunView } from '../../shared/views/run.ts'
-import { visible } from '../format/visible.ts'
+import { visible } from '../../shared/visible.ts'
 import { toast } from '../state/toasts.ts'
 import { command } from '../state/use-command.ts'
 import { useQuery } from '../state/use-query.ts'

@@ -15,7 +15,3 @@ export async function call<Name extends CallName>(
   if (!reply.ok) throw new Error(reply.message)
   return reply.value
 }
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error)
-}

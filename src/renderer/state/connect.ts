@@ -1,6 +1,7 @@
 import type { Overview, Update } from '../../shared/contract.ts'
+import { messageOf } from '../../shared/message-of.ts'
 import { applyUpdate } from './apply-update.ts'
-import { call, messageOf } from './client.ts'
+import { call } from './client.ts'
 import { oneAtATime } from './one-at-a-time.ts'
 import { openRun, selectRun, TABS, useConsole, type Selection } from './store.ts'
 import { toast } from './toasts.ts'

@@ -1,5 +1,5 @@
 import type { ComponentProps, ReactNode } from 'react'
-import { visible } from '../format/visible.ts'
+import { visible } from '../../shared/visible.ts'
 
 /** Which lines of a transcript are expanded. */
 export interface Disclosure {

@@ -1,4 +1,5 @@
 import type { TranscriptEvent } from '../../shared/transcript.ts'
+import { count } from '../../shared/wording.ts'
 
 type EventOf<Type extends TranscriptEvent['type']> = Extract<TranscriptEvent, { type: Type }>
 
@@ -69,7 +70,7 @@ export function describeExploration(uses: readonly ToolUse[]): string {
   const reads = uses.filter(({ call }) => call.kind === 'read')
   const files = new Set(reads.map(({ call }) => call.title)).size
   const searches = uses.length - reads.length
-  const read = `Read ${files} ${files === 1 ? 'file' : 'files'}`
+  const read = `Read ${count(files, 'file')}`
   const times = ['once', 'twice'][searches - 1] ?? `${searches} times`
   if (searches === 0) return read
   return files === 0 ? `Searched ${times}` : `${read}, searched ${times}`

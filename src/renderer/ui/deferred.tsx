@@ -1,5 +1,5 @@
 import { useEffect, useState, type ComponentType, type ReactNode } from 'react'
-import { messageOf } from '../state/client.ts'
+import { messageOf } from '../../shared/message-of.ts'
 import { ErrorState } from './states.tsx'
 
 type Deferred<Props> = ComponentType<Props> & { preload: () => Promise<unknown> }

@@ -1,5 +1,5 @@
 import { Component, type ReactNode } from 'react'
-import { messageOf } from '../state/client.ts'
+import { messageOf } from '../../shared/message-of.ts'
 import { ErrorState } from './states.tsx'
 
 /** Keeps a fault in one part of the window from blanking the rest. Give it a `key` to reset it. */

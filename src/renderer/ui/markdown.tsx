@@ -1,7 +1,7 @@
 import { memo, type ReactNode } from 'react'
 import ReactMarkdown, { type Components } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
-import { visible } from '../format/visible.ts'
+import { visible } from '../../shared/visible.ts'
 import { cx } from './cx.ts'
 import { ExternalLink } from './external-link.tsx'
 

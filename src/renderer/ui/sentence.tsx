@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { visible } from '../format/visible.ts'
+import { visible } from '../../shared/visible.ts'
 
 /** One of the app's own messages, which put commands between backticks. Nothing else is markup. */
 export function Sentence({ text }: { text: string }): ReactNode {

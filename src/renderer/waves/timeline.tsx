@@ -1,7 +1,7 @@
 import { useMemo, type ReactNode } from 'react'
 import type { RunView } from '../../shared/views/run.ts'
 import type { TaskView } from '../../shared/views/task.ts'
-import { visible } from '../format/visible.ts'
+import { visible } from '../../shared/visible.ts'
 import { isAtWork } from '../inspector/abilities.ts'
 import { selectTask } from '../state/store.ts'
 import { useNow } from '../state/use-now.ts'

@@ -1,9 +1,9 @@
 import { z } from 'zod'
+import { count, listInProse, quoteTitle } from '../wording.ts'
 import { ClaimIndex } from './claims.ts'
 import { allDependents, longestChain, type PlanGraph, type TaskNode } from './graph.ts'
 import { sharedEntry } from './shared-files.ts'
 import type { Simulation, Span } from './simulate.ts'
-import { count, listInProse, quoteTitle } from './wording.ts'
 
 export const findingSchema = z.object({
   kind: z.enum(['idle-slots', 'dependencies', 'shared-files', 'dropped-dependency']),

@@ -1,7 +1,7 @@
+import { listInProse } from '../wording.ts'
 import { lostCoverage } from './coverage.ts'
 import type { Plan } from './schema.ts'
 import type { Score } from './score.ts'
-import { listInProse } from './wording.ts'
 
 const MIN_TASKS_TO_REFINE = 4
 const MAX_WORK_GROWTH = 1.25

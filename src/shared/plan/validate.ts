@@ -1,10 +1,10 @@
 import { AGENT_PATTERN } from '../settings.ts'
+import { count } from '../wording.ts'
 import { protectedGlobs, type Constraint } from './constraints.ts'
 import { findCycles } from './cycles.ts'
 import { isOutsideRepository } from './paths.ts'
 import { protectionOf } from './protection.ts'
 import type { Plan, PlanTask } from './schema.ts'
-import { count } from './wording.ts'
 
 export const MAX_TASKS = 2000
 

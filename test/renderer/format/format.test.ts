@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest'
-import { formatTokens } from '../../../src/renderer/format/numbers.ts'
 import { formatDay, formatDuration, formatUntil } from '../../../src/renderer/format/time.ts'
-import { visible } from '../../../src/renderer/format/visible.ts'
+import { formatTokens } from '../../../src/renderer/format/tokens.ts'
+import { visible } from '../../../src/shared/visible.ts'
 
 const at = (day: number, hour: number, minute = 0) => new Date(2026, 7, day, hour, minute).getTime()
 const now = at(3, 14, 38)

@@ -1,12 +1,8 @@
 import type { Windows } from '../../../src/main/agents/scripted/account.ts'
 import type { Action } from '../../../src/main/agents/scripted/beats.ts'
 import { CODEX_WINDOWS, percentOf } from '../../../src/main/agents/scripted/codex-rollout.ts'
-import {
-  changeOf,
-  pathOf,
-  shellWord,
-  type FileAction,
-} from '../../../src/main/agents/scripted/effects.ts'
+import { changeOf, pathOf, type FileAction } from '../../../src/main/agents/scripted/effects.ts'
+import { shellWord } from '../../../src/main/process/shell-word.ts'
 import { lastMatch, newId, type Dialect } from './dialect.ts'
 
 interface Body {

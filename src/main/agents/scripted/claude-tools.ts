@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
+import { shellWord } from '../../process/shell-word.ts'
 import type { Action } from './beats.ts'
-import { applyChange, changeOf, pathOf, contentOf, runCommand, shellWord } from './effects.ts'
+import { applyChange, changeOf, pathOf, contentOf, runCommand } from './effects.ts'
 
 export interface ToolCall {
   name: string

@@ -1,11 +1,11 @@
 import { resolve } from 'node:path'
+import { shellWord } from '../../process/shell-word.ts'
 import { codexUsage, recordReading } from './codex-rollout.ts'
 import {
   applyChange,
   changeOf,
   contentOf,
   runCommand,
-  shellWord,
   type FileAction,
   type Ran,
 } from './effects.ts'

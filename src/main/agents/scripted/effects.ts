@@ -63,7 +63,3 @@ export function runCommand(command: string, cwd: string): Promise<Ran> {
     child.on('close', (exitCode) => settle({ output, exitCode: exitCode ?? 1 }))
   })
 }
-
-export function shellWord(text: string): string {
-  return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'"'"'`)}'`
-}

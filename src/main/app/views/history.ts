@@ -1,6 +1,6 @@
-import { count } from '../../../shared/plan/wording.ts'
 import { PROVIDER_NAMES } from '../../../shared/settings.ts'
 import type { HistoryEntry } from '../../../shared/views/run.ts'
+import { count } from '../../../shared/wording.ts'
 import type { ConductorState } from '../../conductor/state.ts'
 import type { Transition } from '../../engine/run.ts'
 import { conductorState, type Downbeat } from '../../fleet/conductor-state.ts'

@@ -1,6 +1,6 @@
-import { count, listInProse, quoteTitle } from '../../../shared/plan/wording.ts'
 import { otherProvider, PROVIDER_NAMES } from '../../../shared/settings.ts'
 import type { Notice, RunStatus } from '../../../shared/views/run.ts'
+import { count, listInProse, quoteTitle } from '../../../shared/wording.ts'
 import type { Run } from '../../engine/run.ts'
 import { isClosed, probeTime } from '../../fleet/agents/blocks.ts'
 import { canSwitchFrom } from '../../fleet/agents/switch-provider.ts'

@@ -1,6 +1,6 @@
 import { shouldRefine } from '../../../shared/plan/refinement.ts'
-import { count } from '../../../shared/plan/wording.ts'
 import type { PlanView } from '../../../shared/views/review.ts'
+import { count } from '../../../shared/wording.ts'
 import { type ConductorState, versionOf } from '../../conductor/state.ts'
 import { approvedPlan, conductorState, type Downbeat } from '../../fleet/conductor-state.ts'
 import type { Fleet } from '../../fleet/fleet.ts'

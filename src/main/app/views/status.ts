@@ -1,6 +1,6 @@
-import { count } from '../../../shared/plan/wording.ts'
 import { PROVIDER_NAMES } from '../../../shared/settings.ts'
 import type { RunStatus } from '../../../shared/views/run.ts'
+import { count } from '../../../shared/wording.ts'
 import type { ReviewRequest } from '../../conductor/review.ts'
 import { hasEnded, type Run } from '../../engine/run.ts'
 import type { Downbeat } from '../../fleet/conductor-state.ts'

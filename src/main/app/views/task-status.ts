@@ -1,7 +1,7 @@
 import { sharedEntry } from '../../../shared/plan/shared-files.ts'
-import { listInProse, quoteTitle } from '../../../shared/plan/wording.ts'
 import { PROVIDER_NAMES } from '../../../shared/settings.ts'
 import type { Hold, TaskView } from '../../../shared/views/task.ts'
+import { listInProse, quoteTitle } from '../../../shared/wording.ts'
 import type { Run } from '../../engine/run.ts'
 import { blocksOn } from '../../fleet/agents/blocks.ts'
 import { runIsHalted } from '../../fleet/halts.ts'

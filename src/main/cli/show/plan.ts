@@ -1,6 +1,6 @@
 import { scorePlan } from '../../../shared/plan/score.ts'
-import { count } from '../../../shared/plan/wording.ts'
 import type { PlanView, VersionView } from '../../../shared/views/review.ts'
+import { count } from '../../../shared/wording.ts'
 import { showScore, showWaves } from './score.ts'
 import { bullets, paragraph, section, styled, type Line } from './text.ts'
 import { duration } from './time.ts'

@@ -1,7 +1,7 @@
 import { buildGraph } from '../../../shared/plan/graph.ts'
 import type { Plan } from '../../../shared/plan/schema.ts'
 import type { Score } from '../../../shared/plan/score.ts'
-import { count, listInProse } from '../../../shared/plan/wording.ts'
+import { count, listInProse } from '../../../shared/wording.ts'
 import { paragraph, section, styled, table, type Line } from './text.ts'
 
 /** The tasks by waves, with what each waits for and writes. */

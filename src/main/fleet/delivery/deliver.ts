@@ -1,6 +1,6 @@
-import { listInProse } from '../../../shared/plan/wording.ts'
+import { messageOf } from '../../../shared/message-of.ts'
 import type { Delivery } from '../../../shared/views/run.ts'
-import { messageOf } from '../../engine/errors.ts'
+import { listInProse } from '../../../shared/wording.ts'
 import { advanceBase } from '../../git/advance-base.ts'
 import { makeDeliveryCommit } from '../../git/delivery-commit.ts'
 import { openPullRequest } from '../../git/pull-request.ts'

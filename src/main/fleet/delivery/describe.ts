@@ -1,8 +1,8 @@
+import { bullets, code, paragraphs, section } from '../../../shared/markdown.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import { isProved } from '../checks/proofs.ts'
 import { approvedPlan, conductorState } from '../conductor-state.ts'
 import type { Fleet } from '../fleet.ts'
-import { bullets, code, paragraphs, section } from '../markdown.ts'
 import { tasksOf } from '../tasks.ts'
 
 export function commitMessage(fleet: Fleet, run: RunRow, method: 'merge' | 'squash'): string {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { listInProse } from '../../../shared/plan/wording.ts'
+import { listInProse } from '../../../shared/wording.ts'
 import { commitTree } from '../../git/commit-tree.ts'
 import { setRef } from '../../git/refs.ts'
 import { snapshotTree } from '../../git/snapshot.ts'

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { listInProse } from '../../../shared/plan/wording.ts'
+import { listInProse } from '../../../shared/wording.ts'
 import { moveBranch } from '../../git/branches.ts'
 import type { CommandFailure, RunRow } from '../../store/rows/run.ts'
 import type { TaskFailure, TaskRow } from '../../store/rows/task.ts'

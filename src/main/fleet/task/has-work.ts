@@ -1,4 +1,4 @@
-import { listInProse } from '../../../shared/plan/wording.ts'
+import { listInProse } from '../../../shared/wording.ts'
 import { ok, repair, stop, wait } from '../../engine/outcome.ts'
 import { pathsWithMarkers } from '../../git/merge.ts'
 import { readFileAt } from '../../git/read-files.ts'

@@ -1,7 +1,7 @@
+import { paragraphs } from '../../../shared/markdown.ts'
 import { defineNode, type Node } from '../../engine/node.ts'
 import { ok } from '../../engine/outcome.ts'
 import type { Fleet } from '../fleet.ts'
-import { paragraphs } from '../markdown.ts'
 import { askAgent } from './ask-agent.ts'
 import { describeConflicts } from './prompt.ts'
 import { requiresRow, visitTask } from './visit.ts'

@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { bullets, code, labelled, paragraphs, section } from '../../../shared/markdown.ts'
 import { protectedGlobs } from '../../../shared/plan/constraints.ts'
 import { loadLessons } from '../../agents/lessons.ts'
 import { renderPrompt } from '../../agents/prompt-template.ts'
@@ -7,7 +8,6 @@ import type { TaskRow } from '../../store/rows/task.ts'
 import type { CallRow } from '../../store/rows/work.ts'
 import { approvedPlan, conductorState } from '../conductor-state.ts'
 import type { Fleet } from '../fleet.ts'
-import { bullets, code, labelled, paragraphs, section } from '../markdown.ts'
 import { tasksOf } from '../tasks.ts'
 
 /** Titles of other tasks are there for orientation, which a list of hundreds would not give. */

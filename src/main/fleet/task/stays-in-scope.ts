@@ -1,6 +1,6 @@
 import { protectedGlobs } from '../../../shared/plan/constraints.ts'
 import { protectedPaths } from '../../../shared/plan/protection.ts'
-import { listInProse } from '../../../shared/plan/wording.ts'
+import { listInProse } from '../../../shared/wording.ts'
 import { ok, repair } from '../../engine/outcome.ts'
 import type { Range } from '../../git/history.ts'
 import { mergeCommits } from '../../git/merge.ts'

@@ -1,6 +1,6 @@
 import { lstat } from 'node:fs/promises'
 import { join } from 'node:path'
-import { listInProse } from '../../../shared/plan/wording.ts'
+import { listInProse } from '../../../shared/wording.ts'
 import { recordEvent } from '../events.ts'
 import type { Fleet } from '../fleet.ts'
 import type { AtWork } from './work.ts'

@@ -1,7 +1,7 @@
 import type { z } from 'zod'
 import { InputError } from '../../../shared/input-error.ts'
 import type { planSchema } from '../../../shared/plan/schema.ts'
-import { count } from '../../../shared/plan/wording.ts'
+import { count } from '../../../shared/wording.ts'
 
 export interface ImportOptions {
   /** Keeps the tasks that the file marks as done. */

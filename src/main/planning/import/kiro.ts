@@ -1,4 +1,4 @@
-import { count } from '../../../shared/plan/wording.ts'
+import { count } from '../../../shared/wording.ts'
 import { notesOf, readChecklist, type ChecklistItem } from './checklist.ts'
 import { NO_FILES, withoutDone, type Draft, type ImportOptions } from './draft.ts'
 

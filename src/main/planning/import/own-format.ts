@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { InputError } from '../../../shared/input-error.ts'
 import { planSchema } from '../../../shared/plan/schema.ts'
-import { count, listInProse } from '../../../shared/plan/wording.ts'
+import { count, listInProse } from '../../../shared/wording.ts'
 import { listErrors, shapeErrors } from '../check-plan.ts'
 import type { Draft } from './draft.ts'
 

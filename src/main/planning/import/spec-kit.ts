@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
 import { InputError } from '../../../shared/input-error.ts'
 import { MAX_TASKS, tooManyTasks } from '../../../shared/plan/validate.ts'
-import { count } from '../../../shared/plan/wording.ts'
+import { count } from '../../../shared/wording.ts'
 import { notesOf, readChecklist, type ChecklistItem } from './checklist.ts'
 import { withoutDone, type Draft, type ImportOptions } from './draft.ts'
 import { namedFiles } from './named-files.ts'

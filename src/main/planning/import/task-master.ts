@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { InputError } from '../../../shared/input-error.ts'
 import type { Size } from '../../../shared/plan/schema.ts'
-import { count, listInProse } from '../../../shared/plan/wording.ts'
+import { count, listInProse } from '../../../shared/wording.ts'
 import { listErrors, shapeErrors } from '../check-plan.ts'
 import { NO_FILES, withoutDone, type Draft, type ImportOptions } from './draft.ts'
 

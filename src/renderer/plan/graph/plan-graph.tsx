@@ -2,7 +2,7 @@ import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNod
 import type { PlanDiff } from '../../../shared/plan/compare.ts'
 import { buildGraph } from '../../../shared/plan/graph.ts'
 import type { Plan } from '../../../shared/plan/schema.ts'
-import { count } from '../../format/numbers.ts'
+import { count } from '../../../shared/wording.ts'
 import { Connector } from './connector.tsx'
 import { EdgeLines } from './edge-lines.tsx'
 import { edgesOf } from './edges.ts'

@@ -1,6 +1,6 @@
 import type { ComponentProps, ReactNode } from 'react'
 import type { PlanTask } from '../../../shared/plan/schema.ts'
-import { visible } from '../../format/visible.ts'
+import { visible } from '../../../shared/visible.ts'
 import { Chip } from '../../ui/chip.tsx'
 import { cx } from '../../ui/cx.ts'
 import type { Tone } from '../../ui/tone.ts'

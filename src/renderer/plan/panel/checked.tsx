@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { coverage } from '../../../shared/plan/coverage.ts'
-import { listInProse } from '../../../shared/plan/wording.ts'
 import type { RunView } from '../../../shared/views/run.ts'
+import { listInProse } from '../../../shared/wording.ts'
 import type { GlyphName } from '../../ui/status.tsx'
 import { Fact, Prose, Section } from '../prose.tsx'
 import type { Review } from '../use-review.ts'

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { TaskNode } from '../../../shared/plan/graph.ts'
-import { visible } from '../../format/visible.ts'
+import { visible } from '../../../shared/visible.ts'
 import { selectTask } from '../../state/store.ts'
 import { Button } from '../../ui/button.tsx'
 import { Chip } from '../../ui/chip.tsx'

@@ -1,6 +1,7 @@
 /** How findings name a task. The review screen turns exactly this text into a link. */
 export const quoteTitle = (task: { title: string }): string => `“${task.title}”`
 
+/** "1 task", "2,000 tasks". */
 export const count = (amount: number, one: string, many = `${one}s`): string =>
   `${amount.toLocaleString('en-US')} ${amount === 1 ? one : many}`
 

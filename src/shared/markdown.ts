@@ -10,4 +10,5 @@ export const labelled = (label: string, items: readonly string[]): string =>
 
 export const section = (title: string, body: string): string => body && `## ${title}\n\n${body}`
 
-export const paragraphs = (...parts: string[]): string => parts.filter(Boolean).join('\n\n')
+export const paragraphs = (...parts: (string | undefined)[]): string =>
+  parts.filter(Boolean).join('\n\n')

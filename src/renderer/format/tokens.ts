@@ -4,8 +4,3 @@ export function formatTokens(tokens: number): string {
   const [amount, unit] = tokens < 999_500 ? [tokens / 1000, 'k'] : [tokens / 1e6, 'M']
   return `${Number(amount.toFixed(amount < 10 ? 1 : 0))}${unit}`
 }
-
-/** "1 task", "2 tasks". */
-export function count(amount: number, one: string, many = `${one}s`): string {
-  return `${amount.toLocaleString('en')} ${amount === 1 ? one : many}`
-}
