@@ -236,3 +236,24 @@ test('5,000 files are browsed, updated from base, proposed and squashed', async 
     expect(repo.read('f/5000.txt')).toBe('line of file 5000.\n')
   })
 })
+
+test('a merge in conflict with the base offers the update that mends it', async ({ sandbox }) => {
+  const writes = (content: string) => ({ steps: [{ write: 'a.txt', content }] })
+  const session = await sandbox.launch({
+    scenario: { rules: [plays('a', writes('ours\n')), plays('update-1', writes('both\n'))] },
+  })
+  const repo = createRepository()
+  const run = await startPlan(session, {
+    repo: repo.root,
+    plan: { title: 'Add a', tasks: [{ id: 'a', title: 'Add a', writes: ['a.txt'] }] },
+  })
+  await run.until('done')
+  repo.commit({ 'a.txt': 'theirs\n' })
+
+  const { review, show } = screen(session.page)
+  await show()
+  for (const name of ['Merge into main', 'Update from base', 'Merge into main'])
+    await review.getByRole('button', { name }).click()
+  await expect(review.getByRole('status')).toContainText('Merged into main')
+  expect(repo.read('a.txt')).toBe('both\n')
+})
