@@ -5,10 +5,11 @@ import { root } from './lib/project.mjs'
 
 // npm runs this before it packs the project, and in a temporary clone when it installs from git.
 await exitWith(async () => {
-  const { npm_config_global: global, npm_config_install_links: copies } = process.env
-  // npm would link that clone into place and then delete it, which ends in pages of ENOENT.
-  if (basename(root).startsWith('git-clone') && global === 'true' && copies !== 'true') {
-    throw new SetupError('To install Downbeat globally from git, add --install-links.')
+  // npm hands --global down to its own install in that clone, and the two then write to one folder.
+  if (basename(root).startsWith('git-clone') && process.env.npm_config_global === 'true') {
+    throw new SetupError(
+      'npm cannot install Downbeat globally straight from git. Run `npm pack GIT_URL`, and install the tarball that it names.',
+    )
   }
   await ensureBuilt()
 })

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readFileSync } from 'node:fs'
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { execa } from 'execa'
@@ -19,18 +19,16 @@ const sources: Record<string, (sandbox: Sandbox) => Promise<string>> = {
 }
 
 for (const [name, source] of Object.entries(sources)) {
-  test(`a global install from the ${name} runs the demo and opens the console`, async ({
-    sandbox,
-  }) => {
-    const prefix = join(sandbox.folder, 'global')
-    const root = join(prefix, 'lib/node_modules', manifest.name)
-    await developer(
-      'npm',
-      [...INSTALL, '--global', '--install-links', '--prefix', prefix, await source(sandbox)],
-      {
-        cwd: sandbox.folder,
-      },
-    )
+  test(`an install from the ${name} runs the demo and opens the console`, async ({ sandbox }) => {
+    const prefix = join(sandbox.folder, 'installed')
+    // npm cannot install from git globally; see scripts/prepare.mjs.
+    const global = name === 'tarball'
+    const root = join(prefix, global ? 'lib/node_modules' : 'node_modules', manifest.name)
+    const command = join(prefix, global ? 'bin/downbeat' : 'node_modules/.bin/downbeat')
+    mkdirSync(prefix)
+    writeFileSync(join(prefix, 'package.json'), '{}')
+    const where = global ? ['--global', '--prefix', prefix] : []
+    await developer('npm', [...INSTALL, ...where, await source(sandbox)], { cwd: prefix })
     expect(resourcesIn(root)).toEqual(resourcesIn())
 
     // With an empty home and no hint, the command has to fetch its own Electron.
@@ -41,7 +39,7 @@ for (const [name, source] of Object.entries(sources)) {
       ELECTRON_OVERRIDE_DIST_PATH: undefined,
     }
     const downbeat = (...args: string[]) =>
-      execa(join(prefix, 'bin/downbeat'), args, { env, extendEnv: false, cwd: sandbox.folder })
+      execa(command, args, { env, extendEnv: false, cwd: sandbox.folder })
 
     expect((await downbeat('--version')).stdout).toBe(manifest.version)
     const demo = await downbeat('demo', '--headless', '--json')
