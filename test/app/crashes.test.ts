@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest'
 import { identify } from '../../src/main/process/identity.ts'
 import { jobFile, readClaim, readExit } from '../../src/main/process/job-files.ts'
 import { openDatabase } from '../../src/main/store/database.ts'
+import { APP_MIGRATIONS } from '../../src/main/store/migrations.ts'
 import { processesWith } from '../e2e/support/processes.ts'
 import { forTask, gate, planOf, setUpApp, write } from '../support/app.ts'
 
@@ -89,7 +90,7 @@ describe('the next start', () => {
   it('pauses a run that it cannot execute and says why, and can still cancel it', async () => {
     const { world, run, reopen, agent } = await inMidTask()
     await world.app.close()
-    const database = openDatabase(join(world.home, 'downbeat.db'))
+    const database = openDatabase(join(world.home, 'downbeat.db'), APP_MIGRATIONS)
     database.exec("UPDATE engine_runs SET hash = 'of another version' WHERE parent IS NOT NULL")
     database.close()
 

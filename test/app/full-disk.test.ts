@@ -15,7 +15,10 @@ vi.mock(import('node:fs'), async (original) => {
 
 vi.mock(import('../../src/main/store/database.ts'), async (original) => {
   const { openDatabase } = await original()
-  return { openDatabase: (file: string) => (disk.database = openDatabase(file)) }
+  return {
+    openDatabase: (...args: Parameters<typeof openDatabase>) =>
+      (disk.database = openDatabase(...args)),
+  }
 })
 
 const refuseWrites = (refuse: boolean) => disk.database?.pragma(`query_only = ${refuse}`)

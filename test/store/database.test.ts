@@ -1,10 +1,11 @@
 import { execFile } from 'node:child_process'
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { promisify } from 'node:util'
 import Sqlite from 'better-sqlite3'
 import { expect, it } from 'vitest'
 import { openDatabase } from '../../src/main/store/database.ts'
+import { isSealed, seal } from '../../src/main/store/seal.ts'
 import { InputError } from '../../src/shared/input-error.ts'
 import { open, temporaryFile } from '../engine/harness.ts'
 
@@ -70,6 +71,17 @@ it.each([
   const file = temporaryFile()
   openDatabase(file).close()
   writeFileSync(file, damage(readFileSync(file)))
+  expectRefusedUntouched(file, 'is damaged')
+})
+
+it('checks a sealed file again once anything has written to it', () => {
+  const file = temporaryFile()
+  openDatabase(file).close()
+  // Far enough back for any file system's clock to tell the write below from this one.
+  utimesSync(file, 0, 0)
+  seal(file)
+  expect(isSealed(file)).toBe(true)
+  writeFileSync(file, readFileSync(file).fill(0xff, 4096 * 3, 4096 * 4))
   expectRefusedUntouched(file, 'is damaged')
 })
 

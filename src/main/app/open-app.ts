@@ -13,6 +13,8 @@ import type { Engine } from '../engine/engine.ts'
 import type { Fleet } from '../fleet/fleet.ts'
 import { taskMachine } from '../fleet/task/pipeline.ts'
 import { openDatabase } from '../store/database.ts'
+import { APP_MIGRATIONS } from '../store/migrations.ts'
+import { seal } from '../store/seal.ts'
 import { createEngine } from '../store/sqlite-engine.ts'
 import { openStore } from '../store/store.ts'
 import type { App, AppOptions } from './app.ts'
@@ -44,7 +46,7 @@ export async function openApp({
   // Transcripts and worktrees hold the user's code.
   mkdirSync(folder, { recursive: true, mode: 0o700 })
   const home = realpathSync(folder)
-  const database = openDatabase(join(home, 'downbeat.db'))
+  const database = openDatabase(join(home, 'downbeat.db'), APP_MIGRATIONS)
   const store = openStore(database)
   const log = openLog(home)
 
@@ -96,6 +98,7 @@ export async function openApp({
     await Promise.allSettled(inFlight)
     await engine.close()
     database.close()
+    seal(database.name)
   }
 
   return {

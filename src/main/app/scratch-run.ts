@@ -5,6 +5,7 @@ import { deleteSpareWorktrees } from '../fleet/clean-up.ts'
 import { type Fleet, jobFolder, readSettings } from '../fleet/fleet.ts'
 import { stop } from '../process/supervisor.ts'
 import { openDatabase } from '../store/database.ts'
+import { APP_MIGRATIONS } from '../store/migrations.ts'
 import { openStore } from '../store/store.ts'
 import { newRun } from './new-run.ts'
 import type { Preflight } from './preflight.ts'
@@ -28,7 +29,7 @@ export async function withScratchRun<Result>(
     preflight: [],
     assumptions: [],
   })
-  const database = openDatabase(':memory:')
+  const database = openDatabase(':memory:', APP_MIGRATIONS)
   const store = { ...openStore(database), proofs: real.store.proofs, locks: real.store.locks }
   const fleet = { ...real, store, home: mkdtempSync(join(real.home, 'doctor-')) }
   const listed = { ...run, repo: '', repoName: '', headline: '', attention: null, endedAt: null }

@@ -2,7 +2,8 @@ import { mkdirSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { InputError } from '../../shared/input-error.ts'
-import { MIGRATIONS } from './migrations.ts'
+import { ENGINE_MIGRATIONS } from './migrations.ts'
+import { isSealed } from './seal.ts'
 
 export type Database = Sqlite.Database
 
@@ -11,16 +12,20 @@ const APPLICATION_ID = 0x446e4274
 const BUSY_TIMEOUT_MS = 10_000
 
 /** Opens or creates the database and brings it up to date. A file that it refuses is left as it is. */
-export function openDatabase(file: string, migrations: readonly string[] = MIGRATIONS): Database {
+export function openDatabase(
+  file: string,
+  migrations: readonly string[] = ENGINE_MIGRATIONS,
+): Database {
   if (file !== ':memory:') {
     mkdirSync(dirname(file), { recursive: true })
     // SQLite takes a file of exactly one byte for an empty one, and writes over it.
     if (statSync(file, { throwIfNoEntry: false })?.size === 1) throw damaged(file, 'one byte long')
   }
+  const untouched = isSealed(file)
   const database = new Sqlite(file, { timeout: BUSY_TIMEOUT_MS })
   try {
     const version = database.transaction(() => usableVersion(database, migrations))()
-    assertIntact(database)
+    if (!untouched || version < migrations.length) assertIntact(database)
     switchToWriteAheadLog(database)
     // better-sqlite3 lowers this to NORMAL under WAL, which can lose the last commits to a power cut.
     database.pragma('synchronous = FULL')

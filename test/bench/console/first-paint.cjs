@@ -1,5 +1,5 @@
 // Loaded ahead of the app, and of the blank window. It prints the time at which the page has
-// painted an element that matches USABLE, and exits.
+// painted an element that matches USABLE, and quits.
 const { app } = require('electron')
 
 const painted = `new Promise((resolve) => {
@@ -16,6 +16,6 @@ const painted = `new Promise((resolve) => {
 app.once('web-contents-created', (_event, page) => {
   page.once('dom-ready', async () => {
     console.log('usable at', String(await page.mainFrame.executeJavaScript(painted)))
-    app.exit()
+    app.quit()
   })
 })
