@@ -18,8 +18,9 @@ const { readCalls }: typeof import('../../src/main/agents/scripted/calls.ts') =
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    // Agents mostly sleep, so runs can share the machine. It can only make the figures worse.
-    'at-once': { type: 'string', default: '5' },
+    // Runs may share the machine to save time. On few cores that adds to each one's overhead.
+    'at-once': { type: 'string', default: '2' },
+    'eager-only': { type: 'boolean', default: false },
     tasks: { type: 'string', default: '12,30,100' },
   },
 })
@@ -109,9 +110,10 @@ async function scheduling(): Promise<void> {
     .split(',')
     .flatMap((count) => [4, 8].map((agents) => ({ tasks: Number(count), agents })))
   const seedsOf = (tasks: number) => (tasks >= 100 ? [1] : [1, 2, 3, 4, 5])
+  const modes = values['eager-only'] ? (['eager'] as const) : (['eager', 'waves'] as const)
   const trials = cases.flatMap(({ tasks, agents }) =>
     seedsOf(tasks).flatMap((seed) =>
-      (['eager', 'waves'] as const).map((scheduling) => ({
+      modes.map((scheduling) => ({
         tasks,
         agents,
         seed,
