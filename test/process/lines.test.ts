@@ -33,5 +33,5 @@ it('reads the same lines forward and backward, wherever the chunks fall', async 
 it('never starts a tail inside a character', async () => {
   const path = join(temporaryFolder(), 'text')
   writeFileSync(path, '語語語')
-  expect(await readTail(path, 7)).toEqual({ text: '語語', truncated: true })
+  expect(readTail(path, 7)).toEqual({ text: '語語', truncated: true })
 })

@@ -61,7 +61,7 @@ describe('a shell command', () => {
   it('can be read while it runs, and stopped', async () => {
     const command = check('echo working; sleep 1000')
     const result = runShellCommand(command)
-    await expect.poll(async () => (await readCommandOutput(command.dir)).text).toBe('working\n')
+    await expect.poll(() => readCommandOutput(command.dir).text).toBe('working\n')
     await stop(command.dir)
     expect(await result).toMatchObject({ outcome: 'cancelled', output: 'working\n' })
   })

@@ -62,7 +62,7 @@ export async function callProvider(
   const exit = await followJob(call.dir, { signal, onLines })
   if (collected) return collected
 
-  const { text: stderr } = await readTail(jobFile(call.dir, 'stderr'), STDERR_BYTES)
+  const { text: stderr } = readTail(jobFile(call.dir, 'stderr'), STDERR_BYTES)
   const { endedAt } = exit
   const own = await reader.finish({ call, invocation: record ?? {}, stderr, endedAt, cli })
   const result = resultOf(verdictOf({ provider, exit, own, seen, stderr }), seen, exit)

@@ -52,17 +52,15 @@ function proveCommands(context: Context, preflight: Preflight): Promise<Prefligh
   })
 }
 
-async function describeBaseline(
+function describeBaseline(
   fleet: Fleet,
   { commands, baselineFailures }: RunRow,
   from: string,
-): Promise<PreflightFinding[]> {
-  const failed = await Promise.all(
-    baselineFailures.map(async (failure) => ({
-      level: 'error' as const,
-      text: `${describeFailure(failure)} on the base commit, in a fresh worktree:\n${await outputOf(fleet, failure.checkId, OUTPUT_BYTES)}`.trim(),
-    })),
-  )
+): PreflightFinding[] {
+  const failed = baselineFailures.map((failure) => ({
+    level: 'error' as const,
+    text: `${describeFailure(failure)} on the base commit, in a fresh worktree:\n${outputOf(fleet, failure.checkId, OUTPUT_BYTES)}`.trim(),
+  }))
   if (baselineFailures.some(({ setup }) => setup)) return failed
   const passed = [...new Set([...commands.setup, ...commands.checks, ...commands.quickChecks])]
     .filter((command) => !baselineFailures.some((failure) => failure.command === command))

@@ -1,4 +1,7 @@
-import { open, type FileHandle } from 'node:fs/promises'
+// Most reads are of a few lines that were just written, and cost less than a trip to the thread
+// pool would. So they are made directly, and the event loop gets its turn between chunks.
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { errorCode } from './error-code.ts'
 
 const LF = 0x0a
@@ -23,24 +26,25 @@ export async function* linesAfter(
   from: number,
   complete: boolean,
 ): AsyncGenerator<Line[]> {
-  const file = await openIfPresent(path)
-  if (!file) return
+  const file = openIfPresent(path)
+  if (file === null) return
   try {
-    const { size } = await file.stat()
+    const { size } = fstatSync(file)
     let start = from
     for (let at = from; at < size; at += CHUNK_BYTES) {
-      const chunk = await read(file, at, Math.min(at + CHUNK_BYTES, size))
+      if (at > from) await nextTurn()
+      const chunk = read(file, at, Math.min(at + CHUNK_BYTES, size))
       const lines: Line[] = []
       for (let lf = chunk.indexOf(LF); lf >= 0; lf = chunk.indexOf(LF, lf + 1)) {
         const end = at + lf + 1
-        lines.push(start >= at ? cut(chunk, at, start, end) : await readLine(file, start, end))
+        lines.push(start >= at ? cut(chunk, at, start, end) : readLine(file, start, end))
         start = end
       }
       yield lines
     }
-    if (complete && start < size) yield [await readLine(file, start, size)]
+    if (complete && start < size) yield [readLine(file, start, size)]
   } finally {
-    await file.close()
+    closeSync(file)
   }
 }
 
@@ -50,47 +54,45 @@ export async function* linesBefore(
   before: number,
   complete: boolean,
 ): AsyncGenerator<Line[]> {
-  const file = await openIfPresent(path)
-  if (!file) return
+  const file = openIfPresent(path)
+  if (file === null) return
   try {
-    const { size } = await file.stat()
+    const { size } = fstatSync(file)
     const top = Math.min(before, size)
     let end = complete && top === size ? size : null
     for (let to = top; to > 0; to -= CHUNK_BYTES) {
+      if (to < top) await nextTurn()
       const at = Math.max(0, to - CHUNK_BYTES)
-      const chunk = await read(file, at, to)
+      const chunk = read(file, at, to)
       const lines: Line[] = []
       for (let lf = chunk.lastIndexOf(LF); lf >= 0; lf = chunk.subarray(0, lf).lastIndexOf(LF)) {
         const start = at + lf + 1
         if (end !== null && start < end) {
-          lines.push(end <= to ? cut(chunk, at, start, end) : await readLine(file, start, end))
+          lines.push(end <= to ? cut(chunk, at, start, end) : readLine(file, start, end))
         }
         end = start
       }
       yield lines
     }
-    if (end) yield [await readLine(file, 0, end)]
+    if (end) yield [readLine(file, 0, end)]
   } finally {
-    await file.close()
+    closeSync(file)
   }
 }
 
 /** The last bytes of a file as text, or '' if it is missing. */
-export async function readTail(
-  path: string,
-  bytes: number,
-): Promise<{ text: string; truncated: boolean }> {
-  const file = await openIfPresent(path)
-  if (!file) return { text: '', truncated: false }
+export function readTail(path: string, bytes: number): { text: string; truncated: boolean } {
+  const file = openIfPresent(path)
+  if (file === null) return { text: '', truncated: false }
   try {
-    const { size } = await file.stat()
-    const tail = await read(file, Math.max(0, size - bytes), size)
+    const { size } = fstatSync(file)
+    const tail = read(file, Math.max(0, size - bytes), size)
     const truncated = size > bytes
     // The cut may fall inside a character, whose remaining bytes all start with the bits 10.
     const first = truncated ? tail.findIndex((byte) => byte >> 6 !== 0b10) : 0
     return { text: tail.toString('utf8', Math.max(first, 0)), truncated }
   } finally {
-    await file.close()
+    closeSync(file)
   }
 }
 
@@ -98,21 +100,19 @@ function cut(chunk: Buffer, at: number, start: number, end: number): Line {
   return { start, end, text: chunk.toString('utf8', start - at, end - at) }
 }
 
-async function readLine(file: FileHandle, start: number, end: number): Promise<Line> {
+function readLine(file: number, start: number, end: number): Line {
   if (end - start > MAX_LINE_BYTES) return { start, end, text: null }
-  return cut(await read(file, start, end), start, start, end)
+  return cut(read(file, start, end), start, start, end)
 }
 
-async function read(file: FileHandle, start: number, end: number): Promise<Buffer> {
-  const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(end - start), {
-    position: start,
-  })
-  return buffer.subarray(0, bytesRead)
+function read(file: number, start: number, end: number): Buffer {
+  const buffer = Buffer.allocUnsafe(end - start)
+  return buffer.subarray(0, readSync(file, buffer, { position: start }))
 }
 
-async function openIfPresent(path: string): Promise<FileHandle | null> {
+function openIfPresent(path: string): number | null {
   try {
-    return await open(path)
+    return openSync(path, 'r')
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return null
     throw error

@@ -39,7 +39,7 @@ export async function runShellCommand(
   const childEnv = { ...without(env, ['ELECTRON_RUN_AS_NODE', 'CI']), CI: '1' }
   const job = { dir, cwd, env: childEnv, timeoutMs, keepBytes, ...launchOf(command, env) }
   const exit = await supervise(job, { signal })
-  const { text, truncated } = await readCommandOutput(dir, keepBytes)
+  const { text, truncated } = readCommandOutput(dir, keepBytes)
   const { startedAt, endedAt } = exit
   const result = { exitCode: null, output: text, truncated, startedAt, endedAt }
   switch (exit.reason) {
@@ -59,7 +59,7 @@ export async function runShellCommand(
 export function readCommandOutput(
   dir: string,
   bytes: number = KEEP_BYTES,
-): Promise<{ text: string; truncated: boolean }> {
+): { text: string; truncated: boolean } {
   return readTail(jobFile(dir, 'output'), bytes)
 }
 

@@ -1,5 +1,5 @@
 import { watch, type FSWatcher } from 'node:fs'
-import { setTimeout as sleep } from 'node:timers/promises'
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
 
 /**
  * A talkative job would cost a round of system calls for every line, so in the long run a loop goes
@@ -21,6 +21,33 @@ export function createWakeups(paths: readonly string[], tickMs: number): Wakeups
   let paidUntil = 0
   const wake = (): void => pending.resolve()
   const timer = setInterval(wake, tickMs)
+  let unwatch = watchPaths(paths, wake)
+  return {
+    wake,
+    async next() {
+      await pending.promise
+      const now = performance.now()
+      paidUntil = Math.max(paidUntil, now) + ROUND_MS
+      const early = paidUntil - now - BURST_ROUNDS * ROUND_MS
+      if (early > 0) {
+        // A watcher would still wake this process for every line.
+        unwatch()
+        await sleep(early)
+        unwatch = watchPaths(paths, wake)
+      } else {
+        // Going round inside the watcher's callback would hold the event loop for a whole burst.
+        await nextTurn()
+      }
+      pending = Promise.withResolvers()
+    },
+    close() {
+      clearInterval(timer)
+      unwatch()
+    },
+  }
+}
+
+function watchPaths(paths: readonly string[], wake: () => void): () => void {
   const watchers = paths.flatMap((path): FSWatcher[] => {
     try {
       return [watch(path, wake).on('error', wake)]
@@ -29,19 +56,7 @@ export function createWakeups(paths: readonly string[], tickMs: number): Wakeups
       return []
     }
   })
-  return {
-    wake,
-    async next() {
-      await pending.promise
-      const now = performance.now()
-      paidUntil = Math.max(paidUntil, now) + ROUND_MS
-      const early = paidUntil - now - BURST_ROUNDS * ROUND_MS
-      if (early > 0) await sleep(early)
-      pending = Promise.withResolvers()
-    },
-    close() {
-      clearInterval(timer)
-      for (const watcher of watchers) watcher.close()
-    },
+  return () => {
+    for (const watcher of watchers) watcher.close()
   }
 }

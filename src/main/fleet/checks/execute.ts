@@ -77,8 +77,8 @@ async function executeOnce(
 export const describeFailure = ({ command, timedOut }: CommandFailure): string =>
   `\`${command}\` ${timedOut ? 'timed out' : 'failed'}`
 
-export async function outputOf(fleet: Fleet, checkId: string, bytes?: number): Promise<string> {
-  const { text, truncated } = await readCommandOutput(
+export function outputOf(fleet: Fleet, checkId: string, bytes?: number): string {
+  const { text, truncated } = readCommandOutput(
     jobFolder(fleet, fleet.store.checks.require(checkId)),
     bytes,
   )

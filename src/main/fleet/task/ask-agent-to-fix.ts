@@ -42,7 +42,7 @@ export const askAgentToFix = (fleet: Fleet): Node<{ row: string } & RepairContex
         return ok()
 
       const situation = paragraphs(
-        await explain(fleet, task, lastFailure),
+        explain(fleet, task, lastFailure),
         describeConflicts(task.conflicted),
         labelled('What went wrong before:', priorAttemptSummaries),
       )
@@ -51,11 +51,7 @@ export const askAgentToFix = (fleet: Fleet): Node<{ row: string } & RepairContex
     },
   })
 
-async function explain(
-  fleet: Fleet,
-  task: TaskRow,
-  { kind, summary, command }: TaskFailure,
-): Promise<string> {
+function explain(fleet: Fleet, task: TaskRow, { kind, summary, command }: TaskFailure): string {
   const advice = {
     check: '',
     attention: '',
@@ -65,6 +61,6 @@ async function explain(
     together:
       'The work that landed meanwhile has been merged into your working folder: make yours pass with it.',
   }[kind]
-  const output = command && (await outputOf(fleet, command.checkId, OUTPUT_BYTES))
+  const output = command && outputOf(fleet, command.checkId, OUTPUT_BYTES)
   return paragraphs(summary, advice, output ? `<output>\n${output.trim()}\n</output>` : '')
 }
