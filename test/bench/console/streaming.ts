@@ -49,13 +49,23 @@ export async function streaming(sandbox: Sandbox): Promise<Result[]> {
   const stalls = await electron.evaluateHandle(() => {
     const monitor = process.getBuiltinModule('perf_hooks').monitorEventLoopDelay({ resolution: 5 })
     monitor.enable()
-    return monitor
+    // A stall also holds the time for which the thread waited for a core. This is its work alone.
+    const work = { most: 0, before: process.threadCpuUsage() }
+    setInterval(() => {
+      const { user, system } = process.threadCpuUsage(work.before)
+      work.most = Math.max(work.most, user + system)
+      work.before = process.threadCpuUsage()
+    }, 5)
+    return { monitor, work }
   })
   go.open()
   // Waiting for the last line from the start would have Playwright search the page all along.
   await setTimeout(SECONDS * 1000)
   await page.getByText('Over.').waitFor()
-  const stall = await stalls.evaluate((monitor) => monitor.max / 1e6)
+  const [stall, work] = await stalls.evaluate((seen) => [
+    seen.monitor.max / 1e6,
+    seen.work.most / 1e3,
+  ])
   const drawn = new Map(await page.evaluate<[number, number][]>('drawn'))
 
   // An event that scrolled past undrawn counts as shown with the next one, written that much later.
@@ -76,5 +86,6 @@ export async function streaming(sandbox: Sandbox): Promise<Result[]> {
       target: '',
     },
     under('Longest stall of the main process meanwhile', stall, 50),
+    { measure: 'Most of its own work in one stall', value: `${Math.round(work)} ms`, target: '' },
   ]
 }
