@@ -154,9 +154,11 @@ async function scheduling(): Promise<void> {
             ({ plan }) => simulate(buildGraph(plan), { agents }).time / lowerBound(plan, agents),
           ).toFixed(3),
         ),
-        '% sooner than waves': Number(
-          over(({ ms, seed }) => 100 * (1 - ms / wavesMs(seed))).toFixed(1),
-        ),
+        ...(!values['eager-only'] && {
+          '% sooner than waves': Number(
+            over(({ ms, seed }) => 100 * (1 - ms / wavesMs(seed))).toFixed(1),
+          ),
+        }),
       }
     }),
   )
