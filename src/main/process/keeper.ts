@@ -8,10 +8,12 @@ import type { Claim, Job } from './job.ts'
 import { keep } from './keep.ts'
 import { killTree } from './kill-tree.ts'
 
-// `startJob` writes this from a Job. If it was killed halfway, parsing fails and nothing is claimed.
+const keeper = ownIdentity()
+// `startJob` writes this from a Job. If it was killed halfway, or this keeper was a spare that was
+// not needed, parsing fails and nothing is claimed.
 const job = JSON.parse(await text(process.stdin)) as Job
 const claim: Claim = {
-  keeper: ownIdentity(),
+  keeper,
   marker: `DOWNBEAT_JOB_${randomUUID().replaceAll('-', '').toUpperCase()}`,
   startedAt: Date.now(),
 }

@@ -1,15 +1,13 @@
-import { spawn } from 'node:child_process'
 import { appendFileSync, existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs'
-import { extname, join, parse, resolve } from 'node:path'
-import { without } from './environment.ts'
+import { resolve } from 'node:path'
 import { isAlive } from './identity.ts'
 import { jobFile, readChild, readClaim, readExit, recordExit } from './job-files.ts'
 import type { Exit, Job } from './job.ts'
+import { takeKeeper } from './keeper-pool.ts'
 import { killTree } from './kill-tree.ts'
 import { linesAfter, type Line } from './lines.ts'
 import { createWakeups } from './wakeups.ts'
 
-const KEEPER = join(import.meta.dirname, `keeper${extname(import.meta.filename)}`)
 /** Exits and output announce themselves. Only a keeper's sudden death waits for this tick. */
 const TICK_MS = 500
 
@@ -57,13 +55,7 @@ export async function startJob(job: Job): Promise<void> {
   const dir = resolve(job.dir)
   mkdirSync(dir, { recursive: true })
   appendFileSync(jobFile(dir, 'output'), '')
-  // The directory is an argument only so that a process list shows whose keeper this is.
-  const keeper = spawn(process.execPath, [KEEPER, dir], {
-    cwd: parse(dir).root,
-    env: { ...without(job.env, ['NODE_OPTIONS']), ELECTRON_RUN_AS_NODE: '1' },
-    detached: true,
-    windowsHide: true,
-  })
+  const keeper = takeKeeper(job.env)
   let complaint = ''
   await new Promise((claimed, fail) => {
     keeper.on('error', fail).on('close', claimed)
