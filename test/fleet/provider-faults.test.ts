@@ -27,7 +27,7 @@ describe('the billing guard', () => {
       })
       const run = await world.start(planOf('a'))
 
-      const stopped = await run.until(({ notices }) => notices.length > 0)
+      const stopped = await run.until(({ status }) => status === 'needs-human')
       expect(stopped.headline).toBe('Claude was stopped before it could bill you')
       expect(stopped.notices[0]?.detail).toContain(payer)
       expect(buttons(stopped)).toContain('Settings')
