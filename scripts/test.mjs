@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs'
+import { existsSync, mkdirSync, openSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { run } from '../bin/runtime/run.mjs'
 import { exitWith } from '../bin/runtime/setup-error.mjs'
@@ -35,17 +35,35 @@ const suites = [
   },
 ]
 
+const results = join(root, 'test-results')
+
 await exitWith(async () => {
   await ensureBuilt()
+  mkdirSync(results, { recursive: true })
+  // Making a command may install what it needs, so they are made one at a time.
+  const prepared = []
+  for (const suite of suites.filter(({ selected }) => selected)) {
+    const report = join(results, `${suite.name}.json`)
+    rmSync(report, { force: true })
+    prepared.push({ ...suite, report, command: await suite.command(report) })
+  }
+
+  // Each suite waits enough to leave cores idle, so they run side by side. The first has the
+  // terminal, and the other's output follows it.
+  const running = prepared.map((suite, index) => {
+    const log = index === 0 ? null : join(results, `${suite.name}.log`)
+    const output = log === null ? 'inherit' : openSync(log, 'w')
+    const ended = run(suite.command, { cwd: root, stdio: ['inherit', output, output] })
+    return { ...suite, log, ended }
+  })
+
   const summary = []
   let exitCode = 0
-  for (const suite of suites.filter(({ selected }) => selected)) {
-    const report = join(root, 'test-results', `${suite.name}.json`)
-    rmSync(report, { force: true })
-    const code = await run(await suite.command(report), { cwd: root })
-    if (code > 128) return code
-    const counts = existsSync(report) ? suite.counts(report) : 'no report'
-    summary.push(`${suite.name}: ${counts}${code === 0 ? '' : ` (exit code ${code})`}`)
+  for (const { name, counts, report, log, ended } of running) {
+    const code = await ended
+    if (log !== null) process.stdout.write(readFileSync(log))
+    const counted = existsSync(report) ? counts(report) : 'no report'
+    summary.push(`${name}: ${counted}${code === 0 ? '' : ` (exit code ${code})`}`)
     exitCode ||= code
   }
   console.log(`\n${summary.join('\n')}`)
