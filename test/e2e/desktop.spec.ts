@@ -15,8 +15,8 @@ import { expect, test } from './support/test.ts'
 const send = (page: Page, name: unknown, input?: unknown) =>
   page.evaluate((call) => downbeat.call(...call), [name, input])
 
-const closeWindow = ({ electron }: Session) =>
-  electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close())
+const closeWindow = (session: Session) =>
+  session.inMain(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close())
 
 const startElectron = (sandbox: Sandbox) =>
   execa(electronPath, sandbox.electronArgs(), { env: sandbox.env, extendEnv: false, reject: false })
@@ -44,7 +44,8 @@ test('the page is confined', async ({ sandbox }) => {
   )
   await once(server.listen(0, '127.0.0.1').unref(), 'listening')
   const web = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
-  const { page, electron } = await sandbox.launch()
+  const session = await sandbox.launch()
+  const { page } = session
 
   await test.step('it has the bridge and nothing of Node', async () => {
     expect(await page.evaluate('[typeof require, typeof process]')).toEqual([
@@ -57,9 +58,10 @@ test('the page is confined', async ({ sandbox }) => {
       'platform',
       'subscribe',
     ])
-    const window = await electron.browserWindow(page)
     expect(
-      await window.evaluate(({ webContents }) => webContents.getLastWebPreferences()),
+      await session.inMain(({ BrowserWindow }) =>
+        BrowserWindow.fromId(1).webContents.getLastWebPreferences(),
+      ),
     ).toMatchObject({ sandbox: true, contextIsolation: true, nodeIntegration: false })
   })
 
@@ -77,7 +79,7 @@ test('the page is confined', async ({ sandbox }) => {
 
   await test.step('it is served only its own files', async () => {
     const paths = ['index.html', '../preload/preload.cjs', '..%2Fpreload%2Fpreload.cjs']
-    const statuses = await electron.evaluate(
+    const statuses = await session.inMain(
       ({ net }, all) =>
         Promise.all(
           all.map(async (path) => (await net.fetch(`downbeat://console/${path}`)).status),
@@ -114,7 +116,7 @@ test('the page is confined', async ({ sandbox }) => {
   })
 
   await test.step('another window with the same bridge is refused', async () => {
-    const replies = await electron.evaluate(
+    const replies = await session.inMain(
       async ({ app, BrowserWindow }, urls) => {
         const preload = `${app.getAppPath()}/dist/preload/preload.cjs`
         const { webContents } = new BrowserWindow({ show: false, webPreferences: { preload } })
@@ -165,15 +167,15 @@ test('native dialogs, the clipboard and the menu reach the page', async ({ sandb
   expect(await session.call('desktop.chooseFile', { kind: 'spec' })).toBeNull()
 
   await session.call('desktop.copy', { text: 'copied' })
-  expect(await session.electron.evaluate(({ clipboard }) => clipboard.readText())).toBe('copied')
+  expect(await session.inMain(({ clipboard }) => clipboard.readText())).toBe('copied')
 
   const listed = Object.entries(ACTIONS).filter(([, { menu }]) => menu)
-  const shortcuts = await session.electron.evaluate(
+  const shortcuts = await session.inMain(
     ({ Menu }, ids) => ids.map((id) => Menu.getApplicationMenu().getMenuItemById(id).accelerator),
     listed.map(([id]) => id),
   )
   expect(shortcuts).toEqual(listed.map(([, { shortcut }]) => shortcut ?? null))
-  await session.electron.evaluate(({ Menu }) =>
+  await session.inMain(({ Menu }) =>
     Menu.getApplicationMenu().getMenuItemById('settings.open').click(),
   )
   await expect(session.page.getByRole('dialog', { name: 'Settings' })).toBeVisible()
@@ -184,11 +186,13 @@ test('the window comes back after a crash, and at its size after a restart', asy
 }) => {
   const first = await sandbox.launch()
   await first.call('settings.update', { patch: { theme: 'dark' } })
-  const window = await first.electron.browserWindow(first.page)
-  expect(await window.evaluate((native) => native.getMinimumSize())).toEqual([1024, 700])
-  await window.evaluate((native) => native.setSize(1100, 760))
+  expect(
+    await first.inMain(({ BrowserWindow }) => BrowserWindow.fromId(1).getMinimumSize()),
+  ).toEqual([1024, 700])
+  await first.inMain(({ BrowserWindow }) => BrowserWindow.fromId(1).setSize(1100, 760))
 
-  const afterCrash = await window.evaluate(async ({ webContents }) => {
+  const afterCrash = await first.inMain(async ({ BrowserWindow }) => {
+    const { webContents } = BrowserWindow.fromId(1)
     const loaded = new Promise((resolve) => webContents.once('did-finish-load', resolve))
     process.kill(webContents.getOSProcessId(), 'SIGKILL')
     await loaded
@@ -198,9 +202,12 @@ test('the window comes back after a crash, and at its size after a restart', asy
   await first.quit()
 
   const second = await sandbox.launch()
-  const reopened = await second.electron.browserWindow(second.page)
-  expect(await reopened.evaluate((native) => native.getSize())).toEqual([1100, 760])
-  expect(await reopened.evaluate((native) => native.getBackgroundColor())).toBe('#0E1013')
+  expect(await second.inMain(({ BrowserWindow }) => BrowserWindow.fromId(1).getSize())).toEqual([
+    1100, 760,
+  ])
+  expect(
+    await second.inMain(({ BrowserWindow }) => BrowserWindow.fromId(1).getBackgroundColor()),
+  ).toBe('#0E1013')
 })
 
 test('a run goes on behind a closed window, and says when it has finished', async ({ sandbox }) => {
@@ -256,14 +263,15 @@ test('a run goes on behind a closed window, and says when it has finished', asyn
   await expect.poll(() => native.uses('keepAwake').at(-1)).toEqual({ on: false })
 
   const reopened = session.electron.waitForEvent('window')
-  await session.electron.evaluate(() => globalThis.lastNotification.emit('click'))
+  await session.inMain(() => globalThis.lastNotification.emit('click'))
   await expect(
     (await reopened).getByRole('heading', { name: 'Add a greeting' }).first(),
   ).toBeVisible()
 })
 
 test('quitting asks whether to leave agents running or stop them', async ({ sandbox }) => {
-  const quit = ({ electron }: Session) => electron.evaluate(({ app }) => app.quit())
+  const quit = (session: Session) =>
+    session.inMain(({ app }) => void setImmediate(() => app.quit()))
   const first = await sandbox.launch()
   const run = await startHeldRun(sandbox, first)
 

@@ -180,7 +180,7 @@ test('each kind of hold offers the action that answers it', async ({ sandbox }) 
       ],
     },
   })
-  const { page, electron } = session
+  const { page } = session
   const repo = createRepository({ 'test/old.test.js': "it('works', () => {})\n" })
   const run = await startPlan(session, {
     repo: repo.root,
@@ -251,7 +251,7 @@ test('each kind of hold offers the action that answers it', async ({ sandbox }) 
     await press('Copy command')
     const [{ session: agentSession, cwd }] = callsOf('mine')
     await expect
-      .poll(() => electron.evaluate(({ clipboard }) => clipboard.readText()))
+      .poll(() => session.inMain(({ clipboard }) => clipboard.readText()))
       .toContain(`--resume ${agentSession}`)
     writeFileSync(join(cwd, 'mine.txt'), 'by hand\n')
     await press('Hand back')

@@ -23,7 +23,7 @@ test('the packaged Linux app runs the demo to its end', async ({ sandbox }) => {
     args: ['--demo'],
     env: { DOWNBEAT_DEMO_PACE: '0' },
   })
-  expect(await session.electron.evaluate((electron) => electron.app.isPackaged)).toBe(true)
+  expect(await session.inMain((electron) => electron.app.isPackaged)).toBe(true)
   await session.page.getByRole('button', { name: /^Approve/ }).click()
   await expect
     .poll(() => session.call('overview', {}), { timeout: 300_000, intervals: [500] })

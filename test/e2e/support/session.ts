@@ -24,15 +24,35 @@ export class Session {
     return callFrom(this.page, name, input)
   }
 
+  /**
+   * Runs a function in the main process, on a turn of its own. Playwright's `evaluate` may interrupt
+   * running code, and fails if V8 collects its promise before that code has ended.
+   */
+  inMain<Result, Input>(
+    action: (electron: typeof import('electron'), input: Input) => Result,
+    input?: Input,
+  ): Promise<Awaited<Result>> {
+    return this.electron.evaluate(
+      async (electron, call) => {
+        await new Promise((resolve) => setImmediate(resolve))
+        // oxlint-disable-next-line typescript/no-implied-eval -- a function crosses processes only as its source
+        return new Function(`return ${call.source}`)()(electron, call.input)
+      },
+      { source: String(action), input },
+    )
+  }
+
   async resize(width: number, height: number) {
-    const window = await this.electron.browserWindow(this.page)
-    await window.evaluate((native, size) => native.setContentSize(...size), [width, height])
+    await this.inMain(
+      ({ BrowserWindow }, size) => BrowserWindow.fromId(1)?.setContentSize(size.width, size.height),
+      { width, height },
+    )
     await this.page.waitForFunction(`innerWidth === ${width} && innerHeight === ${height}`)
   }
 
   /** Quits with no question asked, as at logout. Agents are left running. */
   async quit() {
-    await this.electron.evaluate(({ powerMonitor }) => {
+    await this.inMain(({ powerMonitor }) => {
       setImmediate(() => powerMonitor.emit('shutdown'))
     })
     await this.exited
