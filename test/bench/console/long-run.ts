@@ -49,17 +49,18 @@ export async function longRun(sandbox: Sandbox): Promise<Result[]> {
   // After a restart on another tab, neither process has read any of it.
   await live.page.getByRole('tab', { name: 'Spec' }).click()
   const session = await sandbox.relaunch()
-  const { page, electron } = session
+  const { page } = session
   await page.getByRole('tab', { name: 'Spec', selected: true }).waitFor()
-  const children = await electron.evaluateHandle(() => {
-    const started: { spawnfile: string }[] = []
+  await session.inMain(() => {
+    globalThis.children = []
     process
       .getBuiltinModule('diagnostics_channel')
-      .subscribe('child_process', (message) => started.push(message.process))
-    return started
+      .subscribe('child_process', (message) => globalThis.children.push(message.process))
   })
   const gitCount = () =>
-    children.evaluate((all) => all.filter(({ spawnfile }) => /git(\.exe)?$/.test(spawnfile)).length)
+    session.inMain(
+      () => globalThis.children.filter(({ spawnfile }) => /git(\.exe)?$/.test(spawnfile)).length,
+    )
   await setTimeout(2000)
   const transcript = await timeToOpen(
     page,
@@ -114,12 +115,13 @@ function timeToOpen(page: Page, tab: string, shown: string): Promise<number> {
 }
 
 /** In megabytes, after a collection: the heaps of main and page, and all processes' working sets. */
-async function memoryOf({ page, electron }: Session) {
+async function memoryOf(session: Session) {
+  const { page } = session
   const debuggee = await page.context().newCDPSession(page)
   await debuggee.send('HeapProfiler.collectGarbage')
   const { usedSize } = await debuggee.send('Runtime.getHeapUsage')
   await debuggee.detach()
-  const main = await electron.evaluate(({ app }) => {
+  const main = await session.inMain(({ app }) => {
     process.getBuiltinModule('v8').setFlagsFromString('--expose-gc')
     process.getBuiltinModule('vm').runInNewContext('gc')()
     const sets = app.getAppMetrics().map(({ memory }) => memory.workingSetSize * 1024)
@@ -128,8 +130,8 @@ async function memoryOf({ page, electron }: Session) {
   return { heap: (usedSize + main.heap) / 1e6, resident: main.resident / 1e6 }
 }
 
-function cpuSeconds({ electron }: Session): Promise<number> {
-  return electron.evaluate(({ app }) =>
+function cpuSeconds(session: Session): Promise<number> {
+  return session.inMain(({ app }) =>
     app.getAppMetrics().reduce((sum, { cpu }) => sum + (cpu.cumulativeCPUUsage ?? NaN), 0),
   )
 }

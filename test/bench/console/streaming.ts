@@ -30,7 +30,7 @@ export async function streaming(sandbox: Sandbox): Promise<Result[]> {
   const emit = perSecond * SECONDS
   const steps = [{ say: 'Ready.' }, go.step, { emit, perSecond }, { say: 'Over.' }, never.step]
   const session = await sandbox.launch({ scenario: { rules: [plays('t*', { steps })] } })
-  const { page, electron } = session
+  const { page } = session
   await session.call('settings.update', { patch: { maxAgents: AGENTS } })
   const tasks = Array.from({ length: AGENTS }, (_, n) => ({
     id: `t${n}`,
@@ -46,7 +46,7 @@ export async function streaming(sandbox: Sandbox): Promise<Result[]> {
   await page.getByText('Ready.').waitFor()
 
   await page.evaluate(WATCH)
-  const stalls = await electron.evaluateHandle(() => {
+  await session.inMain(() => {
     const monitor = process.getBuiltinModule('perf_hooks').monitorEventLoopDelay({ resolution: 5 })
     monitor.enable()
     // A stall also holds the time for which the thread waited for a core. This is its work alone.
@@ -56,15 +56,15 @@ export async function streaming(sandbox: Sandbox): Promise<Result[]> {
       work.most = Math.max(work.most, user + system)
       work.before = process.threadCpuUsage()
     }, 5)
-    return { monitor, work }
+    globalThis.stalls = { monitor, work }
   })
   go.open()
   // Waiting for the last line from the start would have Playwright search the page all along.
   await setTimeout(SECONDS * 1000)
   await page.getByText('Over.').waitFor()
-  const [stall, work] = await stalls.evaluate((seen) => [
-    seen.monitor.max / 1e6,
-    seen.work.most / 1e3,
+  const [stall, work] = await session.inMain(() => [
+    globalThis.stalls.monitor.max / 1e6,
+    globalThis.stalls.work.most / 1e3,
   ])
   const drawn = new Map(await page.evaluate<[number, number][]>('drawn'))
 
