@@ -11,18 +11,16 @@ type Entry = { folder: true } | { text: string } | { base64: string }
 
 /** `elsewhere` maps other paths of the writing machine to what stands in for them. */
 export function pack(root: string, file: string, elsewhere: Record<string, string>): void {
-  relocateDatabase(join(root, DATABASE), root, PLACE)
+  const places = Object.entries({ [root]: PLACE, ...elsewhere })
+  const scrub = (text: string) =>
+    places.reduce((rest, [from, to]) => rest.replaceAll(from, to), text)
+  for (const [from, to] of places) relocateDatabase(join(root, DATABASE), from, to)
   const entries: Record<string, Entry> = {}
   for (const found of readdirSync(root, { recursive: true, withFileTypes: true })) {
     const path = join(found.parentPath, found.name)
     const bytes = found.isFile() ? readFileSync(path) : null
     const isText =
       bytes !== null && Buffer.from(bytes.toString()).equals(bytes) && !bytes.includes(0)
-    const scrub = (text: string) =>
-      Object.entries({ [root]: PLACE, ...elsewhere }).reduce(
-        (rest, [from, to]) => rest.replaceAll(from, to),
-        text,
-      )
     entries[relative(root, path)] =
       bytes === null
         ? { folder: true }
