@@ -38,7 +38,7 @@ export async function runToRest(engine: Engine, machine, seed = {}, id = 'run') 
 export const statesEntered = (engine: Engine, id = 'run') =>
   engine
     .audit(id)
-    .filter(({ outcome }) => !['wait', 'signal', 'end'].includes(outcome))
+    .filter(({ outcome }) => !['wait', 'signal', 'end', 'upgrade'].includes(outcome))
     .map(({ to }) => to)
 
 export const never = () => new Promise<never>(() => {})

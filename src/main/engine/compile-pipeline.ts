@@ -7,6 +7,7 @@ import {
   type EndState,
   type Entry,
   type Machine,
+  type StateMap,
   type WorkState,
 } from './machine.ts'
 import { type NodeConfiguration, nodeState, type Role } from './node-state.ts'
@@ -26,6 +27,8 @@ export interface CompileOptions<Seed, C> extends NodeConfiguration {
   terminalExecutors?: Partial<Record<TerminalState, EndState<C>['onEnd']>>
   /** Ways back into an ended run, for `reenter`. Each leads to a step or a gate's first check. */
   entries?: Record<string, Entry<C>>
+  /** The earlier structures whose runs this pipeline takes up, by their `table.hash`. */
+  upgrades?: Record<string, StateMap>
 }
 
 /** Whatever a run has reached, it has its seed and some of the rest. */
@@ -74,7 +77,7 @@ export function compilePipeline(
     leave(stage.repair, withinGate(add(stage.repair, 'repair'), head, 'repaired'))
   })
 
-  const { terminalExecutors: onEnd = {}, entries = {}, seedSchema } = options
+  const { terminalExecutors: onEnd = {}, entries = {}, seedSchema, upgrades } = options
   states.DONE = { end: 'done', onEnd: onEnd.DONE }
   states.NEEDS_HUMAN = { end: 'needs-human', onEnd: onEnd.NEEDS_HUMAN }
   states.FAILED = { end: 'failed', onEnd: onEnd.FAILED }
@@ -86,7 +89,7 @@ export function compilePipeline(
     throw new InputError(`"${name}" cannot start from this seed: ${describeIssues(parsed.error)}`)
   }
   const start = heads[0] ?? 'DONE'
-  return defineMachine({ name, start, onError: 'FAILED', init, states, edges, entries })
+  return defineMachine({ name, start, onError: 'FAILED', init, states, edges, entries, upgrades })
 }
 
 const nodesOf = (stage: Stage): Placed[] =>

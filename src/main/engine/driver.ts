@@ -98,10 +98,13 @@ export class Driver {
   async #loop(from: Run, flight: Flight): Promise<void> {
     const { controller } = flight
     const journal = this.#journal
-    const scope = { journal, leases: this.#leases, machine: this.#machines.of(from), controller }
+    const { machine, recordUpgrade } = this.#machines.fit(from)
+    const scope = { journal, leases: this.#leases, machine, controller }
     controller.signal.throwIfAborted()
     let run =
-      from.status === 'waiting' ? await journal.writeWithRetries(() => this.#resume(from)) : from
+      from.status === 'waiting' || recordUpgrade
+        ? await journal.writeWithRetries(() => this.#takeUp(from))
+        : from
     const context = storedKeys(journal.store.context(run.id))
     let breathedAt = performance.now()
     while (run.status === 'running') {
@@ -124,9 +127,11 @@ export class Driver {
     if (run.status === 'waiting' && isDue(run, journal.now())) await setImmediate()
   }
 
-  #resume({ id, root }: Run): Run {
-    const run = this.#journal.run(id)
+  /** Upgrades the run if it needs it, and ends its wait if it has one. */
+  #takeUp({ id, root }: Run): Run {
+    const stored = this.#journal.run(id)
     if (!this.#leases.isMine(root)) throw new RunInterrupted('superseded')
+    const run = this.#machines.fit(stored).recordUpgrade?.() ?? stored
     if (run.status !== 'waiting') return run
     const resumed: Run = { ...run, status: 'running', wait: null, waited: run.wait, woken: false }
     return this.#journal.apply(run, { run: resumed })

@@ -59,7 +59,7 @@ export class Engine extends RunReader {
     super(store)
     this.#pollMs = options.pollMs ?? 500
     this.#journal = new Journal(store, now, options.onTransition)
-    this.#machines = new Machines(store)
+    this.#machines = new Machines(this.#journal)
     this.#leases = new Leases(this.#journal, processes)
     this.#driver = new Driver(this.#journal, this.#leases, this.#machines, this.#pollMs)
     this.register(...machines)
@@ -209,8 +209,13 @@ export class Engine extends RunReader {
     return this.#journal.write(() => {
       const run = this.run(runId)
       if (!run) return refusal('unknown-run', `There is no run "${runId}".`)
-      const change = command(this.#machines.of(run), run, () => this.context(runId))
-      return 'run' in change ? { ok: true, run: this.#journal.apply(run, change) } : change
+      const fit = this.#machines.fit(run)
+      const change = command(fit.machine, fit.run, () => this.context(runId))
+      // A refused command upgrades nothing: an earlier version may be executing the run.
+      if (!('run' in change)) return change
+      const before = fit.recordUpgrade?.() ?? run
+      const next = { ...change.run, seq: before.seq }
+      return { ok: true, run: this.#journal.apply(before, { ...change, run: next }) }
     })
   }
 }

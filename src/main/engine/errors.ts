@@ -14,7 +14,7 @@ export class DurableWriteError extends Error {
   }
 }
 
-/** The run was started by a machine of another shape, so its state may mean something else now. */
+/** The run was started by a machine of another shape, and no upgrade says what its state is now. */
 export class StructureChangedError extends Error {
   override name = 'StructureChangedError'
 }

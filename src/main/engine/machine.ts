@@ -60,6 +60,9 @@ export interface Entry<C> {
   enter?(context: Readonly<C>, payload: unknown): Partial<C> | string
 }
 
+/** The new name of each state of an earlier structure. A state that is left out keeps its name. */
+export type StateMap = Record<string, string>
+
 export interface MachineDefinition<C, Seed> {
   name: string
   start: string
@@ -69,6 +72,8 @@ export interface MachineDefinition<C, Seed> {
   states: Record<string, WorkState<C> | EndState<C>>
   edges: Edge<C>[]
   entries?: Record<string, Entry<C>>
+  /** The earlier structures whose runs this machine takes up, by their `table.hash`. */
+  upgrades?: Record<string, StateMap>
 }
 
 /** A machine's shape as plain data. */
@@ -117,12 +122,13 @@ function tableOf<C>(definition: MachineDefinition<C, never>): MachineTable {
 }
 
 function assertSound<C>(definition: MachineDefinition<C, never>): void {
-  const { name, start, onError, states, edges, entries = {} } = definition
+  const { name, start, onError, states, edges, entries = {}, upgrades = {} } = definition
   const named = [
     start,
     onError,
     ...edges.flatMap(({ from, to }) => [from, to]),
     ...Object.values(entries).map(({ to }) => to),
+    ...Object.values(upgrades).flatMap((map) => Object.values(map)),
     ...Object.values(states).flatMap((state) => ('end' in state ? [] : (state.resumeAt ?? []))),
   ]
   const unknown = named.find((state) => !Object.hasOwn(states, state))

@@ -1,43 +1,46 @@
-import { StructureChangedError } from './errors.ts'
-import type { AnyMachine, MachineTable } from './machine.ts'
+import type { Journal } from './journal.ts'
+import type { AnyMachine } from './machine.ts'
 import type { Run } from './run.ts'
-import type { EngineStore } from './store.ts'
+import { upgrade } from './upgrade.ts'
+
+/** A run as its machine of today sees it. */
+export interface Fit {
+  machine: AnyMachine
+  run: Run
+  /** Set if the stored run has an earlier structure. Call it inside `write`, before any other change. */
+  recordUpgrade?: () => Run
+}
 
 /** The machines that an engine can run, by name. */
 export class Machines {
   readonly #byName = new Map<string, AnyMachine>()
-  readonly #store: EngineStore
+  readonly #journal: Journal
 
-  constructor(store: EngineStore) {
-    this.#store = store
+  constructor(journal: Journal) {
+    this.#journal = journal
   }
 
   add(machine: AnyMachine): void {
     this.#byName.set(machine.name, machine)
   }
 
-  of(run: Run): AnyMachine {
+  /** Writes nothing. Throws if the run has a structure that its machine cannot take up. */
+  fit(run: Run): Fit {
     const machine = this.#byName.get(run.machine)
     if (!machine) {
       throw new Error(
         `Run "${run.id}" needs the machine "${run.machine}": pass it in \`machines\`.`,
       )
     }
-    if (machine.table.hash === run.hash) return machine
-    throw new StructureChangedError(
-      `"${run.machine}" has changed since run "${run.id}" began ` +
-        `(${difference(this.#store.table(run.hash), machine.table)}). ` +
-        'The run is untouched: resume it with the earlier version, or start a new one.',
-    )
-  }
-}
+    if (machine.table.hash === run.hash) return { machine, run }
 
-function difference(before: MachineTable | undefined, after: MachineTable): string {
-  const names = (table?: MachineTable): string[] => table?.states.map(({ name }) => name) ?? []
-  const [was, is] = [names(before), names(after)]
-  const changes = [
-    ...is.filter((name) => !was.includes(name)).map((name) => `"${name}" was added`),
-    ...was.filter((name) => !is.includes(name)).map((name) => `"${name}" was removed`),
-  ]
-  return changes.join(', ') || 'its states are connected differently'
+    const { store } = this.#journal
+    const past = { table: store.table(run.hash), audit: store.transitions(run.id, 0) }
+    const change = upgrade(machine, run, past)
+    const recordUpgrade = (): Run => {
+      store.putTable(machine.table)
+      return this.#journal.apply(run, change)
+    }
+    return { machine, run: change.run, recordUpgrade }
+  }
 }

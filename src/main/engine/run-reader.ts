@@ -32,7 +32,7 @@ export class RunReader {
     return this.#store.fields(runId)
   }
 
-  /** The table that the run was started with. */
+  /** The table that the run was started with, or last upgraded to. */
   table(runId: string): MachineTable | undefined {
     const run = this.#store.run(runId)
     return run && this.#store.table(run.hash)

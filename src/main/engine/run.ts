@@ -73,8 +73,8 @@ export interface Transition {
   at: number
   from: string | null
   to: string
-  outcome: OutcomeKind | 'start' | 'signal' | 'continue' | 'reenter' | 'cancel' | 'end'
-  /** The label of the edge taken, or the name of the wait or entry. */
+  outcome: OutcomeKind | 'start' | 'signal' | 'continue' | 'reenter' | 'cancel' | 'end' | 'upgrade'
+  /** The label of the edge taken, the name of the wait or entry, or the hash upgraded from. */
   label: string | null
   /** Who caused it; null for the machine itself. */
   by: string | null

@@ -25,6 +25,7 @@ export {
   type MachineDefinition,
   type MachineTable,
   type Situation,
+  type StateMap,
   type Visit,
   type WorkState,
 } from '../engine/machine.ts'

@@ -16,7 +16,9 @@ export function createEngineStore(database: Database): EngineStore {
 
   const run = query<EngineRunRow>(`${SELECT_RUNS} WHERE id = ?`)
   const insertRun = query('INSERT INTO engine_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)')
-  const updateRun = query('UPDATE engine_runs SET state = ?, status = ?, progress = ? WHERE id = ?')
+  const updateRun = query(
+    'UPDATE engine_runs SET hash = ?, state = ?, status = ?, progress = ? WHERE id = ?',
+  )
   const table = text('SELECT definition FROM engine_machines WHERE hash = ?')
   const putTable = query('INSERT OR IGNORE INTO engine_machines VALUES (?, ?)')
   const context = query<{ key: string; value: string }>(
@@ -32,7 +34,7 @@ export function createEngineStore(database: Database): EngineStore {
     FROM engine_transitions WHERE run_id = ? AND seq > ? ORDER BY seq`)
   const edgeCounts = query<EdgeCount>(`SELECT from_state AS "from", to_state AS "to", label,
     count(*) AS count FROM engine_transitions
-    WHERE run_id = ? AND outcome NOT IN ('wait', 'signal', 'cancel', 'end')
+    WHERE run_id = ? AND outcome NOT IN ('wait', 'signal', 'cancel', 'end', 'upgrade')
     GROUP BY from_state, to_state, label ORDER BY min(seq)`)
   const append = query('INSERT INTO engine_transitions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)')
   const step = text('SELECT result FROM engine_steps WHERE run_id = ? AND name = ?')
@@ -60,7 +62,8 @@ export function createEngineStore(database: Database): EngineStore {
       const { id, parent, root, machine, hash, createdAt, state, status } = run
       insertRun.run(id, parent, root, machine, hash, createdAt, state, status, progressOf(run))
     },
-    updateRun: (run) => void updateRun.run(run.state, run.status, progressOf(run), run.id),
+    updateRun: (run) =>
+      void updateRun.run(run.hash, run.state, run.status, progressOf(run), run.id),
 
     table: (hash) => parse(table.get(hash)),
     putTable: (table) => void putTable.run(table.hash, JSON.stringify(table)),
