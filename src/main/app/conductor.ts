@@ -14,11 +14,12 @@ import { askReadOnly } from '../fleet/agents/read-only.ts'
 import type { Downbeat } from '../fleet/conductor-state.ts'
 import { plannerIsHalted, plannerOwner } from '../fleet/drive/steer-conductor.ts'
 import type { Fleet } from '../fleet/fleet.ts'
-import { tasksOf } from '../fleet/tasks.ts'
 import { dispatchPorts } from '../fleet/waves.ts'
 import { releaseWorktree } from '../fleet/worktrees.ts'
 import { type Ask, generatePlan, type PlannerResult, refinePlan } from '../planning/planner.ts'
 import type { PlanRequest } from '../planning/prompts.ts'
+import { tasksOf } from '../tasks/rows.ts'
+import { hasFailed, hasLanded, whyOf } from '../tasks/state.ts'
 
 export type ConductorMachine = Machine<ConductorState<Downbeat>, ConductorSeed<Downbeat>>
 
@@ -76,12 +77,8 @@ function planRequest(
     protect: request.protect,
     lessons: loadLessons(join(repo.root, '.downbeat', 'lessons'), spec).text,
     replan: request.replan && {
-      landed: tasks
-        .filter(({ state }) => state === 'landed')
-        .map(({ task, summary }) => ({ ...task, summary })),
-      failed: tasks
-        .filter(({ state }) => state === 'failed')
-        .map(({ task, why }) => ({ ...task, reason: why ?? '' })),
+      landed: tasks.filter(hasLanded).map(({ task, summary }) => ({ ...task, summary })),
+      failed: tasks.filter(hasFailed).map((row) => ({ ...row.task, reason: whyOf(row) ?? '' })),
       previous: request.replan.plan ?? undefined,
       note: request.replan.note ?? undefined,
     },

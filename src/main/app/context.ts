@@ -1,16 +1,23 @@
 import { InputError } from '../../shared/input-error.ts'
 import { recordEvent } from '../fleet/events.ts'
 import type { Fleet } from '../fleet/fleet.ts'
-import { tasksOf } from '../fleet/tasks.ts'
+import type { TaskMachine } from '../fleet/task/pipeline.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import type { TaskRow } from '../store/rows/task.ts'
+import { tasksOf } from '../tasks/rows.ts'
+import type { Task } from '../tasks/state.ts'
 import type { AppOptions } from './app.ts'
 import type { ConductorMachine } from './conductor.ts'
 import type { Driver } from './driver.ts'
 import { noSuchRun, refreshSummary } from './views/summary.ts'
 
+/** What the views of a run are made from. */
+export interface Viewer extends Fleet {
+  taskMachine: TaskMachine
+}
+
 /** What the handlers of commands and queries work with. */
-export interface Context extends Fleet, Pick<AppOptions, 'surface'> {
+export interface Context extends Viewer, Pick<AppOptions, 'surface'> {
   conductor: ConductorMachine
   driver: Driver
   /** Aborts when the app closes. */
@@ -26,7 +33,7 @@ export function requireRun({ store }: Fleet, runId: string): RunRow {
 export function requireTask(
   fleet: Fleet,
   { runId, taskId }: { runId: string; taskId: string },
-): TaskRow {
+): Task {
   const task = tasksOf(fleet.store, requireRun(fleet, runId).id).find(
     ({ task }) => task.id === taskId,
   )

@@ -1,11 +1,10 @@
 import { messageOf } from '../../shared/message-of.ts'
 import { DurableWriteError, isStorageFault } from '../engine/errors.ts'
-import type { Machine } from '../engine/machine.ts'
 import { reportTrouble } from '../fleet/checks/blame.ts'
 import { RunDriver } from '../fleet/drive/run-driver.ts'
 import { type Fleet, jobFolder } from '../fleet/fleet.ts'
 import { grantSlots } from '../fleet/slots.ts'
-import type { TaskSeed } from '../fleet/task/visit.ts'
+import type { TaskMachine } from '../fleet/task/pipeline.ts'
 import { stop } from '../process/supervisor.ts'
 import type { Log } from './log.ts'
 import { refreshSummary, unsettleWaitingRuns } from './views/summary.ts'
@@ -21,7 +20,7 @@ export class Driver {
   diskFault: string | null = null
 
   readonly #fleet: Fleet
-  readonly #taskMachine: Machine<TaskSeed, TaskSeed>
+  readonly #taskMachine: TaskMachine
   readonly #drives: (runId: string) => boolean
   readonly #log: Log
   readonly #runs = new Map<string, RunDriver>()
@@ -34,7 +33,7 @@ export class Driver {
 
   constructor(
     fleet: Fleet,
-    taskMachine: Machine<TaskSeed, TaskSeed>,
+    taskMachine: TaskMachine,
     drives: (runId: string) => boolean,
     log: Log,
   ) {

@@ -70,7 +70,14 @@ export async function openApp({
     log,
   )
   const closing = new AbortController()
-  const context: Context = { ...fleet, surface, conductor, driver, closing: closing.signal }
+  const context: Context = {
+    ...fleet,
+    surface,
+    conductor,
+    taskMachine: task,
+    driver,
+    closing: closing.signal,
+  }
   const publisher = new Publisher(context, scripted)
   const handlers: Handlers<AppCall> = {
     overview: () => publisher.overview(),

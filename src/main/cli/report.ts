@@ -28,7 +28,7 @@ export async function confirm(
   runId: string,
   text: string,
 ): Promise<void> {
-  terminal.result(await runJson(app, runId), [text])
+  terminal.result(await runJson(app, runId), text.split('\n'))
 }
 
 export async function showReview({ app }: Session, run: RunView): Promise<Line[]> {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { stop } from '../process/supervisor.ts'
 import type { TaskRow } from '../store/rows/task.ts'
+import { hasLanded } from '../tasks/state.ts'
 import { type Fleet, jobFolder } from './fleet.ts'
 import { reconcileHead } from './landing/head.ts'
 import { saveWork } from './task/work.ts'
@@ -28,7 +29,7 @@ export async function recoverRun(fleet: Fleet, runId: string): Promise<void> {
       if (user?.startsWith(`${runId}/borrowed/`)) releaseWorktree(fleet, runId, user)
     }
   })
-  if (store.tasks.of(runId).some(({ work, state }) => work && state !== 'landed'))
+  if (store.tasks.of(runId).some((task) => task.work && !hasLanded(task)))
     await reconcileHead(fleet, runId)
 }
 

@@ -1,8 +1,8 @@
 import { statfsSync } from 'node:fs'
+import { isOpen } from '../tasks/state.ts'
 import { reportTrouble } from './checks/blame.ts'
 import type { Fleet } from './fleet.ts'
 import type { Situation } from './obstacles.ts'
-import { isOpen } from './tasks.ts'
 
 const LEAST_FREE_MB = 50
 

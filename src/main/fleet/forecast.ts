@@ -13,8 +13,8 @@ const SAMPLE = { least: 3, mostRows: 500 }
 export function readPace(store: Store): PlanView['pace'] {
   const paces = store.tasks
     .latest(SAMPLE.mostRows)
-    .flatMap(({ workedMs, task, mergeOf }) =>
-      workedMs && !mergeOf ? workedMs / SIZE_WEIGHTS[task.size] : [],
+    .flatMap(({ workedMs, task, origin }) =>
+      workedMs && origin.kind !== 'update' ? workedMs / SIZE_WEIGHTS[task.size] : [],
     )
     .sort((a, b) => a - b)
   if (paces.length < SAMPLE.least) return null

@@ -3,6 +3,7 @@ import { stop } from '../process/supervisor.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import type { TaskRow } from '../store/rows/task.ts'
 import type { Store } from '../store/store.ts'
+import { holdOf, isActive } from '../tasks/state.ts'
 
 // A command only writes a row. Whatever is at work watches the rows, and stops itself.
 
@@ -18,7 +19,7 @@ export const runIsHalted = (run: RunRow): boolean =>
   run.paused || run.cancelled || run.replan !== null
 
 export const taskIsHalted = (run: RunRow, task: TaskRow): boolean =>
-  runIsHalted(run) || run.approved === null || task.state !== 'active' || task.hold !== null
+  runIsHalted(run) || run.approved === null || !isActive(task) || holdOf(task) !== null
 
 export async function until(
   store: Store,

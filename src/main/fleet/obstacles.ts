@@ -1,23 +1,24 @@
-import { splitAgent } from '../../shared/settings.ts'
-import type { Settings } from '../../shared/settings.ts'
+import { type Settings, splitAgent } from '../../shared/settings.ts'
 import type { BlockRow, ProviderRow } from '../store/rows/provider.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import type { TaskRow } from '../store/rows/task.ts'
 import type { SlotRow } from '../store/rows/work.ts'
 import type { Store } from '../store/store.ts'
+import { tasksOf } from '../tasks/rows.ts'
+import { hasFailed, hasLanded, isOpen, type Task, waitsToStart } from '../tasks/state.ts'
 import { blocksOf, blocksOn, isClosed, probeTime } from './agents/blocks.ts'
 import { windowInReserve } from './agents/providers.ts'
 import { readSettings } from './fleet.ts'
 import { runIsHalted } from './halts.ts'
-import { agentOf, isOpen, tasksOf } from './tasks.ts'
+import { agentOf } from './tasks.ts'
 
 /** A run's rows at one moment. The scheduler acts on them and the console explains them. */
 export interface Situation {
   now: number
   settings: Settings
   run: RunRow
-  tasks: TaskRow[]
-  byId: Map<string, TaskRow>
+  tasks: Task[]
+  byId: Map<string, Task>
   /** Under `halt`, no task of a later wave starts. */
   failedWave: number
   slots: SlotRow[]
@@ -28,8 +29,7 @@ export interface Situation {
 export function situationOf(store: Store, runId: string): Situation {
   const run = store.runs.require(runId)
   const tasks = tasksOf(store, runId)
-  const failed =
-    run.settings.failurePolicy === 'halt' ? tasks.filter(({ state }) => state === 'failed') : []
+  const failed = run.settings.failurePolicy === 'halt' ? tasks.filter(hasFailed) : []
   return {
     now: Date.now(),
     settings: readSettings(store),
@@ -54,9 +54,7 @@ export function obstacleTo(situation: Situation, task: TaskRow): Obstacle | null
   const { run, byId, providers, settings, now } = situation
   if (runIsHalted(run) || run.trouble || run.approved === null) return { kind: 'halted' }
   if (run.baseline !== 'passed') return { kind: 'baseline' }
-  const on = task.waitsFor
-    .flatMap((id) => byId.get(id) ?? [])
-    .filter(({ state }) => state !== 'landed')
+  const on = task.waitsFor.flatMap((id) => byId.get(id) ?? []).filter((other) => !hasLanded(other))
   if (on.length > 0) return { kind: 'dependencies', on }
   if (task.wave > situation.failedWave) return { kind: 'failure' }
   if (run.settings.scheduling === 'waves' && task.wave > run.admitted) return { kind: 'wave' }
@@ -85,7 +83,7 @@ export function goesOnByItself(situation: Situation): boolean {
     !block || probeTime(block, settings.autoResume) !== null
   if (slots.some(({ agent }) => agent === null || lifts(closedBy(situation, agent)))) return true
   return tasks.some((task) => {
-    const obstacle = task.state === 'queued' ? obstacleTo(situation, task) : null
+    const obstacle = waitsToStart(task) ? obstacleTo(situation, task) : null
     return obstacle?.kind === 'reserve' || (obstacle?.kind === 'block' && lifts(obstacle.block))
   })
 }
@@ -105,7 +103,7 @@ export function blocksInTheWay(situation: Situation): Map<BlockRow, TaskRow[]> {
       )
   }
   for (const task of blocks.length > 0 ? tasks : []) {
-    const obstacle = task.state === 'queued' ? obstacleTo(situation, task) : null
+    const obstacle = waitsToStart(task) ? obstacleTo(situation, task) : null
     if (obstacle?.kind === 'block') add(obstacle.block, [task])
   }
   return inTheWay

@@ -3,14 +3,15 @@ import type { Plan } from '../../shared/plan/schema.ts'
 import { listInProse, quoteTitle } from '../../shared/wording.ts'
 import type { ConductorPorts, WaveResult } from '../conductor/ports.ts'
 import { wait } from '../engine/outcome.ts'
-import type { TaskRow } from '../store/rows/task.ts'
 import type { Store } from '../store/store.ts'
+import { addTask, tasksOf, tellTask } from '../tasks/rows.ts'
+import { hasFailed, hasLanded, isOpen, type Task } from '../tasks/state.ts'
 import { createBranch } from './branch-name.ts'
 import type { Downbeat } from './conductor-state.ts'
 import { recordEvent } from './events.ts'
 import type { Fleet } from './fleet.ts'
 import { predictDuration } from './forecast.ts'
-import { addTask, isOpen, tasksOf, waveCountOf } from './tasks.ts'
+import { waveCountOf } from './tasks.ts'
 
 type DispatchPorts = Pick<ConductorPorts<Downbeat>, 'persistPlan' | 'dispatchWave' | 'waitForWave'>
 
@@ -34,8 +35,7 @@ export const dispatchPorts = (fleet: Fleet): DispatchPorts => ({
       // A task that started early and failed has had the wave's first attempt already.
       if (state.waveRetries === 0) return
       for (const task of tasksOf(store, runId)) {
-        if (task.wave === wave && task.state === 'failed')
-          store.tasks.put({ ...task, state: 'queued' })
+        if (task.wave === wave) tellTask(store, task.id, { type: 'requeued' })
       }
     })
   },
@@ -61,29 +61,31 @@ function pauseForReview(store: Store, runId: string, next: number): void {
 
 /** Null until the wave is over. Waves complete in order, so it waits for earlier ones too. */
 export function waveResult(
-  tasks: readonly TaskRow[],
+  tasks: readonly Task[],
   wave: number,
 ): Pick<WaveResult, 'state' | 'detail'> | null {
   if (tasks.some((task) => task.wave <= wave && isOpen(task))) return null
-  const left = tasks.filter((task) => task.wave === wave && task.state !== 'landed')
-  const failed = left.filter(({ state }) => state === 'failed').map(({ task }) => quoteTitle(task))
+  const left = tasks.filter((task) => task.wave === wave && !hasLanded(task))
+  const failed = left.filter(hasFailed).map(({ task }) => quoteTitle(task))
   if (failed.length > 0) return { state: 'failed', detail: `${listInProse(failed)} failed.` }
   return { state: left.length > 0 ? 'partial' : 'complete' }
 }
 
 /** What has landed stays. The plan takes the place of everything else, in the waves that follow. */
 function adoptPlan(store: Store, runId: string, plan: Plan, version: number | null): void {
-  for (const task of tasksOf(store, runId)) {
-    if (task.state !== 'landed')
-      store.tasks.put({ ...task, state: 'dropped', hold: null, landing: null })
-  }
+  for (const { id } of tasksOf(store, runId)) tellTask(store, id, { type: 'dropped' })
   const firstWave = waveCountOf(tasksOf(store, runId))
   const first = store.tasks.of(runId).length + 1
   for (const { task, wave, dependencies, index } of buildGraph(plan).nodes.values()) {
     addTask(
       store,
       runId,
-      { task, wave: firstWave + wave, waitsFor: dependencies.map(({ id }) => id) },
+      {
+        task,
+        origin: { kind: 'plan' },
+        wave: firstWave + wave,
+        waitsFor: dependencies.map(({ id }) => id),
+      },
       first + index,
     )
   }

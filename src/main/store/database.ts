@@ -1,9 +1,9 @@
 import { mkdirSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
-import Sqlite from 'better-sqlite3'
 import { InputError } from '../../shared/input-error.ts'
-import { ENGINE_MIGRATIONS } from './migrations.ts'
+import { ENGINE_MIGRATIONS, type Migration } from './migrations.ts'
 import { isSealed } from './seal.ts'
+import Sqlite from 'better-sqlite3'
 
 export type Database = Sqlite.Database
 
@@ -14,7 +14,7 @@ const BUSY_TIMEOUT_MS = 10_000
 /** Opens or creates the database and brings it up to date. A file that it refuses is left as it is. */
 export function openDatabase(
   file: string,
-  migrations: readonly string[] = ENGINE_MIGRATIONS,
+  migrations: readonly Migration[] = ENGINE_MIGRATIONS,
 ): Database {
   if (file !== ':memory:') {
     mkdirSync(dirname(file), { recursive: true })
@@ -42,7 +42,7 @@ export function openDatabase(
   }
 }
 
-function usableVersion(database: Database, migrations: readonly string[]): number {
+function usableVersion(database: Database, migrations: readonly Migration[]): number {
   const version = Number(database.pragma('user_version', { simple: true }))
   const isOurs = database.pragma('application_id', { simple: true }) === APPLICATION_ID
   if (!isOurs && database.prepare('SELECT 1 FROM sqlite_schema').get()) {
@@ -78,14 +78,17 @@ function switchToWriteAheadLog(database: Database): void {
   }
 }
 
-function migrate(database: Database, migrations: readonly string[]): void {
+function migrate(database: Database, migrations: readonly Migration[]): void {
   database
     .transaction(() => {
       // Read again under the write lock: another process may have got here first.
       const version = usableVersion(database, migrations)
       if (version === migrations.length) return
       if (version > 0) backUp(database.name, version)
-      for (const script of migrations.slice(version)) database.exec(script)
+      for (const migration of migrations.slice(version)) {
+        if (typeof migration === 'string') database.exec(migration)
+        else migration(database)
+      }
       database.pragma(`application_id = ${APPLICATION_ID}`)
       database.pragma(`user_version = ${migrations.length}`)
     })

@@ -20,7 +20,9 @@ export interface Store {
   runs: Table<run.RunRow>
   events: Table<run.EventRow>
   comments: Table<run.CommentRow>
-  tasks: Table<TaskRow>
+  /** Written only through `writeTask`, by tasks/rows.ts. */
+  tasks: Omit<Table<TaskRow>, 'put' | 'patch' | 'remove'>
+  writeTask(row: TaskRow): TaskRow
   calls: Table<work.CallRow>
   checks: Table<work.CheckRow>
   slots: Table<work.SlotRow>
@@ -50,6 +52,7 @@ export function openStore(database: Database): Store {
     onWrite = touch,
   ): Table<Row> => openTable(database, name, schema, onWrite)
 
+  const tasks = table('tasks', taskRowSchema)
   const dataVersion = database.prepare<[], number>('PRAGMA data_version').pluck()
   let seen = dataVersion.get()
 
@@ -58,7 +61,8 @@ export function openStore(database: Database): Store {
     runs: table('runs', run.runRowSchema),
     events: table('events', run.eventRowSchema),
     comments: table('comments', run.commentRowSchema),
-    tasks: table('tasks', taskRowSchema),
+    tasks,
+    writeTask: (row) => tasks.put(row),
     calls: table('calls', work.callRowSchema),
     checks: table('checks', work.checkRowSchema),
     slots: table('slots', work.slotRowSchema),

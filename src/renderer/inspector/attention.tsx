@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react'
 import type { RunView } from '../../shared/views/run.ts'
-import type { Hold, TaskView } from '../../shared/views/task.ts'
+import type { Hold, TaskAction, TaskView } from '../../shared/views/task.ts'
 import { visible } from '../../shared/visible.ts'
-import { useAction } from '../actions/use-action.ts'
 import { toast } from '../state/toasts.ts'
 import { command, useCommand } from '../state/use-command.ts'
 import { Button } from '../ui/button.tsx'
@@ -43,7 +42,7 @@ export function Attention({ run, task }: AttentionProps): ReactNode {
     )
   }
   const title = hold ? TITLES[hold.kind] : 'The task failed'
-  const denials = hold?.kind === 'denied' ? hold.items : hold ? [] : task.denials
+  const { denials, actions } = task
   return (
     <section
       aria-label={title}
@@ -64,7 +63,7 @@ export function Attention({ run, task }: AttentionProps): ReactNode {
             <Sentence text={hold?.text ?? why ?? ''} />
           </p>
         )}
-        {hold && hold.kind !== 'denied' && hold.items.length > 0 && (
+        {hold && !actions.includes('allow') && hold.items.length > 0 && (
           <ul className="rounded-md border bg-card px-2 py-1.5 font-mono text-xs">
             {hold.items.map((item, index) => (
               <li key={index}>{visible(item)}</li>
@@ -72,37 +71,36 @@ export function Attention({ run, task }: AttentionProps): ReactNode {
           </ul>
         )}
       </div>
-      {run.status !== 'cancelled' && (
-        <>
-          {denials.length > 0 && (
-            <AllowCommands key={denials.join()} target={target} denied={denials} />
-          )}
-          {hold && <HoldActions target={target} hold={hold} />}
-        </>
+      {actions.includes('allow') && (
+        <AllowCommands key={denials.join()} target={target} denied={denials} />
       )}
+      {hold && <HoldActions target={target} hold={hold} actions={actions} />}
     </section>
   )
 }
 
-function HoldActions(props: { target: { runId: string; taskId: string }; hold: Hold }): ReactNode {
-  const { target, hold } = props
+function HoldActions(props: {
+  target: { runId: string; taskId: string }
+  hold: Hold
+  actions: TaskAction[]
+}): ReactNode {
+  const { target, hold, actions } = props
   const [accept, accepting] = useCommand('task.accept')
   const [handBack, handingBack] = useCommand('task.handBack')
-  useAction('task.handBack', hold.kind === 'taken-over' && (() => handBack(target)))
 
-  if (hold.kind === 'empty' || hold.kind === 'weakened') {
+  if (actions.includes('accept')) {
     return (
       <Button
-        variant="primary"
+        variant={actions[0] === 'accept' ? 'primary' : 'default'}
         className="self-end"
         disabled={accepting}
         onClick={() => void accept(target)}
       >
-        {hold.kind === 'empty' ? 'Accept with no change' : 'Accept these changes'}
+        {hold.kind === 'weakened' ? 'Accept these changes' : 'Accept with no change'}
       </Button>
     )
   }
-  if (hold.kind !== 'taken-over') return null
+  if (!actions.includes('handBack')) return null
   const [resume] = hold.items
   const copy = async (text: string): Promise<void> => {
     if ((await command('desktop.copy', { text })).ok) toast('Copied. Paste it into a terminal.')

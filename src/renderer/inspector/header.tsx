@@ -1,11 +1,10 @@
 import type { ReactNode } from 'react'
-import type { TaskDetail, TaskView } from '../../shared/views/task.ts'
+import { isAtWork, type TaskDetail, type TaskView } from '../../shared/views/task.ts'
 import { visible } from '../../shared/visible.ts'
 import { formatDuration } from '../format/time.ts'
 import { formatTokens } from '../format/tokens.ts'
 import { useNow } from '../state/use-now.ts'
 import { Chip } from '../ui/chip.tsx'
-import { isAtWork } from './abilities.ts'
 import { Pipeline } from './pipeline.tsx'
 
 export function Header({ task, detail }: { task: TaskView; detail?: TaskDetail }): ReactNode {

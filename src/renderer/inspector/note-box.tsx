@@ -1,5 +1,5 @@
 import { ArrowUp } from 'lucide-react'
-import { useRef, type KeyboardEvent, type ReactNode } from 'react'
+import { type KeyboardEvent, type ReactNode, useRef } from 'react'
 import type { RunView } from '../../shared/views/run.ts'
 import type { TaskView } from '../../shared/views/task.ts'
 import { visible } from '../../shared/visible.ts'
@@ -9,7 +9,6 @@ import { useDraft } from '../state/use-draft.ts'
 import { Button } from '../ui/button.tsx'
 import { Textarea } from '../ui/fields.tsx'
 import { Glyph } from '../ui/status.tsx'
-import { abilitiesOf } from './abilities.ts'
 
 interface NoteBoxProps {
   run: RunView
@@ -23,7 +22,7 @@ export function NoteBox({ run, task, pending }: NoteBoxProps): ReactNode {
   const [text, setText] = useDraft(run.id, `note.${task.id}`, '')
   const [note, sending] = useCommand('task.note')
   const field = useRef<HTMLTextAreaElement>(null)
-  const offered = abilitiesOf(run, task).note
+  const offered = task.actions.includes('note')
   useAction('task.note', offered && (() => field.current?.focus()))
   if (!offered) return null
 

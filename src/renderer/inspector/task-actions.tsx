@@ -1,12 +1,11 @@
-import { useState, type ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { RunView } from '../../shared/views/run.ts'
-import type { TaskDetail, TaskView } from '../../shared/views/task.ts'
+import type { TaskAction, TaskDetail, TaskView } from '../../shared/views/task.ts'
 import { visible } from '../../shared/visible.ts'
 import { useAction } from '../actions/use-action.ts'
 import { command } from '../state/use-command.ts'
 import { Button } from '../ui/button.tsx'
 import { ConfirmDialog } from '../ui/dialog.tsx'
-import { abilitiesOf } from './abilities.ts'
 import { RetryDialog } from './retry-dialog.tsx'
 
 interface TaskActionsProps {
@@ -18,14 +17,16 @@ interface TaskActionsProps {
 export function TaskActions({ run, task, detail }: TaskActionsProps): ReactNode {
   const [dialog, setDialog] = useState<'retry' | 'skip' | null>(null)
   const target = { runId: run.id, taskId: task.id }
-  const can = abilitiesOf(run, task)
+  const can = (action: TaskAction): boolean => task.actions.includes(action)
   const started = detail.worktree !== null
 
   const open = started && (() => void command('desktop.openWorktree', target))
-  const takeOver = started && can.takeOver && (() => void command('task.takeOver', target))
-  const stop = can.stop && (() => void command('task.stop', target))
-  const retry = can.retry && (() => setDialog('retry'))
-  const skip = can.skip && (() => setDialog('skip'))
+  const takeOver = can('takeOver') && (() => void command('task.takeOver', target))
+  const stop = can('stop') && (() => void command('task.stop', target))
+  const retry = can('retry') && (() => setDialog('retry'))
+  const skip = can('skip') && (() => setDialog('skip'))
+  const handBack = can('handBack') && (() => void command('task.handBack', target))
+  useAction('task.handBack', handBack)
   useAction('task.openWorktree', open)
   useAction('task.takeOver', takeOver)
   useAction('task.stop', stop)
@@ -35,6 +36,8 @@ export function TaskActions({ run, task, detail }: TaskActionsProps): ReactNode 
   const buttons = {
     'Open worktree': open,
     'Take over': takeOver,
+    // While it is held, its card has this button.
+    'Hand back': !task.hold && handBack,
     Stop: stop,
     Retry: retry,
     Skip: skip,
@@ -64,6 +67,7 @@ export function TaskActions({ run, task, detail }: TaskActionsProps): ReactNode 
             The run goes on without this task and without the tasks that depend on it. You can retry
             it later.
           </p>
+          {can('handBack') && <p>The worktree that you took over stays as it is.</p>}
         </ConfirmDialog>
       )}
     </>

@@ -28,17 +28,26 @@ export type Span = z.infer<typeof spanSchema>
 
 /** Why a task is parked for a person. */
 export const holdSchema = z.object({
-  /**
-   * question: answer with `task.note`. denied: `task.allow` the commands in `items`, or note.
-   * empty and weakened: `task.accept`, or note. stopped: `task.retry`.
-   * taken-over: `items[0]` resumes the session in a terminal; `task.handBack`.
-   * Any of them can be retried or skipped.
-   */
+  /** For `taken-over`, `items[0]` resumes the session in a terminal. */
   kind: z.enum(['question', 'empty', 'denied', 'weakened', 'stopped', 'taken-over']),
   text: z.string(),
   items: z.array(z.string()),
 })
 export type Hold = z.infer<typeof holdSchema>
+
+/** Each is the call `task.<action>`. */
+const taskActionSchema = z.enum([
+  'allow',
+  'accept',
+  'handBack',
+  'note',
+  'takeOver',
+  'stop',
+  'retry',
+  'skip',
+])
+export type TaskAction = z.infer<typeof taskActionSchema>
+export const TASK_ACTIONS: readonly string[] = taskActionSchema.options
 
 export const taskViewSchema = z.object({
   id: z.string(),
@@ -53,6 +62,8 @@ export const taskViewSchema = z.object({
   /** What the task waits for, or why it failed or was skipped. */
   why: z.string().nullable(),
   hold: holdSchema.nullable(),
+  /** What a person can do to it now, the likeliest first. */
+  actions: z.array(taskActionSchema),
   /** Skipped only because a dependency did not land. It comes back when that one is retried. */
   blocked: z.boolean(),
   attempt: z.int(),
@@ -68,6 +79,9 @@ export const taskViewSchema = z.object({
   denials: z.array(z.string()),
 })
 export type TaskView = z.infer<typeof taskViewSchema>
+
+export const isAtWork = ({ status }: TaskView): boolean =>
+  ['running', 'checking', 'repairing', 'landing'].includes(status)
 
 /** One start of an agent's CLI. */
 export const callViewSchema = z.object({

@@ -194,3 +194,16 @@ it("says so when a task's file changes in the user's checkout while its agent wo
     /^a\.txt changed in your own checkout while the agent worked/m,
   )
 })
+
+it('offers to allow a refused command that the agent asks about', async () => {
+  const asks = {
+    steps: [{ denied: 'make' }],
+    end: { done: '<question>\nMay I run it?\n</question>' },
+  }
+  const world = await setUpApp({ rules: [forTask('a', asks)] })
+  const run = await world.start(planOf('a'))
+
+  expect((await run.settled()).tasks).toMatchObject([
+    { denials: ['make'], actions: ['allow', 'note', 'takeOver', 'retry', 'skip'] },
+  ])
+})

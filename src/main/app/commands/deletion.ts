@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
+import { existsSync } from 'node:fs'
 import type { CallOutput, Handlers } from '../../../shared/contract.ts'
 import { InputError } from '../../../shared/input-error.ts'
 import { count, listInProse, quoteTitle } from '../../../shared/wording.ts'
@@ -8,6 +8,7 @@ import { type Fleet, runFolder, runRefs } from '../../fleet/fleet.ts'
 import { deleteWorktree } from '../../fleet/worktrees.ts'
 import { deleteRefs } from '../../git/refs.ts'
 import type { RunRow } from '../../store/rows/run.ts'
+import { hasLanded, isTakenOver } from '../../tasks/state.ts'
 import { type Context, requireRun } from '../context.ts'
 import { refreshSummary, requireSummary } from '../views/summary.ts'
 
@@ -43,7 +44,7 @@ export const deletionHandlers = (
 
 function whatGoes({ store }: Fleet, run: RunRow): CallOutput<'run.deletion'> {
   const tasks = store.tasks.of(run.id)
-  const unlanded = tasks.filter(({ state, base }) => state !== 'landed' && base !== null)
+  const unlanded = tasks.filter((task) => !hasLanded(task) && task.base !== null)
   const worktrees = store.worktrees.of(run.id).length
   const comments = store.comments.of(run.id).length
   return {
@@ -51,6 +52,12 @@ function whatGoes({ store }: Fleet, run: RunRow): CallOutput<'run.deletion'> {
       'Its spec, plans, history, transcripts and check output.',
       ...(comments > 0 ? [`${count(comments, 'line comment')}.`] : []),
       ...(worktrees > 0 ? [`${count(worktrees, 'worktree')}.`] : []),
+      ...tasks
+        .filter(isTakenOver)
+        .map(
+          ({ task }) =>
+            `Your own edits in the worktree of ${quoteTitle(task)}, which you took over.`,
+        ),
       ...(unlanded.length > 0
         ? [
             `The work that has not landed, of ${listInProse(unlanded.map(({ task }) => quoteTitle(task)))}.`,

@@ -2,13 +2,15 @@ import { randomUUID } from 'node:crypto'
 import type { Handlers } from '../../../shared/contract.ts'
 import { InputError } from '../../../shared/input-error.ts'
 import { paragraphs } from '../../../shared/markdown.ts'
-import { type PlanTask, planSchema } from '../../../shared/plan/schema.ts'
+import { planSchema, type PlanTask } from '../../../shared/plan/schema.ts'
 import { count } from '../../../shared/wording.ts'
 import { approvedPlan, conductorState } from '../../fleet/conductor-state.ts'
-import { addTask, isOpen, type NewTask, tasksOf, waveCountOf } from '../../fleet/tasks.ts'
+import { waveCountOf } from '../../fleet/tasks.ts'
 import { isAncestor, resolveCommit } from '../../git/revisions.ts'
 import type { CommentRow, RunRow } from '../../store/rows/run.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
+import { addTask, tasksOf } from '../../tasks/rows.ts'
+import { hasFailed, isOpen, mergeOf, waitsToStart } from '../../tasks/state.ts'
 import { type Context, decide, refuseIfCancelled, requireRun } from '../context.ts'
 
 type Name = `run.${'requestChanges' | 'updateFromBase'}` | `comment.${'list' | 'add' | 'remove'}`
@@ -37,30 +39,34 @@ export function followUpHandlers(context: Context): Handlers<Name> {
         if (byFile.size + requirements.length === 0)
           throw new InputError('Comment on a line, or choose a requirement, first.')
         for (const [path, comments] of byFile) {
-          const { task } = appendTask(context, run, 'follow-up', forComments(path, comments))
+          const { task } = appendTask(
+            context,
+            run,
+            { kind: 'comment' },
+            forComments(path, comments),
+          )
           for (const comment of comments) store.comments.put({ ...comment, taskId: task.id })
         }
         for (const id of requirements)
-          appendTask(context, run, 'follow-up', forRequirement(context, run, id))
+          appendTask(context, run, { kind: 'requirement' }, forRequirement(context, run, id))
         return `Requested changes, as ${count(byFile.size + requirements.length, 'follow-up task')}.`
       }),
 
     async 'run.updateFromBase'({ runId }) {
       const { repo, base, head } = requireRun(context, runId)
-      const mergeOf = base.branch && (await resolveCommit(repo, `refs/heads/${base.branch}`))
-      if (!mergeOf) throw new InputError('The run has no base branch to update from.')
-      if (await isAncestor(repo, mergeOf, head))
+      const commit = base.branch && (await resolveCommit(repo, `refs/heads/${base.branch}`))
+      if (!commit) throw new InputError('The run has no base branch to update from.')
+      if (await isAncestor(repo, commit, head))
         throw new InputError(`The run has all of ${base.branch} already.`)
       decide(context, runId, (run) => {
-        if (tasksOf(store, runId).some((task) => task.mergeOf && isOpen(task)))
+        if (tasksOf(store, runId).some((task) => mergeOf(task) && isOpen(task)))
           throw new InputError('An update is under way.')
         const description = `${base.branch} has moved on since this run began, and has been merged into your working folder. Make the two fit.`
         appendTask(
           context,
           run,
-          'update',
+          { kind: 'update', commit },
           { title: `Update from ${base.branch}`, description },
-          { mergeOf },
         )
         return `Asked for an update from ${base.branch}.`
       })
@@ -74,20 +80,22 @@ type Draft = Pick<PlanTask, 'title' | 'description'> & Partial<PlanTask>
 function appendTask(
   { store }: Context,
   run: RunRow,
-  prefix: string,
+  origin: TaskRow['origin'],
   draft: Draft,
-  extra: Partial<NewTask> = {},
 ): TaskRow {
   refuseIfCancelled(run)
   if (run.approved === null || run.replan)
     throw new InputError('Tasks can be added only while a plan is approved.')
   const tasks = tasksOf(store, run.id)
-  const failed = tasks.find(({ state }) => state === 'failed')
+  const failed = tasks.find(hasFailed)
   if (failed && run.settings.failurePolicy === 'halt') {
     throw new InputError(
       `“${failed.task.title}” has failed, and holds up later work. Retry or skip it first.`,
     )
   }
+  const prefixOf = ({ kind }: TaskRow['origin']): string =>
+    kind === 'update' || kind === 'plan' ? kind : 'follow-up'
+  const prefix = prefixOf(origin)
   let number = 1
   while (tasks.some(({ task }) => task.id === `${prefix}-${number}`)) number++
   const task = planSchema.shape.tasks.element.parse({
@@ -97,9 +105,9 @@ function appendTask(
   })
   const last = tasks.at(-1)
   const sharesWave =
-    last?.task.id.startsWith(`${prefix}-`) && last.attempt === 0 && last.state === 'queued'
-  const wave = sharesWave && last ? last.wave : waveCountOf(tasks)
-  return addTask(store, run.id, { task, wave, waitsFor: [], ...extra })
+    last && prefixOf(last.origin) === prefix && last.attempt === 0 && waitsToStart(last)
+  const wave = sharesWave ? last.wave : waveCountOf(tasks)
+  return addTask(store, run.id, { task, wave, origin, waitsFor: [] })
 }
 
 function forComments(path: string, comments: CommentRow[]): Draft {

@@ -7,9 +7,11 @@ import { listInProse } from '../../../shared/wording.ts'
 import { askForProbe } from '../../fleet/agents/blocks.ts'
 import { switchProvider } from '../../fleet/agents/switch-provider.ts'
 import { blocksToProbe, situationOf } from '../../fleet/obstacles.ts'
-import { tasksOf } from '../../fleet/tasks.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import type { Store } from '../../store/store.ts'
+import { tasksOf, tellTask } from '../../tasks/rows.ts'
+import { isTakenOver } from '../../tasks/state.ts'
+import { WORKTREE_STAYS } from '../../tasks/step/moves.ts'
 import { type Context, decide, refuseIfCancelled, requireRun } from '../context.ts'
 import { requireProviders } from '../preflight.ts'
 import { requireSummary } from '../views/summary.ts'
@@ -35,7 +37,7 @@ export function steeringHandlers(context: Context): Handlers<Steering> {
         if (statusOf(runId) === 'done')
           throw new InputError('The run has finished, so there is nothing to cancel.')
         store.runs.patch(runId, { cancelled: true, paused: false, trouble: null, replan: null })
-        return 'Cancelled the run.'
+        return `Cancelled the run.${store.tasks.of(runId).some(isTakenOver) ? ` ${WORKTREE_STAYS}` : ''}`
       }),
 
     'run.first': ({ runId, first }) =>
@@ -120,7 +122,7 @@ function resume(context: Context, run: RunRow): string {
   store.runs.patch(id, { paused: false, trouble: null, ...retryBaseline })
   if (engine.run(id)?.status === 'needs-human') engine.continueRun(id, undefined, surface)
   for (const task of status === 'failed' || status === 'partial' ? tasksOf(store, id) : []) {
-    if (task.state === 'failed') store.tasks.put({ ...task, state: 'queued' })
+    tellTask(store, task.id, { type: 'requeued' })
   }
   askForProbe(store, blocksToProbe(situationOf(store, id)))
   return 'Resumed the run.'

@@ -3,13 +3,15 @@ import { existsSync } from 'node:fs'
 import type { ChangedFile, DiffScope } from '../../../shared/views/changes.ts'
 import type { Fleet } from '../../fleet/fleet.ts'
 import { workingTree } from '../../fleet/task/work.ts'
-import { ownRange, tasksOf } from '../../fleet/tasks.ts'
+import { ownRange } from '../../fleet/tasks.ts'
 import { worktreeOf } from '../../fleet/worktrees.ts'
 import { changedFiles } from '../../git/changed-files.ts'
 import type { Range } from '../../git/history.ts'
 import { isAncestor } from '../../git/revisions.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
+import { tasksOf } from '../../tasks/rows.ts'
+import { hasLanded, mergeOf } from '../../tasks/state.ts'
 
 export async function diffFiles(
   fleet: Fleet,
@@ -18,8 +20,8 @@ export async function diffFiles(
 ): Promise<ChangedFile[]> {
   const tasks = tasksOf(fleet.store, run.id)
   if (scope.kind === 'run') {
-    const written = tasks.flatMap(({ state, files, task, mergeOf }) =>
-      state === 'landed' && !mergeOf ? files.map((path) => ({ path, id: task.id })) : [],
+    const written = tasks.flatMap((row) =>
+      hasLanded(row) && !mergeOf(row) ? row.files.map((path) => ({ path, id: row.task.id })) : [],
     )
     const writers = Map.groupBy(written, ({ path }) => path)
     return filesIn(
@@ -33,8 +35,7 @@ export async function diffFiles(
   for (const row of tasks.filter(({ wave, task }) =>
     scope.kind === 'wave' ? wave === scope.wave : task.id === scope.taskId,
   )) {
-    const range =
-      scope.kind === 'task' || row.state === 'landed' ? await rangeOf(fleet, run, row) : null
+    const range = scope.kind === 'task' || hasLanded(row) ? await rangeOf(fleet, run, row) : null
     if (range) files.push(...(await filesIn(run, range, () => [row.task.id])))
   }
   return joinShared(run, files)
@@ -61,8 +62,9 @@ async function joinShared(run: RunRow, files: ChangedFile[]): Promise<ChangedFil
 }
 
 async function rangeOf(fleet: Fleet, run: RunRow, task: TaskRow): Promise<Range | null> {
-  const { landing, base, work } = task
-  if (landing?.state === 'landed') return { from: landing.from, to: landing.commit }
+  const { state, base, work } = task
+  if (state.is === 'landed' && state.change)
+    return { from: state.change.from, to: state.change.commit }
   if (base === null) return null
   const worktree = worktreeOf(fleet, run.id, task.id)
   const isLive =

@@ -4,15 +4,16 @@ import { count } from '../../../shared/wording.ts'
 import type { ConductorState } from '../../conductor/state.ts'
 import type { Transition } from '../../engine/run.ts'
 import { conductorState, type Downbeat } from '../../fleet/conductor-state.ts'
-import type { Fleet } from '../../fleet/fleet.ts'
+import type { TaskMachine } from '../../fleet/task/pipeline.ts'
 import { attemptId } from '../../fleet/tasks.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
 import type { CallRow } from '../../store/rows/work.ts'
+import type { Viewer } from '../context.ts'
 
 const DOWNBEAT = 'Downbeat'
 
 /** The machines' transitions, people's decisions and the providers' refusals, oldest first. */
-export function historyOf(fleet: Fleet, runId: string): HistoryEntry[] {
+export function historyOf(fleet: Viewer, runId: string): HistoryEntry[] {
   const { store, engine } = fleet
   const tasks = store.tasks.of(runId)
   const taskIds = new Map(tasks.map(({ id, task }) => [id, task.id]))
@@ -31,7 +32,9 @@ export function historyOf(fleet: Fleet, runId: string): HistoryEntry[] {
     }),
     ...engine.audit(runId).flatMap((transition) => entryOf(transition, null, describe(transition))),
     ...tasks.flatMap((task) =>
-      attemptsOf(task).flatMap((step) => entryOf(step, task.task.id, taskWords(task, step))),
+      attemptsOf(task).flatMap((step) =>
+        entryOf(step, task.task.id, taskWords(fleet.taskMachine.traits, task, step)),
+      ),
     ),
     ...store.calls.of(runId).flatMap((call) => interruption(call, taskIds.get(call.owner) ?? null)),
   ].sort((a, b) => a.at - b.at)
@@ -118,25 +121,19 @@ const EDGES: Record<string, string> = {
   'advance last wave': 'The last wave is over.',
 }
 
-const STEPS: Record<string, string> = {
-  prepare: 'Its worktree is ready.',
-  implement: 'The work is written.',
-  diff: 'The change was saved.',
-  scope: 'The change is within bounds.',
-  checks: 'It passed its checks.',
-  repair: 'It goes through the gate again.',
-}
-
 function taskWords(
-  { landing }: TaskRow,
+  traits: TaskMachine['traits'],
+  { state }: TaskRow,
   { runId, from, outcome, detail }: Transition,
 ): string | null {
   switch (outcome) {
     case 'start':
       return `Attempt ${runId.split('/').at(-1)} began.`
     case 'ok':
-      if (from !== 'land') return STEPS[from ?? ''] ?? null
-      return landing?.state === 'landed' ? `Landed as ${landing.commit.slice(0, 7)}.` : 'Landed.'
+      if (from !== 'land') return traits[from ?? '']?.passed ?? null
+      return state.is === 'landed' && state.change
+        ? `Landed as ${state.change.commit.slice(0, 7)}.`
+        : 'Landed.'
     case 'retry':
       return 'The call did not finish.'
     case 'cancel':

@@ -7,6 +7,7 @@ import { canSwitchFrom } from '../../fleet/agents/switch-provider.ts'
 import { describeFailure } from '../../fleet/checks/execute.ts'
 import { blocksInTheWay, obstacleTo, type Situation } from '../../fleet/obstacles.ts'
 import type { BlockRow } from '../../store/rows/provider.ts'
+import { hasFailed, holdOf, isHeld, waitsToStart, whyOf } from '../../tasks/state.ts'
 import { blockNeedsPerson, blockTitle, openReview } from './status.ts'
 
 type Action = Notice['actions'][number]
@@ -139,7 +140,7 @@ function outlook(block: BlockRow, probeAt: number | null, now: number, tasks: nu
 function reserve(situation: Situation): Notice | null {
   if (situation.settings.reservePercent === 0) return null
   const obstacle = situation.tasks
-    .map((task) => (task.state === 'queued' ? obstacleTo(situation, task) : null))
+    .map((task) => (waitsToStart(task) ? obstacleTo(situation, task) : null))
     .find((obstacle) => obstacle?.kind === 'reserve')
   if (!obstacle) return null
   const { provider, window, until } = obstacle
@@ -153,22 +154,22 @@ function reserve(situation: Situation): Notice | null {
 }
 
 function held({ tasks }: Situation): Notice | null {
-  const [first, ...others] = tasks.filter(({ hold, state }) => hold && state === 'active')
-  if (!first?.hold) return null
+  const [first, ...others] = tasks.filter(isHeld)
+  if (!first) return null
   const more =
     others.length > 0
       ? `, and so ${others.length > 1 ? 'do' : 'does'} ${count(others.length, 'other task')}`
       : ''
   return notice('held', {
     title: `${quoteTitle(first.task)} needs you${more}.`,
-    detail: first.hold.text,
+    detail: holdOf(first)?.text ?? '',
     taskId: first.task.id,
     actions: [{ kind: 'open-task', label: 'Open task' }],
   })
 }
 
 function failed({ run, tasks }: Situation, status: RunStatus): Notice | null {
-  const all = tasks.filter(({ state }) => state === 'failed')
+  const all = tasks.filter(hasFailed)
   const [first] = all
   if (!first || run.approved === null || (status !== 'failed' && status !== 'partial')) return null
   return notice('failed', {
@@ -177,7 +178,7 @@ function failed({ run, tasks }: Situation, status: RunStatus): Notice | null {
       all.map(({ task }) => quoteTitle(task)),
       2,
     )} failed.`,
-    detail: `${first.why} What has landed is safe on ${run.branch}.`,
+    detail: `${whyOf(first)} What has landed is safe on ${run.branch}.`,
     taskId: first.task.id,
     actions: [REPLAN, { kind: 'open-task', label: 'Open task' }, TRY_AGAIN],
   })

@@ -5,7 +5,8 @@ import { type ConductorState, versionOf } from '../../conductor/state.ts'
 import { approvedPlan, conductorState, type Downbeat } from '../../fleet/conductor-state.ts'
 import type { Fleet } from '../../fleet/fleet.ts'
 import { readPace } from '../../fleet/forecast.ts'
-import { scheduledTask, tasksOf } from '../../fleet/tasks.ts'
+import { scheduledTask } from '../../fleet/tasks.ts'
+import { tasksOf } from '../../tasks/rows.ts'
 
 export function planView(fleet: Fleet, runId: string): PlanView {
   const { store } = fleet

@@ -1,8 +1,11 @@
 import type { Fleet } from '../../fleet/fleet.ts'
+import { tasksOf } from '../../tasks/rows.ts'
+import { taskRecord } from './task-record.ts'
 
 /** A run's rows and transitions as JSON Lines. It holds the plan, but no spec, prompt, transcript or environment. */
 export function recordOf({ store, engine }: Fleet, runId: string): string {
   const machines = engine.runs({ root: runId })
+  const blockers = new Map(tasksOf(store, runId).map(({ id, blockedBy }) => [id, blockedBy]))
   const parts = {
     system: [
       {
@@ -14,7 +17,9 @@ export function recordOf({ store, engine }: Fleet, runId: string): string {
     ],
     summary: [store.index.get(runId)],
     run: store.runs.of(runId),
-    task: store.tasks.of(runId),
+    task: store.tasks
+      .of(runId)
+      .map((row) => taskRecord({ ...row, blockedBy: blockers.get(row.id) ?? null })),
     call: store.calls.of(runId),
     check: store.checks.of(runId),
     slot: store.slots.of(runId),

@@ -1,14 +1,14 @@
 import type { RunSummary, RunView } from '../../../shared/views/run.ts'
 import { conductorState } from '../../fleet/conductor-state.ts'
-import type { Fleet } from '../../fleet/fleet.ts'
 import { situationOf } from '../../fleet/obstacles.ts'
+import type { Viewer } from '../context.ts'
 import { machineView } from './machine.ts'
 import { notice, noticesOf } from './notices.ts'
 import { openReview } from './status.ts'
 import { conductorOf, requireSummary } from './summary.ts'
 import { taskViews } from './tasks.ts'
 
-export function runView(fleet: Fleet, runId: string, diskFault: string | null): RunView {
+export function runView(fleet: Viewer, runId: string, diskFault: string | null): RunView {
   const { store, engine } = fleet
   const stored = requireSummary(store, runId)
   const summary = withDiskFault(stored, diskFault)

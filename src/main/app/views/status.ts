@@ -5,9 +5,10 @@ import type { ReviewRequest } from '../../conductor/review.ts'
 import { hasEnded, type Run } from '../../engine/run.ts'
 import type { Downbeat } from '../../fleet/conductor-state.ts'
 import { blocksInTheWay, closedBy, obstacleTo, type Situation } from '../../fleet/obstacles.ts'
-import { isOpen, waveCountOf } from '../../fleet/tasks.ts'
+import { waveCountOf } from '../../fleet/tasks.ts'
 import type { BlockRow } from '../../store/rows/provider.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
+import { hasFailed, hasLanded, isActive, isHeld, isOpen, waitsToStart } from '../../tasks/state.ts'
 
 export interface Standing {
   status: RunStatus
@@ -48,7 +49,7 @@ export function standingOf(situation: Situation, conductor: Run, settled: boolea
 }
 
 const canGoOn = ({ tasks, failedWave }: Situation): boolean =>
-  tasks.some((task) => task.state === 'active' || (isOpen(task) && task.wave <= failedWave))
+  tasks.some((task) => isActive(task) || (isOpen(task) && task.wave <= failedWave))
 
 function whilePlanning(situation: Situation, conductor: Run): Standing {
   if (situation.run.replan) return { status: 'planning', headline: 'Planning the rest again' }
@@ -72,7 +73,7 @@ function whileRunning(situation: Situation): Standing {
   const { run, tasks, slots } = situation
   if (run.baseline === 'failed')
     return { status: 'needs-human', headline: 'Checks fail before any change' }
-  const held = tasks.find(({ hold, state }) => hold && state === 'active')
+  const held = tasks.find(isHeld)
   if (held)
     return { status: 'needs-human', headline: `${held.task.title} needs you`, attention: held }
 
@@ -81,12 +82,12 @@ function whileRunning(situation: Situation): Standing {
       agent && !granted && closedBy(situation, agent) ? id : [],
     ),
   )
-  const isWorking = tasks.some(({ id, state }) => state === 'active' && !parked.has(id))
+  const isWorking = tasks.some((task) => isActive(task) && !parked.has(task.id))
   const blocked = whileBlocked(situation)
   if (blocked && (!isWorking || blocked.status === 'needs-human')) return blocked
   if (
     !isWorking &&
-    tasks.some((task) => task.state === 'queued' && obstacleTo(situation, task)?.kind === 'reserve')
+    tasks.some((task) => waitsToStart(task) && obstacleTo(situation, task)?.kind === 'reserve')
   ) {
     return { status: 'limited', headline: `Keeping your reserve · ${landed(tasks)}` }
   }
@@ -118,13 +119,12 @@ export function blockTitle({ provider, cause, window, family }: BlockRow): strin
 
 function ending(situation: Situation): Standing {
   const { tasks, failedWave } = situation
-  const failed = tasks.find(({ state }) => state === 'failed')
+  const failed = tasks.find(hasFailed)
   const headline = delivered(situation)
-  if (tasks.every(({ state }) => state === 'landed')) {
+  if (tasks.every(hasLanded)) {
     return { status: 'done', headline: headline ?? `${count(tasks.length, 'task')} landed` }
   }
-  const halted =
-    Number.isFinite(failedWave) || (failed && !tasks.some(({ state }) => state === 'landed'))
+  const halted = Number.isFinite(failedWave) || (failed && !tasks.some(hasLanded))
   return {
     status: halted ? 'failed' : 'partial',
     headline: headline ?? (halted && failed ? `${failed.task.title} failed` : landed(tasks)),
@@ -138,4 +138,4 @@ function delivered({ run: { delivery, head } }: Situation): string | undefined {
 }
 
 const landed = (tasks: TaskRow[]): string =>
-  `${tasks.filter(({ state }) => state === 'landed').length} of ${tasks.length} landed`
+  `${tasks.filter(hasLanded).length} of ${tasks.length} landed`

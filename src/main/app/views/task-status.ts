@@ -6,9 +6,11 @@ import type { Run } from '../../engine/run.ts'
 import { blocksOn } from '../../fleet/agents/blocks.ts'
 import { runIsHalted } from '../../fleet/halts.ts'
 import { obstacleTo, type Situation } from '../../fleet/obstacles.ts'
+import type { TaskMachine } from '../../fleet/task/pipeline.ts'
 import { graphOf } from '../../fleet/tasks.ts'
 import type { BlockRow } from '../../store/rows/provider.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
+import { holdOf, isActive, isOpen, type Task, whyOf } from '../../tasks/state.ts'
 import { blockTitle } from './status.ts'
 
 type Status = Pick<TaskView, 'status' | 'label' | 'why'>
@@ -32,18 +34,22 @@ const blocked = (block: BlockRow): Status => ({
 
 export function taskStatus(
   situation: Situation,
-  task: TaskRow,
+  task: Task,
   attempt: Run | undefined,
-  isChecking: boolean,
+  { traits, isChecking }: { traits: TaskMachine['traits']; isChecking: boolean },
 ): Status {
   const { run, slots, blocks } = situation
-  const { state, hold, why } = task
-  if (state === 'landed')
-    return { status: state, label: task.landing ? state : 'no change needed', why: null }
-  if (state === 'failed' || state === 'skipped') return { status: state, label: state, why }
+  const { state } = task
+  const hold = holdOf(task)
+  if (state.is === 'landed')
+    return { status: 'landed', label: state.change ? 'landed' : 'no change needed', why: null }
+  if (!isOpen(task)) {
+    const status = state.is === 'failed' ? 'failed' : 'skipped'
+    return { status, label: status, why: whyOf(task) }
+  }
   if (run.cancelled) return { status: 'cancelled', label: 'cancelled', why: null }
   if (hold) return { status: 'held', label: HOLD_LABELS[hold.kind], why: hold.text }
-  if (state === 'queued' || !attempt) return whyQueued(situation, task)
+  if (state.is === 'queued' || !attempt) return whyQueued(situation, task)
   if (runIsHalted(run) || run.approved === null || (run.trouble && attempt.wait)) {
     return { ...whyHalted(situation), label: 'paused' }
   }
@@ -53,33 +59,12 @@ export function taskStatus(
     const [block] = blocksOn(blocks, slot.agent)
     return block ? blocked(block) : queued(FOR_A_SLOT)
   }
-  switch (attempt.state) {
-    case 'prepare':
-      return { status: 'running', label: 'preparing', why: null }
-    case 'implement':
-      return { status: 'running', label: 'working', why: null }
-    case 'repair': {
-      const { repairs } = attempt.ledger
-      const label = repairs > 0 ? `repair ${repairs} of ${run.settings.repairBudget}` : 'reworking'
-      return { status: 'repairing', label, why: attempt.ledger.lastFailure?.summary ?? null }
-    }
-    case 'land':
-      return {
-        status: 'landing',
-        label: 'landing',
-        why: isChecking
-          ? 'The checks are running on the merged result.'
-          : 'Waits in the merge queue.',
-      }
-    default: {
-      const waits = attempt.state === 'checks' && !isChecking
-      return {
-        status: 'checking',
-        label: 'checking',
-        why: waits ? 'Waits for its turn to run the checks.' : null,
-      }
-    }
-  }
+  const shown = traits[attempt.state]?.shown({
+    ledger: attempt.ledger,
+    settings: run.settings,
+    isChecking,
+  })
+  return { status: 'checking', label: 'checking', why: null, ...shown }
 }
 
 const whyHalted = ({ run }: Situation): Status =>
@@ -117,7 +102,7 @@ function whyQueued(situation: Situation, task: TaskRow): Status {
 
 function whoHoldsItsFiles({ tasks }: Situation, { task }: TaskRow): string | undefined {
   const { nodes } = graphOf(tasks)
-  for (const other of tasks.filter(({ state }) => state === 'active')) {
+  for (const other of tasks.filter(isActive)) {
     const entry = sharedEntry(
       nodes.get(task.id)?.claims ?? [],
       nodes.get(other.task.id)?.claims ?? [],

@@ -5,15 +5,18 @@ import type { Span, TaskDetail, TaskView } from '../../../shared/views/task.ts'
 import type { Fleet } from '../../fleet/fleet.ts'
 import { readPace } from '../../fleet/forecast.ts'
 import { blocksInTheWay, type Situation } from '../../fleet/obstacles.ts'
-import { agentOf, attemptId, graphOf, isOpen } from '../../fleet/tasks.ts'
+import { agentOf, attemptId, graphOf } from '../../fleet/tasks.ts'
 import { worktreeOf } from '../../fleet/worktrees.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
 import type { CallRow, CheckRow } from '../../store/rows/work.ts'
+import { holdOf, isActive, isOpen } from '../../tasks/state.ts'
+import { actionsOn } from '../../tasks/step/step.ts'
+import type { Viewer } from '../context.ts'
 import { machineView } from './machine.ts'
 import { taskStatus } from './task-status.ts'
 
 export function taskViews(
-  fleet: Fleet,
+  fleet: Viewer,
   situation: Situation,
   calls: CallRow[],
   checks: CheckRow[],
@@ -24,11 +27,12 @@ export function taskViews(
     checks.flatMap((check) => check.tasks.map((row) => ({ row, ...check }))),
     ({ row }) => row,
   )
+  const withWorktrees = new Set(fleet.store.worktrees.of(run.id).map(({ user }) => user))
   const views = tasks.map((row): TaskView => {
     const { task, wave, files } = row
     const own = callsOf.get(row.id) ?? []
     const judged = checksOf.get(row.id) ?? []
-    const attempt = row.state === 'active' ? fleet.engine.run(attemptId(row)) : undefined
+    const attempt = isActive(row) ? fleet.engine.run(attemptId(row)) : undefined
     const isDeclared =
       task.writes.length > 0 && files.length > 0 ? pathMatcher(task.writes) : () => true
     return {
@@ -37,8 +41,12 @@ export function taskViews(
       size: task.size,
       wave,
       agent: agentOf(run, row),
-      ...taskStatus(situation, row, attempt, judged.at(-1)?.result === 'running'),
-      hold: isOpen(row) && !run.cancelled ? row.hold : null,
+      ...taskStatus(situation, row, attempt, {
+        traits: fleet.taskMachine.traits,
+        isChecking: judged.at(-1)?.result === 'running',
+      }),
+      hold: isOpen(row) && !run.cancelled ? holdOf(row) : null,
+      actions: run.cancelled ? [] : actionsOn(row, withWorktrees.has(row.id)),
       attempt: row.attempt,
       tokens: own.reduce((sum, { tokens }) => sum + tokens, 0),
       spans: spansOf(own, judged, isOpen(row) && !run.cancelled),
@@ -47,7 +55,7 @@ export function taskViews(
       undeclared: files.filter((path) => !isDeclared(path)),
       conflicts: row.conflicts,
       denials: row.denials,
-      blocked: row.blocked,
+      blocked: row.blockedBy !== null,
     }
   })
   return withForecast(fleet, situation, views)
@@ -88,7 +96,9 @@ function withForecast({ store }: Fleet, situation: Situation, views: TaskView[])
     duration: ({ size }) => SIZE_WEIGHTS[size] * pace.mid,
     done: new Set(tasks.flatMap((row) => (isOpen(row) ? [] : row.task.id))),
     running: new Map(
-      views.filter((_, at) => tasks[at]?.state === 'active').map((view) => [view.id, worked(view)]),
+      views
+        .filter((_, at) => tasks[at] && isActive(tasks[at]))
+        .map((view) => [view.id, worked(view)]),
     ),
   })
   const reopensAt = Math.max(

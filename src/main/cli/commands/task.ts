@@ -38,9 +38,8 @@ export function addTaskCommands(program: Command, terminal: Terminal): void {
     'allow <RUN> <TASK> [PREFIX...]',
     'allow the denied commands, or these, and retry',
   ).action((prefix: string, name: string, given: string[], options: Options) =>
-    onTask(prefix, name, options, async (app, ids, { hold, denials }) => {
-      const denied = hold?.kind === 'denied' ? hold.items : denials
-      const commands = given.length > 0 ? given : denied
+    onTask(prefix, name, options, async (app, ids, { denials }) => {
+      const commands = given.length > 0 ? given : denials
       if (commands.length === 0)
         throw new InputError(`${ids.taskId} was denied no command. Name the ones to allow.`)
       await app.call('task.allow', { ...ids, commands })
@@ -59,7 +58,7 @@ export function addTaskCommands(program: Command, terminal: Terminal): void {
   const plain = [
     ['accept', 'task.accept', 'accept an empty diff, or weakened tests'],
     ['skip', 'task.skip', 'go on without a task'],
-    ['hand-back', 'task.handBack', 'return a task that you took over in the console'],
+    ['hand-back', 'task.handBack', 'return a task that you took over'],
   ] as const
   for (const [word, call, description] of plain) {
     following(`${word} <RUN> <TASK>`, description).action(
@@ -67,6 +66,26 @@ export function addTaskCommands(program: Command, terminal: Terminal): void {
         onTask(prefix, name, options, (app, ids) => app.call(call, ids)),
     )
   }
+
+  program
+    .command('take-over <RUN> <TASK>')
+    .description("stop a task's agent, and work in its worktree yourself")
+    .action((prefix: string, name: string) =>
+      tell(terminal, prefix, async ({ app }, run) => {
+        const place = { runId: run.id, taskId: findTask(run, name).id }
+        await app.call('task.takeOver', place)
+        const { worktree } = await app.call('task.get', place)
+        const [session] =
+          findTask(await app.call('run.get', { runId: run.id }), name).hold?.items ?? []
+        return [
+          `It is yours, in ${worktree}.`,
+          session && `To go on in its session: ${session}`,
+          `When you are done: downbeat hand-back ${run.id} ${shellWord(place.taskId)}`,
+        ]
+          .filter(Boolean)
+          .join('\n')
+      }),
+    )
 
   program
     .command('stop <RUN> <TASK>')

@@ -1,7 +1,7 @@
 import type { Notice, RunView } from '../../../shared/views/run.ts'
-import type { TaskView } from '../../../shared/views/task.ts'
+import type { TaskAction, TaskView } from '../../../shared/views/task.ts'
 import { shellWord } from '../../process/shell-word.ts'
-import { section, styled, table, type Line } from './text.ts'
+import { type Line, section, styled, table } from './text.ts'
 
 /** A command, without the program's name, and what it is for. */
 type Step = [command: string, purpose: string]
@@ -11,7 +11,7 @@ export function showNextSteps(run: RunView): Line[] {
   const steps = new Map([
     ...forStatus(run),
     ...run.notices.flatMap((notice) => forNotice(run.id, notice)),
-    ...(run.status === 'cancelled' ? [] : run.tasks.flatMap((task) => forTask(run.id, task))),
+    ...run.tasks.flatMap((task) => forTask(run.id, task)),
   ])
   const rows = [...steps].map(([command, purpose]) => [
     `downbeat ${command}`,
@@ -66,25 +66,20 @@ function forNotice(id: string, { actions, provider, taskId }: Notice): Step[] {
     .map(({ kind, label }) => [commands[kind], label.charAt(0).toLowerCase() + label.slice(1)])
 }
 
-function forTask(runId: string, { id, status, hold, denials }: TaskView): Step[] {
+/** Only for a task that will not go on by itself. */
+function forTask(runId: string, { id, status, hold, actions }: TaskView): Step[] {
+  if (status !== 'failed' && status !== 'held') return []
   const task = `${runId} ${shellWord(id)}`
-  const retry: Step = [`retry ${task}`, 'try again; takes --note and --agent']
-  const skip: Step = [`skip ${task}`, 'go on without it']
-  const answer: Step = [`answer ${task} "TEXT"`, 'write to its agent']
-  const allow: Step = [`allow ${task}`, 'allow those commands, and retry']
-  if (status === 'failed') {
-    const mend = denials.length > 0 ? [allow, retry] : [retry]
-    return [[`status ${task}`, 'see what went wrong'], ...mend, skip]
+  const steps: Record<TaskAction, Step> = {
+    allow: [`allow ${task}`, 'allow those commands, and retry'],
+    accept: [`accept ${task}`, 'take it as it is'],
+    handBack: [`hand-back ${task}`, 'check and land what you have made'],
+    note: [`answer ${task} "TEXT"`, 'write to its agent'],
+    takeOver: [`take-over ${task}`, 'do it yourself'],
+    stop: [`stop ${task}`, 'stop its agent'],
+    retry: [`retry ${task}`, 'try again; takes --note and --agent'],
+    skip: [`skip ${task}`, 'go on without it'],
   }
-  if (hold === null) return []
-  const accept: Step = [`accept ${task}`, 'take it as it is']
-  const steps: Record<typeof hold.kind, Step[]> = {
-    question: [answer],
-    denied: [allow, answer],
-    empty: [accept, answer],
-    weakened: [accept, answer],
-    stopped: [retry],
-    'taken-over': [[`hand-back ${task}`, 'check and land what you have made']],
-  }
-  return [...steps[hold.kind], skip]
+  const look: Step[] = hold ? [] : [[`status ${task}`, 'see what went wrong']]
+  return [...look, ...actions.map((action) => steps[action])]
 }

@@ -6,9 +6,10 @@ import {
 } from '../../../shared/settings.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import type { Store } from '../../store/store.ts'
+import { tasksOf, tellTask } from '../../tasks/rows.ts'
 import { recordEvent } from '../events.ts'
 import { blocksInTheWay, closedBy, type Situation } from '../obstacles.ts'
-import { agentOf, tasksOf } from '../tasks.ts'
+import { agentOf } from '../tasks.ts'
 import { isClosed } from './blocks.ts'
 
 /** Whether work could go on at once on the provider other than `from`. */
@@ -24,8 +25,7 @@ export function switchProvider(store: Store, run: RunRow, from: Provider): strin
   const isFrom = (agent: string | null): boolean =>
     agent !== null && splitAgent(agent).provider === from
   for (const task of tasksOf(store, run.id)) {
-    if (task.state !== 'landed' && isFrom(agentOf(run, task)))
-      store.tasks.put({ ...task, agent: to })
+    if (isFrom(agentOf(run, task))) tellTask(store, task.id, { type: 'reassigned', agent: to })
   }
   const { agent, planner } = run.settings
   const settings = {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { splitAgent } from '../../../shared/settings.ts'
 import { readResult } from '../../agents/call-files.ts'
 import type { CallResult } from '../../agents/call.ts'
-import type { CallRow } from '../../store/rows/work.ts'
+import { type CallRow, roleOf } from '../../store/rows/work.ts'
 import { stopCalls } from '../clean-up.ts'
 import { type Fleet, jobFolder } from '../fleet.ts'
 import type { Control } from '../halts.ts'
@@ -45,7 +45,7 @@ export async function takeTurn(fleet: Fleet, turn: Turn, control: Control): Prom
       return { kind: 'waiting', for: 'person' }
     } else {
       const session = turn.sharesSession
-        ? own.filter(({ attempt }) => attempt === turn.attempt)
+        ? own.filter((call) => call.attempt === turn.attempt && roleOf(call) === roleOf(turn))
         : calls
       if (!store.atomically(() => beginCall(fleet, turn, session)))
         return { kind: 'waiting', for: 'agent' }

@@ -1,14 +1,13 @@
 import { bullets, code, paragraphs, section } from '../../../shared/markdown.ts'
 import type { RunRow } from '../../store/rows/run.ts'
+import { tasksOf } from '../../tasks/rows.ts'
+import { hasLanded, mergeOf } from '../../tasks/state.ts'
 import { isProved } from '../checks/proofs.ts'
 import { approvedPlan, conductorState } from '../conductor-state.ts'
 import type { Fleet } from '../fleet.ts'
-import { tasksOf } from '../tasks.ts'
 
 export function commitMessage(fleet: Fleet, run: RunRow, method: 'merge' | 'squash'): string {
-  const landed = tasksOf(fleet.store, run.id).filter(
-    ({ state, mergeOf }) => state === 'landed' && !mergeOf,
-  )
+  const landed = tasksOf(fleet.store, run.id).filter((task) => hasLanded(task) && !mergeOf(task))
   return paragraphs(
     method === 'merge' ? `Merge ${run.branch}: ${run.title}` : run.title,
     approvedPlan(conductorState(fleet, run.id)).summary,
@@ -23,7 +22,7 @@ export function pullRequestBody(fleet: Fleet, run: RunRow, tree: string): string
   const box = (ticked: boolean, text: string): string => `[${ticked ? 'x' : ' '}] ${text}`
   const isCovered = (id: string): boolean => {
     const covering = tasks.filter(({ task }) => task.covers.includes(id))
-    return covering.length > 0 && covering.every(({ state }) => state === 'landed')
+    return covering.length > 0 && covering.every(hasLanded)
   }
   const { checks } = run.commands
   const flaky = new Set(
@@ -48,7 +47,10 @@ export function pullRequestBody(fleet: Fleet, run: RunRow, tree: string): string
       'Tasks',
       bullets(
         tasks.map(({ task, state }) =>
-          box(state === 'landed', state === 'landed' ? task.title : `${task.title} (did not land)`),
+          box(
+            state.is === 'landed',
+            state.is === 'landed' ? task.title : `${task.title} (did not land)`,
+          ),
         ),
       ),
     ),

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import { addAbortListener } from 'node:events'
-import type { Machine } from '../../engine/machine.ts'
 import { hasEnded, isDue, type Run } from '../../engine/run.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
+import { hasLanded, isActive, isTakenOver } from '../../tasks/state.ts'
 import { switchOnLimit } from '../agents/switch-provider.ts'
 import { proveBaseline } from '../checks/baseline.ts'
 import { deleteSpareWorktrees, recoverRun, retireTask, spareWorktrees } from '../clean-up.ts'
@@ -13,8 +13,8 @@ import type { Fleet } from '../fleet.ts'
 import { runIsHalted } from '../halts.ts'
 import { landBatch, landingQueue } from '../landing/queue.ts'
 import { goesOnByItself, type Situation, situationOf } from '../obstacles.ts'
-import { skipBlockedTasks, startTasks } from '../scheduler.ts'
-import type { TaskSeed } from '../task/visit.ts'
+import { startTasks } from '../scheduler.ts'
+import type { TaskMachine } from '../task/pipeline.ts'
 import { attemptId } from '../tasks.ts'
 import { Jobs } from './jobs.ts'
 import { plannerOwner, steerConductor } from './steer-conductor.ts'
@@ -27,7 +27,7 @@ import { steerTask } from './steer-task.ts'
 export class RunDriver {
   readonly #fleet: Fleet
   readonly #runId: string
-  readonly #taskMachine: Machine<TaskSeed, TaskSeed>
+  readonly #taskMachine: TaskMachine
   readonly #onJobEnd: (error?: unknown) => void
   #jobs: Jobs
   #draining: Promise<unknown> = Promise.resolve()
@@ -36,7 +36,7 @@ export class RunDriver {
   constructor(
     fleet: Fleet,
     runId: string,
-    taskMachine: Machine<TaskSeed, TaskSeed>,
+    taskMachine: TaskMachine,
     onJobEnd: (error?: unknown) => void,
   ) {
     this.#fleet = fleet
@@ -56,7 +56,7 @@ export class RunDriver {
     if (!this.#look().run.cancelled) {
       guardDiskSpace(fleet, this.#look())
       switchOnLimit(fleet.store, this.#look())
-      skipBlockedTasks(fleet, this.#look())
+
       startTasks(fleet, this.#look(), this.#taskMachine, ({ id }) => this.#jobs.has(id))
       this.#advanceMachines()
     }
@@ -110,18 +110,18 @@ export class RunDriver {
       if (quiet && atRest(run)) engine.cancel(run.id, 'Downbeat')
       return
     }
-    for (const task of tasks.filter((task) => task.state === 'active' && atRest(task))) {
+    for (const task of tasks.filter((task) => isActive(task) && atRest(task))) {
       const attempt = engine.run(attemptId(task))
       if (attempt) steerTask(fleet, situation, task, attempt)
     }
     for (const attempt of engine.runs({ parent: run.id, active: true })) {
       const task = store.tasks.require(rowOf(attempt))
       const isCurrent = attempt.id === attemptId(task)
-      if (!atRest(task) || (isCurrent && task.state === 'active')) continue
-      if (isCurrent && task.state === 'landed') engine.wake(attempt.id)
+      if (!atRest(task) || (isCurrent && isActive(task))) continue
+      if (isCurrent && hasLanded(task)) engine.wake(attempt.id)
       else engine.cancel(attempt.id, 'Downbeat')
     }
-    skipBlockedTasks(fleet, this.#look())
+
     if (atRest(run)) steerConductor(fleet, this.#look(), this.#conductor(), quiet)
   }
 
@@ -142,8 +142,9 @@ export class RunDriver {
     if (run.trouble) return
 
     const holders = new Set(fleet.store.worktrees.of(run.id).map(({ user }) => user))
-    const willNotGoOn = ({ state }: TaskRow): boolean =>
-      run.cancelled || ['landed', 'skipped', 'dropped'].includes(state)
+    const willNotGoOn = (task: TaskRow): boolean =>
+      !isTakenOver(task) &&
+      (run.cancelled || ['landed', 'skipped', 'dropped'].includes(task.state.is))
     for (const task of fleet.store.tasks.of(run.id)) {
       if (holders.has(task.id) && willNotGoOn(task))
         jobs.start(task.id, () => retireTask(fleet, task))
@@ -158,8 +159,7 @@ export class RunDriver {
     if (jobs.has('tidy')) return
 
     const conductor = this.#conductor()
-    const isOver =
-      hasEnded(conductor) && !tasks.some(({ state }) => state === 'active' && !run.cancelled)
+    const isOver = hasEnded(conductor) && (run.cancelled || !tasks.some(isActive))
     const wantsReport =
       conductor.status === 'done' && run.settings.closingReport && run.reportedHead !== run.head
     const { delivery, report } =
@@ -183,15 +183,17 @@ export class RunDriver {
   /** A slot is kept only by whoever is about to start an agent, or has one at work. */
   #releaseSlots({ run, slots }: Situation): void {
     const { store, engine } = this.#fleet
-    const wantsAgent = (machine: Run | undefined): boolean =>
-      machine !== undefined &&
-      (machine.wait?.name === 'agent' || isDue(machine, Date.now())) &&
-      ['generate', 'refine', 'prepare', 'implement', 'repair'].includes(machine.state)
+    const wantsAgent = (machine: Run): boolean =>
+      machine.wait?.name === 'agent' || isDue(machine, Date.now())
+    const holdsSlot = (attempt: Run | undefined): boolean =>
+      attempt !== undefined &&
+      wantsAgent(attempt) &&
+      this.#taskMachine.traits[attempt.state]?.holdsSlot === true
     for (const { id, agent } of slots) {
       if (agent === null) continue
       const task = store.tasks.get(id)
       const isWanted = task
-        ? wantsAgent(engine.run(attemptId(task)))
+        ? holdsSlot(engine.run(attemptId(task)))
         : id === plannerOwner(run.id)
           ? wantsAgent(this.#conductor())
           : run.report?.state === 'working'

@@ -1,10 +1,11 @@
 import type { ConductorEntries } from '../../conductor/entries.ts'
 import type { Run } from '../../engine/run.ts'
 import type { RunRow } from '../../store/rows/run.ts'
+import { hasLanded, isOpen } from '../../tasks/state.ts'
 import type { Downbeat } from '../conductor-state.ts'
 import type { Fleet } from '../fleet.ts'
 import type { Situation } from '../obstacles.ts'
-import { isOpen, waveCountOf } from '../tasks.ts'
+import { waveCountOf } from '../tasks.ts'
 import { waveResult } from '../waves.ts'
 
 export const plannerOwner = (runId: string): string => `${runId}/planner`
@@ -27,7 +28,7 @@ export function steerConductor(
 
   if (conductor.status === 'running') return
   if (run.replan) {
-    const takenIds = tasks.flatMap(({ state, task }) => (state === 'landed' ? task.id : []))
+    const takenIds = tasks.filter(hasLanded).map(({ task }) => task.id)
     const input = { takenIds, agents: run.settings.agents }
     if (
       quiet &&

@@ -2,8 +2,9 @@ import { code } from '../../../shared/markdown.ts'
 import { count, listInProse } from '../../../shared/wording.ts'
 import type { Run } from '../../engine/run.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
+import { tellTask } from '../../tasks/rows.ts'
+import { isHandedBack } from '../../tasks/state.ts'
 import { reportTrouble } from '../checks/blame.ts'
-import { recordEvent } from '../events.ts'
 import type { Fleet } from '../fleet.ts'
 import { taskIsHalted } from '../halts.ts'
 import type { Situation } from '../obstacles.ts'
@@ -19,24 +20,23 @@ export function steerTask(fleet: Fleet, situation: Situation, task: TaskRow, att
       return
     case 'done':
       // It ended without landing, so a person has accepted that nothing needed changing.
-      store.tasks.patch(task.id, { state: 'landed', why: null })
+      tellTask(store, task.id, { type: 'landed', change: null, workedMs: null })
       return
     case 'needs-human': {
       const { repairs } = attempt.ledger
-      const why = [
+      const summary = [
         attempt.detail,
         repairs > 0 && `${count(repairs, 'repair')} did not mend it.`,
         task.denials.length > 0 && `Its agent was refused ${listInProse(task.denials.map(code))}.`,
       ]
         .filter(Boolean)
         .join(' ')
-      store.tasks.patch(task.id, { state: 'failed', why, hold: null })
-      recordEvent(store, task, `Failed. ${why}`)
+      tellTask(store, task.id, { type: 'failed', summary })
       return
     }
     case 'failed':
       // A node threw: git, the disk or a prompt template is at fault, and not the agent's work.
-      store.tasks.patch(task.id, { state: 'queued' })
+      tellTask(store, task.id, { type: 'interrupted' })
       reportTrouble(store, task.runId, {
         title: `“${task.task.title}” could not go on.`,
         detail: `${attempt.detail} Its work is kept. Mend the cause, then resume; or skip the task.`,
@@ -53,13 +53,13 @@ function waitIsOver({ run, slots }: Situation, task: TaskRow, { wait, state }: R
       const slot = slots.find(({ id }) => id === task.id)
       return (
         taskIsHalted(run, task) ||
-        (task.handedBack && state !== 'prepare') ||
+        (isHandedBack(task) && state !== 'prepare') ||
         slot?.granted !== false ||
         slot.agent !== agentOf(run, task)
       )
     }
     case 'landing':
-      return task.landing?.state !== 'queued'
+      return task.state.is !== 'landing'
     default:
       return !mustWaitForPerson(run, task)
   }

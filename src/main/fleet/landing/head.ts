@@ -2,6 +2,8 @@ import { moveBranch } from '../../git/branches.ts'
 import { findTrailers } from '../../git/history.ts'
 import { resolveCommit } from '../../git/revisions.ts'
 import type { RunRow } from '../../store/rows/run.ts'
+import { tellTask } from '../../tasks/rows.ts'
+import { hasLanded, isTakenOver, mergeOf } from '../../tasks/state.ts'
 import { recordEvent } from '../events.ts'
 import type { Fleet } from '../fleet.ts'
 import { timeWorked } from '../forecast.ts'
@@ -29,8 +31,7 @@ export async function reconcileHead(fleet: Fleet, runId: string): Promise<RunRow
   )) {
     const task = store.tasks.get(value)
     const from = await resolveCommit(run.repo, `${commit}^`)
-    if (task?.runId === runId && task.state !== 'landed' && from)
-      landings.push({ task, from, commit })
+    if (task?.runId === runId && !hasLanded(task) && from) landings.push({ task, from, commit })
   }
   if (landings.at(-1)?.commit !== actual)
     recordEvent(store, run, `${run.branch} was moved from outside Downbeat.`)
@@ -46,18 +47,15 @@ export function recordLandings(
   const { store } = fleet
   return store.atomically(() => {
     for (const { task, from, commit } of landings) {
-      const landing = { state: 'landed' as const, from, commit }
-      store.tasks.patch(task.id, {
-        state: 'landed',
-        landing,
-        why: null,
-        hold: null,
+      const landed = tellTask(store, task.id, {
+        type: 'landed',
+        change: { from, commit },
         workedMs: timeWorked(store, task),
       })
-      releaseWorktree(fleet, runId, task.id)
-      const { mergeOf } = task
+      if (!isTakenOver(landed)) releaseWorktree(fleet, runId, task.id)
+      const merged = mergeOf(task)
       // The run's own changes are now those since the commit that it took in.
-      if (mergeOf) store.runs.patch(runId, ({ base }) => ({ base: { ...base, commit: mergeOf } }))
+      if (merged) store.runs.patch(runId, ({ base }) => ({ base: { ...base, commit: merged } }))
     }
     return store.runs.patch(runId, { head })
   })

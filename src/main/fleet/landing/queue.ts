@@ -2,29 +2,28 @@ import { join } from 'node:path'
 import { listInProse } from '../../../shared/wording.ts'
 import { moveBranch } from '../../git/branches.ts'
 import type { CommandFailure, RunRow } from '../../store/rows/run.ts'
-import type { TaskFailure, TaskRow } from '../../store/rows/task.ts'
+import type { TaskFailure } from '../../store/rows/task-state.ts'
+import type { TaskRow } from '../../store/rows/task.ts'
 import type { Store } from '../../store/store.ts'
+import { tasksOf, tellTask } from '../../tasks/rows.ts'
 import { changeIsToBlame, reportTrouble } from '../checks/blame.ts'
 import { describeFailure } from '../checks/execute.ts'
 import { proveCommit } from '../checks/run-checks.ts'
 import { recordEvent } from '../events.ts'
 import type { Fleet } from '../fleet.ts'
 import { type Control, runIsHalted } from '../halts.ts'
-import { tasksOf } from '../tasks.ts'
-import { recordLandings, reconcileHead } from './head.ts'
+import { reconcileHead, recordLandings } from './head.ts'
 import { keepLateEdits } from './late-edits.ts'
 import { stackTasks } from './stack.ts'
 
 /** The tasks that wait to land, in the order in which they came. */
 export const landingQueue = (tasks: readonly TaskRow[]): TaskRow[] =>
   tasks
-    .flatMap((task) =>
-      task.state === 'active' && task.landing?.state === 'queued' ? { task, ...task.landing } : [],
-    )
-    .sort((a, b) => Number(b.alone) - Number(a.alone) || a.at - b.at)
+    .flatMap((task) => (task.state.is === 'landing' ? { task, ...task.state } : []))
+    .sort((a, b) => Number(b.alone) - Number(a.alone) || a.since - b.since)
     .map(({ task }) => task)
 
-const goesAlone = ({ landing }: TaskRow): boolean => landing?.state === 'queued' && landing.alone
+const goesAlone = ({ state }: TaskRow): boolean => state.is === 'landing' && state.alone
 
 /** Puts the waiting tasks on the run's head, checks the result once, and moves the branch to it. */
 export async function landBatch(fleet: Fleet, runId: string, signal: AbortSignal): Promise<void> {
@@ -101,26 +100,18 @@ async function findCulprit(
       run,
       `${describeFailure(failure)} on ${tasks.length} tasks together, so they land one at a time.`,
     )
-    for (const { id } of tasks) {
-      store.tasks.patch(id, ({ landing }) =>
-        landing?.state === 'queued' ? { landing: { ...landing, alone: true } } : {},
-      )
-    }
+    for (const { id } of tasks) tellTask(store, id, { type: 'setApart' })
   })
 }
 
 /** A person may have stopped, skipped or written to the task since the batch was made. */
 function isStillQueued(store: Store, { id, work }: TaskRow): boolean {
   const now = store.tasks.require(id)
-  return (
-    now.state === 'active' && now.landing?.state === 'queued' && now.work?.commit === work?.commit
-  )
+  return now.state.is === 'landing' && now.work?.commit === work?.commit
 }
 
 function sendBack(store: Store, task: TaskRow, failure: TaskFailure): void {
   store.atomically(() => {
-    if (!isStillQueued(store, task)) return
-    const conflicts = task.conflicts + Number(failure.kind !== 'check')
-    store.tasks.patch(task.id, { landing: { state: 'returned', failure }, conflicts })
+    if (isStillQueued(store, task)) tellTask(store, task.id, { type: 'returned', failure })
   })
 }

@@ -2,7 +2,7 @@ import { commitTree } from '../../git/commit-tree.ts'
 import { mergeCommits } from '../../git/merge.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
-import { workOf } from '../task/work.ts'
+import { parentsOf, workOf } from '../task/work.ts'
 
 /** Names the task's row in its commit, so that a replay can tell what has landed. */
 export const TRAILER = 'Downbeat-Task'
@@ -38,7 +38,7 @@ export async function stackTasks(
     }
     const commit = await commitTree(repo, {
       tree: merge.tree,
-      parents: task.mergeOf ? [from, task.mergeOf] : [from],
+      parents: parentsOf(task, from),
       message: [task.task.title.replace(/\s+/g, ' '), task.summary].filter(Boolean).join('\n\n'),
       trailers: { [TRAILER]: task.id },
     })

@@ -3,53 +3,68 @@ import { labelled, paragraphs } from '../../../shared/markdown.ts'
 import { defineNode, type Node } from '../../engine/node.ts'
 import { ok, wait } from '../../engine/outcome.ts'
 import type { RepairContext } from '../../engine/pipeline.ts'
-import { type TaskFailure, taskFailureSchema, type TaskRow } from '../../store/rows/task.ts'
+import { type TaskFailure, taskFailureSchema } from '../../store/rows/task-state.ts'
+import type { TaskRow } from '../../store/rows/task.ts'
 import { outputOf } from '../checks/execute.ts'
 import type { Fleet } from '../fleet.ts'
 import { askAgent, hasCalls } from './ask-agent.ts'
 import { catchUp } from './catch-up.ts'
 import { describeConflicts } from './prompt.ts'
+import { type Traits, withTraits } from './traits.ts'
 import { requiresRow, visitTask } from './visit.ts'
 import { baseOf, saveWork } from './work.ts'
 
 /** The end of a check's output nearly always says what failed. */
 const OUTPUT_BYTES = 12_000
 
-export const askAgentToFix = (fleet: Fleet): Node<{ row: string } & RepairContext<TaskFailure>> =>
-  defineNode({
-    name: 'repair',
-    requires: requiresRow.extend({
-      lastFailure: taskFailureSchema,
-      priorAttemptSummaries: z.array(z.string()),
-    }),
-    retries: 1,
-    async run({ row, lastFailure, priorAttemptSummaries }, options) {
-      const visit = visitTask(fleet, row, options.signal)
-      let { task } = visit
-      if (task.landing?.state === 'returned') {
-        if (visit.halted()) return wait('person')
-        task = await catchUp(
-          fleet,
-          visit,
-          async () => (await saveWork(fleet, visit)).work.commit,
-          options.step,
-        )
-      }
-      const settlesItself =
-        lastFailure.kind === 'attention' ||
-        (lastFailure.kind === 'conflict' && task.conflicted.length === 0)
-      if (settlesItself && task.notes.length === 0 && !hasCalls(fleet, visit, `${options.key}.0`))
-        return ok()
+const TRAITS: Traits = {
+  holdsSlot: true,
+  passed: 'It goes through the gate again.',
+  shown: ({ ledger: { repairs, lastFailure }, settings }) => ({
+    status: 'repairing',
+    label: repairs > 0 ? `repair ${repairs} of ${settings.repairBudget}` : 'reworking',
+    why: lastFailure?.summary ?? null,
+  }),
+}
 
-      const situation = paragraphs(
-        explain(fleet, task, lastFailure),
-        describeConflicts(task.conflicted),
-        labelled('What went wrong before:', priorAttemptSummaries),
-      )
-      const label = lastFailure.kind === 'attention' ? 'Note' : 'Repair'
-      return askAgent(fleet, { ...visit, task }, options, { kind: 'repair', label, situation })
-    },
-  })
+export const askAgentToFix = (fleet: Fleet): Node<{ row: string } & RepairContext<TaskFailure>> =>
+  withTraits(
+    TRAITS,
+    defineNode({
+      name: 'repair',
+      requires: requiresRow.extend({
+        lastFailure: taskFailureSchema,
+        priorAttemptSummaries: z.array(z.string()),
+      }),
+      retries: 1,
+      async run({ row, lastFailure, priorAttemptSummaries }, options) {
+        const visit = visitTask(fleet, row, options.signal)
+        let { task } = visit
+        if (task.state.is === 'working' && task.state.returned) {
+          if (visit.halted()) return wait('person')
+          task = await catchUp(
+            fleet,
+            visit,
+            async () => (await saveWork(fleet, visit)).work.commit,
+            options.step,
+          )
+        }
+        const settlesItself =
+          lastFailure.kind === 'attention' ||
+          (lastFailure.kind === 'conflict' && task.conflicted.length === 0)
+        if (settlesItself && task.notes.length === 0 && !hasCalls(fleet, visit, `${options.key}.0`))
+          return ok()
+
+        const situation = paragraphs(
+          explain(fleet, task, lastFailure),
+          describeConflicts(task.conflicted),
+          labelled('What went wrong before:', priorAttemptSummaries),
+        )
+        const label = lastFailure.kind === 'attention' ? 'Note' : 'Repair'
+        return askAgent(fleet, { ...visit, task }, options, { kind: 'repair', label, situation })
+      },
+    }),
+  )
 
 function explain(fleet: Fleet, task: TaskRow, { kind, summary, command }: TaskFailure): string {
   const advice = {

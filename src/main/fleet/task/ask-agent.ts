@@ -1,6 +1,8 @@
 import type { NodeOptions } from '../../engine/node.ts'
 import { type NodeOutcome, ok, retry, wait } from '../../engine/outcome.ts'
 import type { CallRow } from '../../store/rows/work.ts'
+import { recordProgress, tellTask } from '../../tasks/rows.ts'
+import { isHandedBack } from '../../tasks/state.ts'
 import type { Turn } from '../agents/follow-call.ts'
 import { takeTurn } from '../agents/turn.ts'
 import type { Fleet } from '../fleet.ts'
@@ -27,7 +29,7 @@ export async function askAgent(
 ): Promise<NodeOutcome> {
   const { store } = fleet
   const { id } = visit.task
-  const handedBack = (): boolean => store.tasks.require(id).handedBack
+  const handedBack = (): boolean => isHandedBack(store.tasks.require(id))
   const control = { signal: visit.signal, halted: () => visit.halted() || handedBack() }
   const situation = [request.situation, hint && `Your last call did not finish: ${hint}`]
     .filter(Boolean)
@@ -46,19 +48,20 @@ export async function askAgent(
     const { text, denials } = turn.result
     const question = QUESTION.exec(text)?.[1]?.trim()
     const refused = denials.filter(({ tool }) => tool === 'Bash').map(({ command }) => command)
+    // An agent does not ask twice, though the refusal may be why it has a question or needs a repair.
+    const earlier = request.kind === 'repair' || round > 0 ? store.tasks.require(id).denials : []
+    const noted = { denials: [...new Set([...earlier, ...refused])] }
     if (!question) {
       await flagStrayWrites(fleet, visit, turn.result.startedAt)
-      store.tasks.patch(id, ({ summary, denials: earlier }) => ({
-        summary: text.trim().slice(0, MAX_SUMMARY) || summary,
-        // An agent does not ask twice, though the refusal may be why it needs a repair.
-        denials: [...new Set([...(request.kind === 'repair' ? earlier : []), ...refused])],
-      }))
+      const summary = text.trim().slice(0, MAX_SUMMARY)
+      recordProgress(store, id, summary ? { ...noted, summary } : noted)
       return ok()
     }
     const answered =
       store.tasks.require(id).notes.length > 0 || hasCalls(fleet, visit, `${key}.${round + 1}`)
-    if (!answered)
-      return holdTask(fleet, visit.task, { kind: 'question', text: question, items: refused })
+    if (answered) continue
+    recordProgress(store, id, noted)
+    return holdTask(fleet, visit.task, { kind: 'question', text: question, items: refused })
   }
 }
 
@@ -94,7 +97,7 @@ function turnOf(
     hasNotes: () => tasks.require(task.id).notes.length > 0,
     takeNotes() {
       const { notes } = tasks.require(task.id)
-      tasks.patch(task.id, { notes: [] })
+      tellTask(fleet.store, task.id, { type: 'notesHeard' })
       return notes
     },
   }

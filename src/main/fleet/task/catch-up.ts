@@ -3,6 +3,8 @@ import { mergeCommits } from '../../git/merge.ts'
 import { replacePaths } from '../../git/replace-paths.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
+import { tellTask } from '../../tasks/rows.ts'
+import type { Task } from '../../tasks/state.ts'
 import type { Fleet } from '../fleet.ts'
 import { isLockfile } from '../repository/lockfiles.ts'
 import { resetWorktree } from '../worktrees.ts'
@@ -17,7 +19,7 @@ export async function catchUp(
   { run, task }: { run: RunRow; task: TaskRow },
   source: () => Promise<string>,
   step: StepRunner,
-): Promise<TaskRow> {
+): Promise<Task> {
   // Recorded before the worktree changes: merging a second time would nest the markers.
   const merged = await step.do('merge', async () => {
     const merge = await mergeCommits(run.repo, await source(), run.head)
@@ -36,5 +38,5 @@ export async function catchUp(
     }
   })
   await resetWorktree(fleet, run, task.id, merged.work.commit)
-  return fleet.store.tasks.patch(task.id, { ...merged, litter: [], landing: null })
+  return tellTask(fleet.store, task.id, { type: 'caughtUp', changes: { ...merged, litter: [] } })
 }

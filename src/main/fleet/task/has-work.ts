@@ -2,28 +2,31 @@ import { listInProse } from '../../../shared/wording.ts'
 import { ok, repair, stop, wait } from '../../engine/outcome.ts'
 import { pathsWithMarkers } from '../../git/merge.ts'
 import { readFileAt } from '../../git/read-files.ts'
+import { recordProgress, tellTask } from '../../tasks/rows.ts'
+import { mergeOf } from '../../tasks/state.ts'
 import { describeFailure, execute, type Judgement } from '../checks/execute.ts'
 import type { Fleet } from '../fleet.ts'
 import { regenerateLockfile } from '../repository/lockfiles.ts'
 import { type GateCheck, gateCheck, type GateOutcome, holdTask, type TaskVisit } from './visit.ts'
 import { saveWork, workOf } from './work.ts'
 
-/** What `task.accepted` holds once a person has agreed that nothing needed changing. */
-export const NO_CHANGE = 'no change'
-
 /** Done is evidence: the agent's word counts for nothing until there is a diff. */
 export const hasWork = (fleet: Fleet): GateCheck =>
-  gateCheck(fleet, 'diff', (visit) => judgeWork(fleet, visit), { takesSnapshot: true })
+  gateCheck(
+    fleet,
+    { name: 'diff', passed: 'The change was saved.', takesSnapshot: true },
+    (visit) => judgeWork(fleet, visit),
+  )
 
 async function judgeWork(fleet: Fleet, visit: TaskVisit): Promise<GateOutcome> {
   const { store } = fleet
-  store.tasks.patch(visit.task.id, { handedBack: false, landing: null })
+  tellTask(store, visit.task.id, { type: 'gateBegan' })
   let task = await saveWork(fleet, visit)
 
   if (task.conflicted.length + task.staleLockfiles.length > 0) {
     const marked = await pathsWithMarkers(visit.run.repo, task.work.tree, task.conflicted)
     if (marked.length > 0) {
-      store.tasks.patch(task.id, { conflicted: marked })
+      recordProgress(store, task.id, { conflicted: marked })
       return repair({
         kind: 'markers',
         summary: `Conflict markers are left in ${listInProse(marked)}.`,
@@ -31,7 +34,7 @@ async function judgeWork(fleet: Fleet, visit: TaskVisit): Promise<GateOutcome> {
     }
     const regenerated = await regenerateLockfiles(fleet, {
       ...visit,
-      task: store.tasks.patch(task.id, { conflicted: [] }),
+      task: recordProgress(store, task.id, { conflicted: [] }),
     })
     if (regenerated.kind === 'halted') return wait('person')
     if (regenerated.kind === 'failed') {
@@ -44,12 +47,12 @@ async function judgeWork(fleet: Fleet, visit: TaskVisit): Promise<GateOutcome> {
     }
     task = await saveWork(fleet, {
       ...visit,
-      task: store.tasks.patch(task.id, { staleLockfiles: [] }),
+      task: recordProgress(store, task.id, { staleLockfiles: [] }),
     })
   }
 
-  if (task.files.length > 0 || task.mergeOf) return ok()
-  if (task.accepted.includes(NO_CHANGE)) return stop('Accepted with no change.')
+  if (task.files.length > 0 || mergeOf(task)) return ok()
+  if (task.consents.some(({ kind }) => kind === 'empty')) return stop('Accepted with no change.')
   return holdTask(
     fleet,
     task,

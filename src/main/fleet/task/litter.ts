@@ -2,6 +2,8 @@ import { listChanges } from '../../git/changed-files.ts'
 import { snapshotTree } from '../../git/snapshot.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
+import { recordProgress } from '../../tasks/rows.ts'
+import { holdOf } from '../../tasks/state.ts'
 import type { Fleet } from '../fleet.ts'
 import type { AtWork } from './work.ts'
 
@@ -16,9 +18,8 @@ export async function noteLitter(
   const to = await snapshotTree(run.repo, worktree.path)
   if (to === from) return true
   // In a held task, the new files may be a person's.
-  store.tasks.patch(task.id, ({ litter, hold }) =>
-    hold ? {} : { litter: [...litter, { from, to }] },
-  )
+  const now = store.tasks.require(task.id)
+  if (!holdOf(now)) recordProgress(store, task.id, { litter: [...now.litter, { from, to }] })
   return false
 }
 

@@ -6,17 +6,22 @@ import { adoptCommit } from '../../git/adopt-commit.ts'
 import { listTree } from '../../git/list-tree.ts'
 import type { CommandFailure } from '../../store/rows/run.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
+import { recordProgress } from '../../tasks/rows.ts'
 import { changeIsToBlame } from '../checks/blame.ts'
 import { describeFailure } from '../checks/execute.ts'
 import { isProved, recordProof } from '../checks/proofs.ts'
 import { runChecks } from '../checks/run-checks.ts'
 import type { Fleet } from '../fleet.ts'
 import { noteLitter } from './litter.ts'
+import type { Traits } from './traits.ts'
 import { type GateCheck, gateCheck, type GateOutcome } from './visit.ts'
 import { type AtWork, workOf } from './work.ts'
 
+const shown: Traits['shown'] = ({ isChecking }) =>
+  isChecking ? {} : { why: 'Waits for its turn to run the checks.' }
+
 export const passesChecks = (fleet: Fleet): GateCheck =>
-  gateCheck(fleet, 'checks', async (visit) => {
+  gateCheck(fleet, { name: 'checks', passed: 'It passed its checks.', shown }, async (visit) => {
     const { run, task, worktree } = visit
     const { commit, tree } = workOf(task)
     const { checks, quickChecks } = run.commands
@@ -59,6 +64,6 @@ function sendToRepair({ store }: Fleet, task: TaskRow, command: CommandFailure):
   if (task.lastFailed?.tree === tree && task.lastFailed.call !== lastCall) {
     return needsHuman(`${describeFailure(command)} again, on files that had not changed.`)
   }
-  store.tasks.patch(task.id, { lastFailed: { tree, call: lastCall } })
+  recordProgress(store, task.id, { lastFailed: { tree, call: lastCall } })
   return repair({ kind: 'check', summary, command })
 }

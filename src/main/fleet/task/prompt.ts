@@ -5,10 +5,11 @@ import { loadLessons } from '../../agents/lessons.ts'
 import { renderPrompt } from '../../agents/prompt-template.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
-import type { CallRow } from '../../store/rows/work.ts'
+import { type CallRow, roleOf } from '../../store/rows/work.ts'
+import { tasksOf } from '../../tasks/rows.ts'
+import { mergeOf } from '../../tasks/state.ts'
 import { approvedPlan, conductorState } from '../conductor-state.ts'
 import type { Fleet } from '../fleet.ts'
-import { tasksOf } from '../tasks.ts'
 
 /** Titles of other tasks are there for orientation, which a list of hundreds would not give. */
 const MAX_OTHER_TASKS = 60
@@ -23,7 +24,9 @@ export function taskPrompt(fleet: Fleet, call: CallRow, situation: string): stri
   const row = store.tasks.require(call.owner)
   const earlier = store.calls
     .of(run.id)
-    .filter(({ owner, id }) => owner === row.id && id !== call.id)
+    .filter(
+      (other) => other.owner === row.id && other.id !== call.id && roleOf(other) === roleOf(call),
+    )
   const names = { id: row.task.id, title: row.task.title.replace(/\s+/g, ' ') }
   // A call that was refused at once may not have delivered its notes.
   const unheard = earlier.filter(({ turn }) => call.resume === null || turn === call.turn)
@@ -46,7 +49,7 @@ export function taskPrompt(fleet: Fleet, call: CallRow, situation: string): stri
     ...names,
     task: describeTask(row),
     situation: paragraphs(
-      section('Where things stand', paragraphs(begun && !row.mergeOf ? HAND_OFF : '', situation)),
+      section('Where things stand', paragraphs(begun && !mergeOf(row) ? HAND_OFF : '', situation)),
       notes,
     ),
     context: describeContext(fleet, run, row),

@@ -6,6 +6,8 @@ import { replacePaths } from '../../git/replace-paths.ts'
 import { snapshotTree } from '../../git/snapshot.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
+import { readTask, recordProgress } from '../../tasks/rows.ts'
+import { mergeOf, type Task } from '../../tasks/state.ts'
 import { type Fleet, runRefs } from '../fleet.ts'
 import type { Worktree } from '../worktrees.ts'
 import { litterIn } from './litter.ts'
@@ -32,18 +34,15 @@ export async function pathsChanged({ repo }: RunRow, range: Range): Promise<stri
 }
 
 /** Commits the worktree, whatever the agent did with git, and has a ref hold the commit. */
-export async function saveWork(
-  { store }: Fleet,
-  atWork: AtWork,
-): Promise<TaskRow & { work: Work }> {
+export async function saveWork({ store }: Fleet, atWork: AtWork): Promise<Task & { work: Work }> {
   const { run, task } = atWork
   const tree = await workingTree(atWork)
-  if (task.work?.tree === tree) return { ...task, work: task.work }
+  if (task.work?.tree === tree) return { ...readTask(store, task.id), work: task.work }
   const [work, files] = await Promise.all([
     commitWork(run, task, tree, baseOf(task)),
     pathsChanged(run, { from: baseOf(task), to: tree }),
   ])
-  return { ...store.tasks.patch(task.id, { work, files }), work }
+  return { ...recordProgress(store, task.id, { work, files }), work }
 }
 
 export async function commitWork(
@@ -52,15 +51,18 @@ export async function commitWork(
   tree: string,
   base: string,
 ): Promise<Work> {
-  const parents = task.mergeOf ? [base, task.mergeOf] : [base]
   const commit = await commitTree(run.repo, {
     tree,
-    parents,
+    parents: parentsOf(task, base),
     message: `Work so far: ${task.task.title}`,
   })
   await setRef(run.repo, refOf(task), commit)
   return { commit, tree }
 }
+
+/** An update is a merge, so that git knows what the run has taken in. */
+export const parentsOf = (task: TaskRow, base: string): string[] =>
+  [base, mergeOf(task)].filter((parent) => parent !== null)
 
 export const refOf = ({ id, runId }: TaskRow): string =>
   `${runRefs(runId)}/${id.slice(runId.length + 1)}`

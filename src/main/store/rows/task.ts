@@ -1,46 +1,22 @@
 import { z } from 'zod'
 import { planSchema } from '../../../shared/plan/schema.ts'
 import { holdSchema } from '../../../shared/views/task.ts'
-import { commandFailureSchema } from './run.ts'
+import { taskStateSchema } from './task-state.ts'
 
 const strings = z.array(z.string())
 
-/** Why a task goes to repair. */
-export const taskFailureSchema = z.object({
-  kind: z.enum(['check', 'protected', 'markers', 'conflict', 'together', 'attention']),
-  summary: z.string(),
-  command: commandFailureSchema.optional(),
-})
-export type TaskFailure = z.infer<typeof taskFailureSchema>
+/** What asked for the task. */
+const originSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.enum(['plan', 'comment', 'requirement']) }),
+  /** "Update from base", with the commit to merge. */
+  z.object({ kind: z.literal('update'), commit: z.string() }),
+])
 
-export const taskRowSchema = z.object({
-  /** `<run>/<number>`. A plan's own ids may be any text, and may come again in a re-plan. */
-  id: z.string(),
-  runId: z.string(),
-  task: planSchema.shape.tasks.element,
-  wave: z.int(),
-  /** Declared and implied dependencies, as they stood at approval. */
-  waitsFor: strings,
-  /** In place of the plan's and the run's. */
-  agent: z.string().nullable(),
-  /** For "Update from base": the commit to merge. */
-  mergeOf: z.string().nullable(),
+/** A hold that a person has accepted. It covers each file for as long as it is as `tree` has it. */
+const consentSchema = holdSchema.omit({ text: true }).extend({ tree: z.string().nullable() })
 
-  /** `dropped`: a later plan has taken its place. */
-  state: z.enum(['queued', 'active', 'landed', 'failed', 'skipped', 'dropped']),
-  why: z.string().nullable(),
-  /** Skipped only because a dependency did not land. */
-  blocked: z.boolean(),
-  /** Each attempt is one run of the task's pipeline. */
-  attempt: z.int(),
-  hold: holdSchema.nullable(),
-  /** What a person has said that the agent has not heard yet. */
-  notes: strings,
-  /** A person has done the work, so it goes to the gate with no agent call. */
-  handedBack: z.boolean(),
-  /** Findings at the gate that a person has accepted. */
-  accepted: strings,
-
+/** What the pipeline has made and learned. None of it says where the task stands. */
+const progressSchema = z.object({
   /** The commit of the run's branch that the worktree is on. */
   base: z.string().nullable(),
   /** The last snapshot of the worktree, which a ref holds. */
@@ -52,17 +28,29 @@ export const taskRowSchema = z.object({
   staleLockfiles: strings,
   /** The tree that last failed the checks in this attempt, and the call that left it. */
   lastFailed: z.object({ tree: z.string(), call: z.string() }).nullable(),
-  landing: z
-    .discriminatedUnion('state', [
-      z.object({ state: z.literal('queued'), at: z.number(), alone: z.boolean() }),
-      z.object({ state: z.literal('returned'), failure: taskFailureSchema }),
-      z.object({ state: z.literal('landed'), from: z.string(), commit: z.string() }),
-    ])
-    .nullable(),
-
   summary: z.string(),
   denials: strings,
   files: strings,
+})
+export type Progress = z.infer<typeof progressSchema>
+
+export const taskRowSchema = progressSchema.extend({
+  /** `<run>/<number>`. A plan's own ids may be any text, and may come again in a re-plan. */
+  id: z.string(),
+  runId: z.string(),
+  task: planSchema.shape.tasks.element,
+  origin: originSchema,
+  wave: z.int(),
+  /** Declared and implied dependencies, as they stood at approval. */
+  waitsFor: strings,
+  /** In place of the plan's and the run's. */
+  agent: z.string().nullable(),
+  state: taskStateSchema,
+  /** Each attempt is one run of the task's pipeline. */
+  attempt: z.int(),
+  /** What a person has said that the agent has not heard yet. */
+  notes: strings,
+  consents: z.array(consentSchema),
   conflicts: z.int(),
   /** Time spent on the task, less its waits. Set when it lands, for forecasts. */
   workedMs: z.number().nullable(),

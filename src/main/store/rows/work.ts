@@ -26,6 +26,12 @@ export const callRowSchema = z.object({
 })
 export type CallRow = z.infer<typeof callRowSchema>
 
+const ROLES = { plan: 'plan', work: 'implement', repair: 'implement', report: 'review' } as const
+
+/** Calls of different roles never share a session. */
+export const roleOf = ({ kind }: Pick<CallRow, 'kind'>): 'plan' | 'implement' | 'review' =>
+  ROLES[kind]
+
 export const checkRowSchema = checkViewSchema.extend({
   runId: z.string(),
   /** The rows of the tasks that it judges. */

@@ -1,0 +1,41 @@
+import { z } from 'zod'
+import { holdSchema } from '../../../shared/views/task.ts'
+import { commandFailureSchema } from './run.ts'
+
+/** Why a task goes to repair. */
+export const taskFailureSchema = z.object({
+  kind: z.enum(['check', 'protected', 'markers', 'conflict', 'together', 'attention']),
+  summary: z.string(),
+  command: commandFailureSchema.optional(),
+})
+export type TaskFailure = z.infer<typeof taskFailureSchema>
+
+const endingSchema = z.object({ summary: z.string() })
+
+const open = {
+  hold: holdSchema.optional(),
+  /** A person has done the work, so it goes to the gate with no agent call. */
+  handedBack: z.boolean(),
+  /** How the attempt before this one ended. */
+  after: endingSchema.optional(),
+}
+
+/** A worktree that a person has taken over stays theirs, whatever becomes of its task. */
+const closed = { hold: holdSchema.extend({ kind: z.literal('taken-over') }).optional() }
+
+export const taskStateSchema = z.discriminatedUnion('is', [
+  z.strictObject({ is: z.literal('queued'), ...open }),
+  /** `returned`: why the merge queue sent it back. */
+  z.strictObject({ is: z.literal('working'), ...open, returned: taskFailureSchema.optional() }),
+  z.strictObject({ is: z.literal('landing'), since: z.number(), alone: z.boolean() }),
+  z.strictObject({
+    is: z.literal('landed'),
+    /** Null where a person accepted that nothing needed changing. */
+    change: z.object({ from: z.string(), commit: z.string() }).nullable(),
+    ...closed,
+  }),
+  z.strictObject({ is: z.literal('failed'), failure: endingSchema }),
+  /** `dropped`: a later plan has taken its place. */
+  z.strictObject({ is: z.enum(['skipped', 'dropped']), ...closed }),
+])
+export type TaskState = z.infer<typeof taskStateSchema>

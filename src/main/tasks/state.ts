@@ -1,0 +1,61 @@
+import type { PlanTask } from '../../shared/plan/schema.ts'
+import type { Hold } from '../../shared/views/task.ts'
+import { quoteTitle } from '../../shared/wording.ts'
+import type { RunRow } from '../store/rows/run.ts'
+import type { TaskRow } from '../store/rows/task.ts'
+
+/** A task's row, with what follows from the rows of the others. */
+export interface Task extends TaskRow {
+  /** The dependency that will not land. The task comes back when that one is retried. */
+  blockedBy: PlanTask | null
+}
+
+export function withBlockers(run: RunRow, rows: readonly TaskRow[]): Task[] {
+  const lost = new Map<string, PlanTask>()
+  const blockers = new Map<string, PlanTask>()
+  // A task's dependencies are all in earlier waves, so one pass is enough.
+  for (const { id, task, state, wave, waitsFor } of rows.toSorted((a, b) => a.wave - b.wave)) {
+    const [blocker] = state.is === 'queued' ? waitsFor.flatMap((id) => lost.get(id) ?? []) : []
+    // A failure is final once the conductor graph has moved past its wave, and so past its retries.
+    const failedForGood =
+      state.is === 'failed' && run.settings.failurePolicy === 'continue' && wave < run.admitted
+    if (blocker) blockers.set(id, blocker)
+    if (blocker || failedForGood || state.is === 'skipped') lost.set(task.id, task)
+  }
+  return rows.map((row) => ({ ...row, blockedBy: blockers.get(row.id) ?? null }))
+}
+
+/** An attempt at it is under way. */
+export const isActive = ({ state }: TaskRow): boolean =>
+  state.is === 'working' || state.is === 'landing'
+
+export const waitsToStart = ({ state, blockedBy }: Task): boolean =>
+  state.is === 'queued' && !blockedBy
+
+export const isOpen = (task: Task): boolean => waitsToStart(task) || isActive(task)
+
+export const hasLanded = ({ state }: TaskRow): boolean => state.is === 'landed'
+
+export const hasFailed = ({ state }: TaskRow): boolean => state.is === 'failed'
+
+export const holdOf = ({ state }: TaskRow): Hold | null => ('hold' in state && state.hold) || null
+
+/** It would go on, but waits for a person. */
+export const isHeld = (task: Task): boolean => isOpen(task) && holdOf(task) !== null
+
+export const isTakenOver = (task: TaskRow): boolean => holdOf(task)?.kind === 'taken-over'
+
+export const isHandedBack = ({ state }: TaskRow): boolean =>
+  'handedBack' in state && state.handedBack
+
+/** The commit of the base branch that an update merges. */
+export const mergeOf = ({ origin }: TaskRow): string | null =>
+  origin.kind === 'update' ? origin.commit : null
+
+/** Why it is not going on, or why its last attempt did not land. */
+export function whyOf({ state, blockedBy }: Task): string | null {
+  if (blockedBy) return `It needs ${quoteTitle(blockedBy)}, which did not land.`
+  if (state.is === 'skipped') return 'You skipped it.'
+  if (state.is === 'failed') return state.failure.summary
+  return ('after' in state && state.after?.summary) || null
+}

@@ -1,0 +1,108 @@
+import { code } from '../../../shared/markdown.ts'
+import type { Hold } from '../../../shared/views/task.ts'
+import { listInProse } from '../../../shared/wording.ts'
+import { holdOf, isActive, isOpen, isTakenOver, type Task, whyOf } from '../state.ts'
+import type { Decision, Refusal, Stepped } from './events.ts'
+import { become, refuse, reopened, stillTheirs, TAKEN_OVER, WORKTREE_STAYS } from './moves.ts'
+
+/** What an agent is told when a person sends it back to work without a word. */
+const WITHOUT_A_NOTE: Partial<Record<Hold['kind'], string>> = {
+  question:
+    'Nobody can answer that. Take the choice that you would bet on, and say which in your last message.',
+  empty: 'You changed no file. Make the change that the task asks for.',
+  denied: 'Those commands stay refused. Do the task without them.',
+  weakened:
+    'Put back the tests and checks that you removed, skipped or loosened, and make them pass.',
+}
+const ACCEPTABLE: Partial<Record<Hold['kind'], Hold['kind']>> = {
+  empty: 'empty',
+  denied: 'empty',
+  weakened: 'weakened',
+}
+const STOPPED: Hold = { kind: 'stopped', text: 'You stopped it. Its work is kept.', items: [] }
+
+export function decided(task: Task, decision: Decision): Stepped | Refusal {
+  const hold = holdOf(task)
+  if (task.state.is === 'landed') {
+    return refuse(
+      'The task has landed. To change its work, re-plan, or comment on its diff in the console and request changes.',
+    )
+  }
+  if (task.state.is === 'dropped') return refuse('A later plan has taken its place.')
+  if (isTakenOver(task) && !['handBack', 'takeOver', 'skip'].includes(decision.type))
+    return refuse('You have taken the task over. Hand it back first.')
+
+  switch (decision.type) {
+    case 'note': {
+      const verb = hold?.kind === 'question' ? 'Answered' : 'Sent a note'
+      return become(task, backToWork(task, decision.text), `${verb}: “${decision.text}”`)
+    }
+    case 'retry': {
+      const { note, agent } = decision
+      if (task.blockedBy) return refuse(`${whyOf(task)} Retry that task, and this one follows.`)
+      if (isOpen(task) && !hold && !note && !agent)
+        return refuse('The task has not failed or stopped.')
+      return become(
+        task,
+        {
+          ...backToWork(task, note?.trim() || (hold ? WITHOUT_A_NOTE[hold.kind] : undefined)),
+          agent: agent ?? task.agent,
+        },
+        `Retried the task${agent ? ` on ${agent}` : ''}${note ? `: “${note}”` : '.'}`,
+      )
+    }
+    case 'allow': {
+      if (decision.commands.length === 0) return refuse('The task was denied no command.')
+      const listed = listInProse(decision.commands.map(code))
+      return become(
+        task,
+        { ...backToWork(task, `You may now run ${listed}.`), denials: [] },
+        `Allowed ${listed} for the rest of the run.`,
+      )
+    }
+    case 'takeOver':
+      if (!decision.hasWorktree || task.base === null)
+        return refuse('The task has no worktree to take over.')
+      // A failed task gets a new attempt, which waits for the person from its first step.
+      return become(
+        task,
+        isTakenOver(task) ? {} : { state: { ...reopened(task), hold: TAKEN_OVER } },
+        'Took the task over.',
+      )
+    case 'handBack':
+      if (!isTakenOver(task)) return refuse('The task has not been taken over.')
+      return become(
+        task,
+        { state: { ...reopened(task), handedBack: true }, notes: [] },
+        'Handed the task back.',
+      )
+    case 'stop':
+      if (!isActive(task) || hold) return refuse('The task is not running.')
+      return become(task, { state: { ...reopened(task), hold: STOPPED } }, 'Stopped the task.')
+    case 'skip':
+      return become(
+        task,
+        { state: { is: 'skipped', ...stillTheirs(task) }, blockedBy: null },
+        `Skipped the task.${isTakenOver(task) ? ` ${WORKTREE_STAYS}` : ''}`,
+      )
+    case 'accept': {
+      const kind = hold && ACCEPTABLE[hold.kind]
+      if (!hold || !kind) return refuse('The task has nothing to accept.')
+      const items = kind === 'empty' ? [] : hold.items
+      const consents = [...task.consents, { kind, items, tree: task.work?.tree ?? null }]
+      return become(
+        task,
+        { state: reopened(task), consents },
+        kind === 'empty'
+          ? 'Accepted that nothing needed changing.'
+          : `Accepted the change. ${items.join(' ')}`,
+      )
+    }
+  }
+}
+
+/** A note is for the agent, so it gets a turn before a person's own work goes to the gate. */
+function backToWork(task: Task, note: string | undefined): Partial<Task> {
+  if (!note) return { state: reopened(task) }
+  return { state: { ...reopened(task), handedBack: false }, notes: [...task.notes, note] }
+}

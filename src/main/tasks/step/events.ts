@@ -1,0 +1,47 @@
+import type { Hold } from '../../../shared/views/task.ts'
+import type { TaskFailure } from '../../store/rows/task-state.ts'
+import type { Progress } from '../../store/rows/task.ts'
+import type { Task } from '../state.ts'
+
+/** What a person may ask of a task. */
+export type Decision =
+  | { type: 'note'; text: string }
+  | { type: 'retry'; note?: string; agent?: string }
+  | { type: 'allow'; commands: string[] }
+  | { type: 'takeOver'; hasWorktree: boolean }
+  | { type: 'stop' | 'skip' | 'accept' | 'handBack' }
+
+/** What Downbeat itself reports. One that comes too late, as after a person's decision, is refused. */
+export type Occurrence =
+  | { type: 'started' }
+  | { type: 'progressed'; changes: Partial<Progress> }
+  | { type: 'notesHeard' }
+  | { type: 'held'; hold: Hold }
+  /** The agent of a taken-over task is gone, and this command resumes its session. */
+  | { type: 'sessionFreed'; command: string }
+  /** The gate starts over, with whatever the worktree holds now. */
+  | { type: 'gateBegan' }
+  | { type: 'queuedToLand'; at: number }
+  /** Its batch failed, so it lands by itself. */
+  | { type: 'setApart' }
+  | { type: 'returned'; failure: TaskFailure }
+  | { type: 'caughtUp'; changes: Partial<Progress> }
+  | { type: 'landed'; change: { from: string; commit: string } | null; workedMs: number | null }
+  | { type: 'failed'; summary: string }
+  /** The attempt broke down through no fault of the work. */
+  | { type: 'interrupted' }
+  | { type: 'requeued' }
+  | { type: 'reassigned'; agent: string }
+  | { type: 'dropped' }
+
+export type TaskEvent = Decision | Occurrence
+
+/** `said` is the line for the history, where the event deserves one. */
+export interface Stepped {
+  task: Task
+  said: string | null
+}
+
+export interface Refusal {
+  refused: string
+}

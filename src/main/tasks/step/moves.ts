@@ -1,0 +1,46 @@
+import type { Hold } from '../../../shared/views/task.ts'
+import type { TaskState } from '../../store/rows/task-state.ts'
+import { holdOf, type Task } from '../state.ts'
+import type { Refusal, Stepped } from './events.ts'
+
+type OpenState = Extract<TaskState, { is: 'queued' | 'working' }>
+
+export const refuse = (refused: string): Refusal => ({ refused })
+
+export const become = (
+  task: Task,
+  changes: Partial<Task>,
+  said: string | null = null,
+): Stepped => ({
+  task: { ...task, ...changes },
+  said,
+})
+
+export const TAKEN_OVER: Hold = {
+  kind: 'taken-over',
+  text: 'It is yours. When you hand it back, your work goes through the gate.',
+  items: [],
+}
+
+export const WORKTREE_STAYS =
+  'The worktree that you took over stays as it is until you delete the run.'
+
+export function stillTheirs(task: Task): { hold?: Hold & { kind: 'taken-over' } } {
+  const hold = holdOf(task)
+  return hold?.kind === 'taken-over' ? { hold: { ...hold, kind: hold.kind } } : {}
+}
+
+/** With no hold. A task that a person touches leaves the merge queue, and comes back through its gate. */
+export function reopened({ state }: Task): OpenState {
+  switch (state.is) {
+    case 'queued':
+    case 'working':
+      return { ...state, hold: undefined }
+    case 'landing':
+      return { is: 'working', handedBack: false }
+    case 'failed':
+      return { is: 'queued', handedBack: false, after: state.failure }
+    default:
+      return { is: 'queued', handedBack: false }
+  }
+}

@@ -1,0 +1,89 @@
+import type { TaskState } from '../../store/rows/task-state.ts'
+import { holdOf, isActive, isTakenOver, type Task } from '../state.ts'
+import type { Occurrence, Refusal, Stepped } from './events.ts'
+import { become, refuse, reopened, stillTheirs, TAKEN_OVER, WORKTREE_STAYS } from './moves.ts'
+
+export function occurred(task: Task, event: Occurrence): Stepped | Refusal {
+  const { state } = task
+  const tooLate = refuse(`The task is ${state.is}, so it cannot have been ${event.type}.`)
+  switch (event.type) {
+    case 'progressed':
+      return become(task, event.changes)
+    case 'notesHeard':
+      return become(task, { notes: [] })
+    case 'started':
+      if (state.is !== 'queued' || task.blockedBy) return tooLate
+      return become(task, {
+        state: { ...state, is: 'working' },
+        attempt: task.attempt + 1,
+        lastFailed: null,
+      })
+    case 'held':
+      // A person who has spoken meanwhile is heard first.
+      if (state.is !== 'working' || state.hold || task.notes.length > 0) return tooLate
+      return become(
+        task,
+        { state: { ...state, hold: event.hold } },
+        `Held for you. ${event.hold.text}`,
+      )
+    case 'sessionFreed':
+      if ((state.is !== 'working' && state.is !== 'queued') || !isTakenOver(task)) return tooLate
+      return become(task, { state: { ...state, hold: { ...TAKEN_OVER, items: [event.command] } } })
+    case 'gateBegan':
+      if (state.is !== 'working') return tooLate
+      return become(task, { state: { ...state, handedBack: false, returned: undefined } })
+    case 'queuedToLand':
+      if (state.is !== 'working' || state.hold || state.handedBack || state.returned) return tooLate
+      if (task.notes.length > 0) return tooLate
+      return become(task, { state: { is: 'landing', since: event.at, alone: false } })
+    case 'setApart':
+      return state.is === 'landing' ? become(task, { state: { ...state, alone: true } }) : tooLate
+    case 'returned':
+      if (state.is !== 'landing') return tooLate
+      return become(task, {
+        state: { is: 'working', handedBack: false, returned: event.failure },
+        conflicts: task.conflicts + Number(event.failure.kind !== 'check'),
+      })
+    case 'caughtUp':
+      return become(task, {
+        ...event.changes,
+        state: state.is === 'working' ? { ...state, returned: undefined } : state,
+      })
+    case 'landed': {
+      // Git is the truth: a commit on the branch has landed, whatever was decided meanwhile.
+      if (state.is === 'landed' || (!event.change && (!isActive(task) || holdOf(task))))
+        return tooLate
+      const { change, workedMs } = event
+      return become(task, {
+        state: { is: 'landed', change, ...stillTheirs(task) },
+        workedMs,
+        blockedBy: null,
+      })
+    }
+    case 'failed': {
+      if (!isActive(task)) return tooLate
+      const failure = { summary: event.summary }
+      const next: TaskState = isTakenOver(task)
+        ? { is: 'queued', handedBack: false, after: failure, ...stillTheirs(task) }
+        : { is: 'failed', failure }
+      return become(task, { state: next }, `Failed. ${event.summary}`)
+    }
+    case 'interrupted': {
+      if (!isActive(task)) return tooLate
+      const { handedBack, after } = reopened(task)
+      const hold = holdOf(task) ?? undefined
+      return become(task, { state: { is: 'queued', hold, handedBack, after } })
+    }
+    case 'requeued':
+      return state.is === 'failed' ? become(task, { state: reopened(task) }) : tooLate
+    case 'reassigned':
+      return state.is === 'landed' ? tooLate : become(task, { agent: event.agent })
+    case 'dropped':
+      if (state.is === 'landed' || state.is === 'dropped') return tooLate
+      return become(
+        task,
+        { state: { is: 'dropped', ...stillTheirs(task) }, blockedBy: null },
+        isTakenOver(task) ? `A later plan has taken its place. ${WORKTREE_STAYS}` : null,
+      )
+  }
+}

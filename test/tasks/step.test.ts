@@ -1,0 +1,174 @@
+import * as fc from 'fast-check'
+import { describe, expect, it } from 'vitest'
+import { taskRowSchema } from '../../src/main/store/rows/task.ts'
+import { holdOf, isActive, isTakenOver, type Task } from '../../src/main/tasks/state.ts'
+import type { Decision, TaskEvent } from '../../src/main/tasks/step/events.ts'
+import { actionsOn, step } from '../../src/main/tasks/step/step.ts'
+import { TASK_ACTIONS } from '../../src/shared/views/task.ts'
+
+const fresh: Task = {
+  ...taskRowSchema.parse({
+    id: 'run/1',
+    runId: 'run',
+    task: { id: 'a', title: 'Task a' },
+    origin: { kind: 'plan' },
+    wave: 0,
+    waitsFor: [],
+    agent: null,
+    state: { is: 'queued', handedBack: false },
+    attempt: 0,
+    notes: [],
+    consents: [],
+    base: null,
+    work: null,
+    litter: [],
+    conflicted: [],
+    staleLockfiles: [],
+    lastFailed: null,
+    summary: '',
+    denials: [],
+    files: [],
+    conflicts: 0,
+    workedMs: null,
+  }),
+  blockedBy: null,
+}
+
+const held = (kind: 'question' | 'empty' | 'denied' | 'weakened'): TaskEvent => ({
+  type: 'held',
+  hold: { kind, text: 'Held.', items: ['an item'] },
+})
+const saved: TaskEvent = {
+  type: 'progressed',
+  changes: { base: 'base', work: { commit: 'commit', tree: 'tree' } },
+}
+const refused: TaskEvent = { type: 'progressed', changes: { denials: ['make'] } }
+const landed: TaskEvent = { type: 'landed', change: { from: 'a', commit: 'b' }, workedMs: 1 }
+const takeOver: Decision = { type: 'takeOver', hasWorktree: true }
+
+const EVENTS: TaskEvent[] = [
+  { type: 'note', text: 'A note.' },
+  { type: 'retry' },
+  { type: 'retry', note: 'Again.', agent: 'codex' },
+  { type: 'allow', commands: ['make'] },
+  takeOver,
+  ...(['stop', 'skip', 'accept', 'handBack', 'started', 'notesHeard'] as const).map((type) => ({
+    type,
+  })),
+  ...(['gateBegan', 'setApart', 'interrupted', 'requeued'] as const).map((type) => ({ type })),
+  ...(['question', 'empty', 'denied', 'weakened'] as const).map(held),
+  saved,
+  refused,
+  { type: 'sessionFreed', command: 'claude --resume' },
+  { type: 'queuedToLand', at: 1 },
+  { type: 'returned', failure: { kind: 'conflict', summary: 'It conflicts.' } },
+  { type: 'caughtUp', changes: { base: 'later' } },
+  { type: 'failed', summary: 'It failed.' },
+  { type: 'reassigned', agent: 'claude' },
+]
+/** They end the story, so they come seldom. */
+const ENDINGS: TaskEvent[] = [
+  landed,
+  { type: 'landed', change: null, workedMs: null },
+  { type: 'dropped' },
+]
+
+function after(task: Task, ...events: TaskEvent[]): Task {
+  return events.reduce((now, event) => {
+    const result = step(now, event)
+    return 'task' in result ? result.task : now
+  }, task)
+}
+
+function always(holds: (before: Task, event: TaskEvent, next: Task) => void) {
+  const event = fc.oneof(
+    { weight: 30, arbitrary: fc.constantFrom(...EVENTS) },
+    { weight: 1, arbitrary: fc.constantFrom(...ENDINGS) },
+  )
+  const seen = new Set<string>()
+  fc.assert(
+    fc.property(fc.array(event, { maxLength: 40, size: 'max' }), (events) => {
+      let task = fresh
+      for (const event of events) {
+        const next = after(Object.freeze(task), event)
+        holds(task, event, next)
+        seen.add((task = next).state.is)
+      }
+    }),
+    { seed: 11, numRuns: 600 },
+  )
+  expect(seen.size).toBe(7)
+}
+
+describe('whatever happens, in any order', () => {
+  it('reaches no impossible state', () =>
+    always((before, _event, next) => {
+      taskRowSchema.parse(next)
+      if (isActive(next)) expect(next.attempt).toBeGreaterThan(0)
+      if (next.state.is === 'landing') expect(next.notes).toEqual([])
+      if (before.state.is === 'landed') expect(next.state).toEqual(before.state)
+    }))
+
+  it('loses no work, no consent and no word of a person', () =>
+    always((before, { type }, next) => {
+      if (before.work) expect(next.work).toEqual(before.work)
+      expect(next.consents.slice(0, before.consents.length)).toEqual(before.consents)
+      if (type !== 'notesHeard' && type !== 'handBack')
+        expect(next.notes.slice(0, before.notes.length)).toEqual(before.notes)
+      if (isTakenOver(before) && type !== 'handBack') expect(isTakenOver(next)).toBe(true)
+    }))
+
+  it('has a way out of every wait, among the actions that it offers', () =>
+    always((_before, _event, task) => {
+      const { is } = task.state
+      if (is === 'landed' || is === 'dropped') return expect(actionsOn(task, true)).toEqual([])
+      const waits = holdOf(task) !== null || is === 'failed' || is === 'skipped'
+      const way = actionsOn(task, true).find((type) => type === 'retry' || type === 'handBack')
+      expect(way !== undefined).toBe(waits)
+      const freed = way ? after(task, { type: way }) : task
+      const onward = after(
+        freed,
+        { type: 'started' },
+        { type: 'notesHeard' },
+        { type: 'gateBegan' },
+        { type: 'queuedToLand', at: 1 },
+      )
+      expect(onward.state.is).toBe('landing')
+    }))
+
+  it("gives every person's decision a line of history, or a reason", () =>
+    always((before, event) => {
+      if (!TASK_ACTIONS.includes(event.type)) return
+      const result = step(before, event)
+      expect('task' in result ? result.said : result.refused).toMatch(/\w/)
+    }))
+})
+
+describe('the actions on a task', () => {
+  const working = after(fresh, { type: 'started' }, saved)
+
+  it('allow the command that its agent was refused and asks about', () => {
+    expect(actionsOn(after(working, refused, held('question')), true)[0]).toBe('allow')
+    expect(actionsOn(after(working, held('question')), true)).not.toContain('allow')
+  })
+
+  it('accept that a denied task needs no change', () => {
+    const denied = after(working, refused, held('denied'))
+    expect(actionsOn(denied, true)).toContain('accept')
+    expect(after(denied, { type: 'accept' }).consents).toMatchObject([{ kind: 'empty' }])
+  })
+
+  it('never put an agent into a worktree that was taken over', () => {
+    const yours = after(working, takeOver)
+    expect(actionsOn(yours, true)).toEqual(['handBack', 'skip'])
+    expect(actionsOn(after(yours, { type: 'skip' }), true)).toEqual(['handBack'])
+  })
+
+  it('do not retry a task that only waits for one that did not land', () => {
+    expect(
+      step({ ...fresh, blockedBy: { ...fresh.task, title: 'Task b' } }, { type: 'retry' }),
+    ).toEqual({
+      refused: 'It needs “Task b”, which did not land. Retry that task, and this one follows.',
+    })
+  })
+})
