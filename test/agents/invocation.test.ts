@@ -2,9 +2,9 @@ import { readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, describe, expect, it } from 'vitest'
 import { z } from 'zod'
-import { readPrompt } from '../../src/main/agents/call-files.ts'
-import { describeRoles } from '../../src/main/agents/instructions.ts'
-import { resumeCommand } from '../../src/main/agents/session.ts'
+import { readPrompt } from '../../src/main/agents/call/call-files.ts'
+import { describeRoles } from '../../src/main/prompts/instructions.ts'
+import { resumeCommand } from '../../src/main/agents/call/session.ts'
 import { InputError } from '../../src/shared/input-error.ts'
 import {
   removeTemporaryFolders,

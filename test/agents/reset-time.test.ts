@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { parseResetTime } from '../../src/main/agents/reset-time.ts'
+import { parseResetTime } from '../../src/main/agents/call/reset-time.ts'
 
 const NOW = '2026-08-03T10:00Z'
 

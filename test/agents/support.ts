@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { callAgent } from '../../src/main/agents/call-agent.ts'
-import type { AgentCall } from '../../src/main/agents/call.ts'
-import { makeFakeSpawn, type FakeRun } from '../../src/main/agents/fake-spawn.ts'
+import { callAgent } from '../../src/main/agents/call/call-agent.ts'
+import type { AgentCall } from '../../src/main/agents/call/call.ts'
+import { makeFakeSpawn, type FakeRun } from '../../src/main/library/helpers/fake-spawn.ts'
 import { temporaryFolder } from '../support/repository.ts'
 
 export const SESSION = '01a2ae10-fa3d-7603-ac7e-b068a96d580e'

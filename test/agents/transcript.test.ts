@@ -5,7 +5,7 @@ import {
   readTranscript,
   searchTranscript,
   transcriptPath,
-} from '../../src/main/agents/transcript.ts'
+} from '../../src/main/agents/transcript/transcript.ts'
 import { transcriptWindowSchema, type TranscriptEvent } from '../../src/shared/transcript.ts'
 import { removeTemporaryFolders, temporaryFolder } from '../support/repository.ts'
 import { fakeCall, recording } from './support.ts'

@@ -2,9 +2,9 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { monitorEventLoopDelay } from 'node:perf_hooks'
-import { callAgent } from '../../src/main/agents/call-agent.ts'
-import { makeFakeSpawn } from '../../src/main/agents/fake-spawn.ts'
-import { readTranscript, searchTranscript } from '../../src/main/agents/transcript.ts'
+import { callAgent } from '../../src/main/agents/call/call-agent.ts'
+import { makeFakeSpawn } from '../../src/main/library/helpers/fake-spawn.ts'
+import { readTranscript, searchTranscript } from '../../src/main/agents/transcript/transcript.ts'
 import { runShellCommand } from '../../src/main/process/shell-command.ts'
 
 const EVENTS = 100_000

@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
-import type { Rule } from '../../src/main/agents/scripted/scenario.ts'
+import type { Rule } from '../../src/main/scripted/scenario.ts'
 import { buildGraph } from '../../src/shared/plan/graph.ts'
 import { type Plan, planSchema, SIZE_WEIGHTS } from '../../src/shared/plan/schema.ts'
 import { simulate } from '../../src/shared/plan/simulate.ts'
@@ -10,10 +10,10 @@ import { createRepository, isolatedGit, temporaryFolder } from '../support/repos
 
 const built = (path: string) => import(new URL(`../../dist/main/${path}.js`, import.meta.url).href)
 const { openApp }: typeof import('../../src/main/app/open-app.ts') = await built('app/open-app')
-const { scriptedEnvironment }: typeof import('../../src/main/agents/scripted/environment.ts') =
-  await built('agents/scripted/environment')
-const { readCalls }: typeof import('../../src/main/agents/scripted/calls.ts') =
-  await built('agents/scripted/calls')
+const { scriptedEnvironment }: typeof import('../../src/main/scripted/environment.ts') =
+  await built('scripted/environment')
+const { readCalls }: typeof import('../../src/main/scripted/calls.ts') =
+  await built('scripted/calls')
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

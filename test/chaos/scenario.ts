@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import type { Rule, Scenario, Step, Turn } from '../../src/main/agents/scripted/scenario.ts'
+import type { Rule, Scenario, Step, Turn } from '../../src/main/scripted/scenario.ts'
 import type { RunView } from '../../src/shared/views/run.ts'
 
 export const FILES = { 'shared.txt': 'nobody\n', '.gitignore': 'installed\n' }

@@ -4,7 +4,7 @@ import { once } from 'node:events'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { readCalls, type ScriptedCall } from '../../src/main/agents/scripted/calls.ts'
+import { readCalls, type ScriptedCall } from '../../src/main/scripted/calls.ts'
 import type { RunView } from '../../src/shared/views/run.ts'
 import { kill, processesWith } from '../e2e/support/processes.ts'
 import {
@@ -34,9 +34,10 @@ export interface Trial {
 const HANG_MS = 180_000
 const EXIT_MS = 30_000
 
-const { scriptedEnvironment } = await importBuilt<
-  typeof import('../../src/main/agents/scripted/environment.ts')
->('agents/scripted/environment.js')
+const { scriptedEnvironment } =
+  await importBuilt<typeof import('../../src/main/scripted/environment.ts')>(
+    'scripted/environment.js',
+  )
 
 /**
  * One whole run, killed for as long as `nextKill` gives a moment. That is told how many starts in

@@ -1,9 +1,9 @@
 import { join, resolve } from 'node:path'
 import { execa, type Options } from 'execa'
 import { onTestFinished } from 'vitest'
-import { readCalls } from '../../src/main/agents/scripted/calls.ts'
-import { scriptedEnvironment } from '../../src/main/agents/scripted/environment.ts'
-import type { Rule, Scenario, Turn } from '../../src/main/agents/scripted/scenario.ts'
+import { readCalls } from '../../src/main/scripted/calls.ts'
+import { scriptedEnvironment } from '../../src/main/scripted/environment.ts'
+import type { Rule, Scenario, Turn } from '../../src/main/scripted/scenario.ts'
 import { planSchema } from '../../src/shared/plan/schema.ts'
 import {
   createRepository,

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
-import { readCalls } from '../../src/main/agents/scripted/calls.ts'
-import { scriptedEnvironment } from '../../src/main/agents/scripted/environment.ts'
+import { readCalls } from '../../src/main/scripted/calls.ts'
+import { scriptedEnvironment } from '../../src/main/scripted/environment.ts'
 import { openApp } from '../../src/main/app/open-app.ts'
 import type { AppCall, CallInput } from '../../src/shared/contract.ts'
 import { forTask, write } from '../support/app.ts'

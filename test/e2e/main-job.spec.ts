@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { execa } from 'execa'
-import { loadDemo } from '../../src/main/agents/scripted/demo.ts'
+import { loadDemo } from '../../src/main/scripted/demo.ts'
 import { checkoutState, createRepository } from '../support/repository.ts'
 import { openNewRun, perform, runsIn, stateGraph, tabTo } from './support/console.ts'
 import { expect, test } from './support/test.ts'

@@ -1,4 +1,4 @@
-import { liftLimit } from '../../src/main/agents/scripted/account.ts'
+import { liftLimit } from '../../src/main/scripted/account.ts'
 import { LANDED, limitedRun } from '../real-clis/limited-run.ts'
 import { startRealClis } from '../support/real-clis.ts'
 import { createRepository } from '../support/repository.ts'

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Page } from '@playwright/test'
-import type { Rule, Turn } from '../../src/main/agents/scripted/scenario.ts'
+import type { Rule, Turn } from '../../src/main/scripted/scenario.ts'
 import type { Plan } from '../../src/shared/plan/schema.ts'
 import { planOf, task, times } from '../shared/plan/plans.ts'
 import { createRepository } from '../support/repository.ts'

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import type { Turn } from '../../src/main/agents/scripted/scenario.ts'
+import type { Turn } from '../../src/main/scripted/scenario.ts'
 import type { ModelRequest } from '../support/model-server/server.ts'
 import { SUBSCRIPTION_TOKEN } from '../support/real-clis.ts'
 import { PROVIDERS, realPlayer } from './players.ts'

@@ -1,4 +1,4 @@
-import type { Scenario } from '../../src/main/agents/scripted/scenario.ts'
+import type { Scenario } from '../../src/main/scripted/scenario.ts'
 import { planSchema } from '../../src/shared/plan/schema.ts'
 
 const tasks = [

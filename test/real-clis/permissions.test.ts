@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import type { Step } from '../../src/main/agents/scripted/scenario.ts'
+import type { Step } from '../../src/main/scripted/scenario.ts'
 import { checkoutState } from '../support/repository.ts'
 import { PROVIDERS, realPlayer } from './players.ts'
 

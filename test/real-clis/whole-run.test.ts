@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished } from 'vitest'
-import { liftLimit } from '../../src/main/agents/scripted/account.ts'
+import { liftLimit } from '../../src/main/scripted/account.ts'
 import { setUpApp } from '../support/app.ts'
 import { startRealClis } from '../support/real-clis.ts'
 import { createRepository } from '../support/repository.ts'

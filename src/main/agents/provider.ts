@@ -9,8 +9,8 @@ import type {
   QuotaWindow,
   RoleContext,
   Verdict,
-} from './call.ts'
-import type { Cli } from './cli.ts'
+} from './call/call.ts'
+import type { Cli } from './call/cli.ts'
 
 /** All that Downbeat knows about one agent CLI. */
 export interface Provider {

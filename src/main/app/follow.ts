@@ -1,6 +1,6 @@
 import type { RunView } from '../../shared/views/run.ts'
 import type { App } from './app.ts'
-import type { Context } from './context.ts'
+import type { Context } from './backend.ts'
 import type { Publisher } from './publisher.ts'
 import { runView } from './views/run.ts'
 import { requireSummary } from './views/summary.ts'

@@ -3,7 +3,7 @@ import { basename } from 'node:path'
 import type { Constraint } from '../../shared/plan/constraints.ts'
 import type { Plan } from '../../shared/plan/schema.ts'
 import type { RunRow } from '../store/rows/run.ts'
-import { type Context, decide } from './context.ts'
+import { type Context, decide } from './backend.ts'
 
 type Particulars = Pick<
   RunRow,

@@ -1,7 +1,7 @@
 import type { Overview, Update } from '../../shared/contract.ts'
 import type { RunSummary } from '../../shared/views/run.ts'
-import { readSettings } from '../fleet/fleet.ts'
-import type { Context } from './context.ts'
+import { readSettings } from '../store/tools.ts'
+import type { Context } from './backend.ts'
 import { providerViews } from './views/providers.ts'
 import { withDiskFault } from './views/run.ts'
 

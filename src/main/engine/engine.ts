@@ -10,7 +10,7 @@ import {
   signalCommand,
 } from './commands.ts'
 import { enter } from './decide.ts'
-import { type AdvanceResult, Driver } from './driver.ts'
+import { type AdvanceResult, Driver } from './advancer.ts'
 import { Journal, type TransitionListener } from './journal.ts'
 import { storedKeys } from './json.ts'
 import { type Acquisition, Leases, type Processes } from './leases.ts'

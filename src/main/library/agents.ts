@@ -1,6 +1,6 @@
 export { InputError } from '../../shared/input-error.ts'
 export type { TranscriptEvent } from '../../shared/transcript.ts'
-export { callAgent } from '../agents/call-agent.ts'
+export { callAgent } from '../agents/call/call-agent.ts'
 export type {
   AgentCall,
   Billing,
@@ -13,16 +13,16 @@ export type {
   QuotaWindow,
   Tokens,
   Verdict,
-} from '../agents/call.ts'
+} from '../agents/call/call.ts'
 export { claude as claudeProvider } from '../agents/claude/provider.ts'
-export type { WaitClock } from '../agents/clock.ts'
+export type { WaitClock } from './helpers/clock.ts'
 export { codex as codexProvider } from '../agents/codex/provider.ts'
 export {
   invokeWithArtifacts,
   type ArtifactRequest,
   type ArtifactResult,
-} from '../agents/invoke-with-artifacts.ts'
-export { loadLessons, type LessonOptions, type Lessons } from '../agents/lessons.ts'
+} from './helpers/invoke-with-artifacts.ts'
+export { loadLessons, type LessonOptions, type Lessons } from '../prompts/lessons.ts'
 export {
   Claude,
   Codex,
@@ -32,20 +32,20 @@ export {
   type LlmPermissions,
   type LlmRequest,
   type LlmResult,
-} from '../agents/llm.ts'
-export { parseStructured, type Structured } from '../agents/parse-structured.ts'
+} from './helpers/llm.ts'
+export { parseStructured, type Structured } from './helpers/parse-structured.ts'
 export { nothingSeen, type Provider } from '../agents/provider.ts'
 export { createProviderRegistry, providers, type ProviderRegistry } from '../agents/registry.ts'
-export { renderTemplate } from '../agents/render-template.ts'
-export { runCommand, type CommandOptions, type CommandResult } from '../agents/run-command.ts'
-export { checkProvider } from '../agents/status.ts'
-export { readTranscript } from '../agents/transcript.ts'
+export { renderTemplate } from '../prompts/render-template.ts'
+export { runCommand, type CommandOptions, type CommandResult } from './helpers/run-command.ts'
+export { checkProvider } from '../agents/call/status.ts'
+export { readTranscript } from '../agents/transcript/transcript.ts'
 export {
   waitForLimitReset,
   type Limit,
   type LimitWaitOptions,
-} from '../agents/wait-for-limit-reset.ts'
-export { withRetries, type RetryOptions } from '../agents/with-retries.ts'
+} from './helpers/wait-for-limit-reset.ts'
+export { withRetries, type RetryOptions } from './helpers/with-retries.ts'
 export { changedFiles } from '../git/changed-files.ts'
 export { filePatch } from '../git/file-patch.ts'
 export { inspectRepository } from '../git/inspect.ts'

@@ -11,7 +11,7 @@ export type {
   MustNotProvide,
   RepairOutsideGate,
 } from '../engine/contract.ts'
-export type { AdvanceResult } from '../engine/driver.ts'
+export type { AdvanceResult } from '../engine/advancer.ts'
 export type { Engine, StartOptions } from '../engine/engine.ts'
 export { DurableWriteError, RunInterrupted, StructureChangedError } from '../engine/errors.ts'
 export type { Acquisition } from '../engine/leases.ts'

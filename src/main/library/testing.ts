@@ -1,2 +1,2 @@
-export { makeFakeSpawn, type FakeCall, type FakeRun, type FakeSpawn } from '../agents/fake-spawn.ts'
+export { makeFakeSpawn, type FakeCall, type FakeRun, type FakeSpawn } from './helpers/fake-spawn.ts'
 export { directStepRunner } from '../engine/step-runner.ts'

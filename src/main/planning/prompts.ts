@@ -4,7 +4,7 @@ import { coverage } from '../../shared/plan/coverage.ts'
 import type { Plan } from '../../shared/plan/schema.ts'
 import { scorePlan } from '../../shared/plan/score.ts'
 import { validatePlan, type PlanRules } from '../../shared/plan/validate.ts'
-import { renderPrompt } from '../agents/prompt-template.ts'
+import { renderPrompt } from '../prompts/prompt-template.ts'
 import { listErrors } from './check-plan.ts'
 
 export interface PlanRequest {

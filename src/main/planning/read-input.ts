@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs'
 import { InputError } from '../../shared/input-error.ts'
-import { decodeText } from '../agents/read-text.ts'
+import { decodeText } from '../prompts/read-text.ts'
 
 export const MEGABYTE = 1024 * 1024
 

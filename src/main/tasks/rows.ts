@@ -1,5 +1,5 @@
 import { InputError } from '../../shared/input-error.ts'
-import { recordEvent } from '../fleet/events.ts'
+import { recordEvent } from '../store/history.ts'
 import type { Progress, TaskRow } from '../store/rows/task.ts'
 import type { Store } from '../store/store.ts'
 import { type Task, withBlockers } from './state.ts'

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
-import type { Rule, Turn } from '../../../src/main/agents/scripted/scenario.ts'
+import type { Rule, Turn } from '../../../src/main/scripted/scenario.ts'
 import type { CallInput } from '../../../src/shared/contract.ts'
 import { planSchema, type Plan, type PlanTask } from '../../../src/shared/plan/schema.ts'
 import type { Sandbox } from './sandbox.ts'

@@ -1,5 +1,5 @@
-import { CLAUDE_WINDOWS } from '../../../src/main/agents/scripted/claude-errors.ts'
-import { claudeToolCall, type ToolCall } from '../../../src/main/agents/scripted/claude-tools.ts'
+import { CLAUDE_WINDOWS } from '../../../src/main/scripted/claude-errors.ts'
+import { claudeToolCall, type ToolCall } from '../../../src/main/scripted/claude-tools.ts'
 import { lastMatch, newId, type Dialect } from './dialect.ts'
 
 type Content = string | { type: string; text?: string }[]

@@ -1,9 +1,9 @@
 import type { IncomingHttpHeaders } from 'node:http'
-import type { Limit, Windows } from '../../../src/main/agents/scripted/account.ts'
-import type { Action } from '../../../src/main/agents/scripted/beats.ts'
-import type { Billing, Provider } from '../../../src/main/agents/scripted/scenario.ts'
-import type { Tokens } from '../../../src/main/agents/scripted/sessions.ts'
-import type { Failure } from '../../../src/main/agents/scripted/take.ts'
+import type { Limit, Windows } from '../../../src/main/scripted/account.ts'
+import type { Action } from '../../../src/main/scripted/beats.ts'
+import type { Billing, Provider } from '../../../src/main/scripted/scenario.ts'
+import type { Tokens } from '../../../src/main/scripted/sessions.ts'
+import type { Failure } from '../../../src/main/scripted/take.ts'
 
 /** What a request to the model tells about the call that it belongs to. */
 export interface Conversation {

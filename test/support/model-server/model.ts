@@ -1,13 +1,13 @@
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http'
-import { readWindows } from '../../../src/main/agents/scripted/account.ts'
-import { beats } from '../../../src/main/agents/scripted/beats.ts'
-import { openStage, type Stage } from '../../../src/main/agents/scripted/stage.ts'
+import { readWindows } from '../../../src/main/scripted/account.ts'
+import { beats } from '../../../src/main/scripted/beats.ts'
+import { openStage, type Stage } from '../../../src/main/scripted/stage.ts'
 import {
   beginTake,
   type Failure,
   type Outcome,
   type Take,
-} from '../../../src/main/agents/scripted/take.ts'
+} from '../../../src/main/scripted/take.ts'
 import type { Conversation, Dialect, Reply, Send } from './dialect.ts'
 
 /** A take in progress. It spans one request for each tool call, and the CLI's retries of an error. */

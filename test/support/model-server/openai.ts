@@ -1,7 +1,7 @@
-import type { Windows } from '../../../src/main/agents/scripted/account.ts'
-import type { Action } from '../../../src/main/agents/scripted/beats.ts'
-import { CODEX_WINDOWS, percentOf } from '../../../src/main/agents/scripted/codex-rollout.ts'
-import { changeOf, pathOf, type FileAction } from '../../../src/main/agents/scripted/effects.ts'
+import type { Windows } from '../../../src/main/scripted/account.ts'
+import type { Action } from '../../../src/main/scripted/beats.ts'
+import { CODEX_WINDOWS, percentOf } from '../../../src/main/scripted/codex-rollout.ts'
+import { changeOf, pathOf, type FileAction } from '../../../src/main/scripted/effects.ts'
 import { shellWord } from '../../../src/main/process/shell-word.ts'
 import { lastMatch, newId, type Dialect } from './dialect.ts'
 

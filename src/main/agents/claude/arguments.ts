@@ -1,5 +1,5 @@
 import { resolve } from 'node:path'
-import type { AgentCall } from '../call.ts'
+import type { AgentCall } from '../call/call.ts'
 
 /** Each of these silently wins over a subscription login. */
 export const KEY_VARIABLES = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN']

@@ -1,5 +1,5 @@
-import type { Verdict } from '../call.ts'
-import { parseResetTime } from '../reset-time.ts'
+import type { Verdict } from '../call/call.ts'
+import { parseResetTime } from '../call/reset-time.ts'
 import type { RateLimit, Result } from './protocol.ts'
 
 export const SIGN_IN = 'claude auth login'

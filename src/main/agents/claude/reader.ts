@@ -1,5 +1,5 @@
 import { variable } from '../../process/environment.ts'
-import type { Denial, QuotaWindow, Tokens } from '../call.ts'
+import type { Denial, QuotaWindow, Tokens } from '../call/call.ts'
 import { nothingSeen, type OutputReader } from '../provider.ts'
 import { claudeFailure, windowName } from './failure.ts'
 import {

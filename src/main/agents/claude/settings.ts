@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { homeOf, variable, type Environment } from '../../process/environment.ts'
 import { parseJson } from '../../process/parse-json.ts'
 import type { Role } from '../provider.ts'
-import { readText } from '../read-text.ts'
+import { readText } from '../../prompts/read-text.ts'
 
 const table = z.record(z.string(), z.unknown()).catch({})
 const settingsSchema = z.object({

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
-import { callFile } from '../call-files.ts'
-import type { AgentCall, Level } from '../call.ts'
+import { callFile } from '../call/call-files.ts'
+import type { AgentCall, Level } from '../call/call.ts'
 import { mcpServersOf } from './config.ts'
 
 const SANDBOXES: Record<Level, string> = {

@@ -3,9 +3,9 @@ import { parse } from 'smol-toml'
 import { z } from 'zod'
 import { homeOf, variable, type Environment } from '../../process/environment.ts'
 import { parseJson } from '../../process/parse-json.ts'
-import type { RoleContext } from '../call.ts'
+import type { RoleContext } from '../call/call.ts'
 import type { Role } from '../provider.ts'
-import { readText } from '../read-text.ts'
+import { readText } from '../../prompts/read-text.ts'
 
 const table = z.record(z.string(), z.unknown())
 const tables = z.record(z.string(), table).catch({})

@@ -1,5 +1,5 @@
 import type { ToolKind } from '../../../shared/transcript.ts'
-import { shortPath } from '../display.ts'
+import { shortPath } from '../transcript/display.ts'
 import type { EventBody } from '../provider.ts'
 import { bareCommand, parseCodexLine, type Item } from './protocol.ts'
 

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { parseJson } from '../../process/parse-json.ts'
-import type { QuotaWindow, Verdict } from '../call.ts'
-import { parseResetTime } from '../reset-time.ts'
+import type { QuotaWindow, Verdict } from '../call/call.ts'
+import { parseResetTime } from '../call/reset-time.ts'
 
 export const SIGN_IN = 'codex login'
 

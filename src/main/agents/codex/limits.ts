@@ -1,4 +1,4 @@
-import type { QuotaWindow } from '../call.ts'
+import type { QuotaWindow } from '../call/call.ts'
 
 export interface Limits {
   windows: QuotaWindow[]

@@ -1,6 +1,6 @@
 import { variable } from '../../process/environment.ts'
-import type { Billing, Payer } from '../call.ts'
-import { ask, type Cli } from '../cli.ts'
+import type { Billing, Payer } from '../call/call.ts'
+import { ask, type Cli } from '../call/cli.ts'
 import type { Login } from '../provider.ts'
 import { customBackend } from './config.ts'
 

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { parseJson } from '../../process/parse-json.ts'
-import type { Cli } from '../cli.ts'
+import type { Cli } from '../call/cli.ts'
 import { quotaWindow, type Limits } from './limits.ts'
 import { readRollout } from './rollout.ts'
 

@@ -1,6 +1,6 @@
 import { variable } from '../../process/environment.ts'
 import { parseJson } from '../../process/parse-json.ts'
-import type { Tokens, Verdict } from '../call.ts'
+import type { Tokens, Verdict } from '../call/call.ts'
 import { nothingSeen, type Aftermath, type OutputReader, type Seen } from '../provider.ts'
 import { codexFailure, limited } from './failure.ts'
 import { bareCommand, parseCodexLine } from './protocol.ts'

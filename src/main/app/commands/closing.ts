@@ -3,7 +3,7 @@ import type { Handlers } from '../../../shared/contract.ts'
 import { InputError } from '../../../shared/input-error.ts'
 import { hasEnded } from '../../../shared/views/run.ts'
 import type { RunRow } from '../../store/rows/run.ts'
-import { type Context, decide } from '../context.ts'
+import { type Context, decide } from '../backend.ts'
 import { requireSummary } from '../views/summary.ts'
 
 /** Each only records the request. The outcome arrives in the run's row. */

@@ -4,14 +4,14 @@ import { InputError } from '../../../shared/input-error.ts'
 import { paragraphs } from '../../../shared/markdown.ts'
 import { planSchema, type PlanTask } from '../../../shared/plan/schema.ts'
 import { count } from '../../../shared/wording.ts'
-import { approvedPlan, conductorState } from '../../fleet/conductor-state.ts'
-import { waveCountOf } from '../../fleet/tasks.ts'
+import { approvedPlan, conductorState } from '../../planning/conductor-state.ts'
+import { waveCountOf } from '../../tasks/graph.ts'
 import { isAncestor, resolveCommit } from '../../git/revisions.ts'
 import type { CommentRow, RunRow } from '../../store/rows/run.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
 import { addTask, tasksOf } from '../../tasks/rows.ts'
 import { hasFailed, isOpen, mergeOf, waitsToStart } from '../../tasks/state.ts'
-import { type Context, decide, refuseIfCancelled, requireRun } from '../context.ts'
+import { type Context, decide, refuseIfCancelled, requireRun } from '../backend.ts'
 
 type Name = `run.${'requestChanges' | 'updateFromBase'}` | `comment.${'list' | 'add' | 'remove'}`
 

@@ -1,6 +1,6 @@
 import { providerSchema } from '../../../shared/settings.ts'
 import type { ProviderView } from '../../../shared/views/provider.ts'
-import { readProvider } from '../../fleet/agents/providers.ts'
+import { readProvider } from '../../capacity/providers.ts'
 import type { BlockRow, ProviderRow } from '../../store/rows/provider.ts'
 import type { Store } from '../../store/store.ts'
 

@@ -1,4 +1,4 @@
-import type { Fleet } from '../../fleet/fleet.ts'
+import type { Fleet } from '../../store/tools.ts'
 import { tasksOf } from '../../tasks/rows.ts'
 import { taskRecord } from './task-record.ts'
 

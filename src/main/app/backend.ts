@@ -1,0 +1,64 @@
+import { InputError } from '../../shared/input-error.ts'
+import { recordEvent } from '../store/history.ts'
+import type { Fleet } from '../store/tools.ts'
+import type { TaskMachine } from '../tasks/pipeline.ts'
+import type { RunRow } from '../store/rows/run.ts'
+import type { TaskRow } from '../store/rows/task.ts'
+import { tasksOf } from '../tasks/rows.ts'
+import type { Task } from '../tasks/state.ts'
+import type { AppOptions } from './app.ts'
+import type { ConductorMachine } from './conductor.ts'
+import type { Driver } from './driver.ts'
+import { noSuchRun, refreshSummary } from './views/summary.ts'
+
+/** What the views of a run are made from. */
+export interface Viewer extends Fleet {
+  taskMachine: TaskMachine
+}
+
+/** What the handlers of commands and queries work with. */
+export interface Context extends Viewer, Pick<AppOptions, 'surface'> {
+  conductor: ConductorMachine
+  driver: Driver
+  /** Aborts when the app closes. */
+  closing: AbortSignal
+}
+
+export function requireRun({ store }: Fleet, runId: string): RunRow {
+  const run = store.runs.get(runId)
+  if (!run) throw noSuchRun(runId)
+  return run
+}
+
+export function requireTask(
+  fleet: Fleet,
+  { runId, taskId }: { runId: string; taskId: string },
+): Task {
+  const task = tasksOf(fleet.store, requireRun(fleet, runId).id).find(
+    ({ task }) => task.id === taskId,
+  )
+  if (!task) throw new InputError(`The run has no task "${taskId}".`)
+  return task
+}
+
+/**
+ * A person's decision about a run: one transaction that checks it, writes the rows and adds the
+ * sentence that `decide` returns to the history. The holder of the lease does the rest.
+ */
+export function decide(
+  context: Context,
+  runId: string,
+  change: (run: RunRow) => string,
+  task?: TaskRow,
+): void {
+  const { store, surface } = context
+  store.atomically(() => {
+    recordEvent(store, task ?? { runId }, change(requireRun(context, runId)), surface)
+    refreshSummary(context, runId, false)
+  })
+}
+
+export function refuseIfCancelled({ cancelled }: RunRow): void {
+  if (cancelled)
+    throw new InputError('The run was cancelled. "Run again" starts a new one from its plan.')
+}

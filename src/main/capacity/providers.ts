@@ -1,0 +1,82 @@
+import type { Provider } from '../../shared/settings.ts'
+import type { Payer, ProviderStatus, QuotaWindow } from '../agents/call/call.ts'
+import { checkProvider } from '../agents/call/status.ts'
+import type { ProviderRow } from '../store/rows/provider.ts'
+import type { Store } from '../store/store.ts'
+import { type Fleet, readSettings } from '../store/tools.ts'
+import { askForProbe } from './blocks.ts'
+
+export const PAYERS: Record<Payer, string> = {
+  subscription: 'subscription',
+  'api-key': 'API key',
+  overage: 'paid overage',
+  'other-backend': 'another backend',
+}
+
+export const readProvider = (store: Store, id: Provider): ProviderRow =>
+  store.providers.get(id) ?? {
+    id,
+    status: null,
+    payer: null,
+    quota: [],
+    quotaReadAt: null,
+    lastStartAt: 0,
+    reopenedAt: 0,
+    failedAtOnce: [],
+  }
+
+export function updateProvider(store: Store, id: Provider, changes: Partial<ProviderRow>): void {
+  store.atomically(() => store.providers.put({ ...readProvider(store, id), ...changes }))
+}
+
+export function recordQuota(
+  store: Store,
+  id: Provider,
+  windows: QuotaWindow[],
+  readAt: number,
+): void {
+  // A call that is collected after a restart may bring an older reading than the one in hand.
+  if (windows.length === 0 || readAt < (readProvider(store, id).quotaReadAt ?? 0)) return
+  const quota = windows.map(({ name, used, resetsAt }) => ({
+    name,
+    usedPercent: Math.round(used * 100),
+    resetsAt,
+  }))
+  updateProvider(store, id, { quota, quotaReadAt: readAt })
+}
+
+/** Runs the CLI, with no model call, and records whether it is there and signed in. */
+export async function lookForProvider(
+  fleet: Fleet,
+  id: Provider,
+  cwd?: string,
+): Promise<ProviderStatus> {
+  const { store } = fleet
+  const billing = readSettings(store).billing[id]
+  const found = await checkProvider(id, { env: await fleet.env, billing, cwd })
+  const { signedIn, version, problem, payer } = found
+  const status = { found: found.found, signedIn, version, problem: problem?.message ?? null }
+  updateProvider(store, id, { status, payer: payer && PAYERS[payer] })
+  // Only a call can show that a login is valid again, and a refused one costs nothing.
+  const signedOut = store.blocks
+    .all()
+    .filter((block) => block.id === id && block.cause === 'sign-in')
+  if (!problem) askForProbe(store, signedOut)
+  return found
+}
+
+/** Of the windows that have eaten into the reserve, the one that resets last. */
+export function windowInReserve(
+  { quota }: ProviderRow,
+  reservePercent: number,
+  now: number,
+): (ProviderRow['quota'][number] & { resetsAt: number }) | undefined {
+  if (reservePercent === 0) return undefined
+  // With no reset time, nothing would ever bring a newer reading.
+  const windows = quota.flatMap(({ resetsAt, ...window }) =>
+    resetsAt !== null && resetsAt > now && window.usedPercent >= 100 - reservePercent
+      ? { ...window, resetsAt }
+      : [],
+  )
+  return windows.sort((a, b) => b.resetsAt - a.resetsAt)[0]
+}

@@ -1,0 +1,86 @@
+import { randomUUID } from 'node:crypto'
+import { join } from 'node:path'
+import { readCommandOutput, runShellCommand } from '../process/shell-command.ts'
+import type { CommandFailure, RunRow } from '../store/rows/run.ts'
+import type { CheckRow } from '../store/rows/work.ts'
+import { type Fleet, jobFolder } from '../store/tools.ts'
+import { type Control, stopWhen } from '../capacity/halts.ts'
+import type { Worktree } from '../workspace/worktrees.ts'
+
+/** Where commands run, and on whose behalf. */
+export interface Bench extends Control, Pick<CheckRow, 'stage' | 'tasks'> {
+  run: RunRow
+  worktree: Worktree
+}
+
+export type Judgement =
+  { kind: 'passed' } | { kind: 'failed'; failure: CommandFailure } | { kind: 'halted' }
+
+/** A command that dies with its keeper says nothing of the code, unless it does so every time. */
+const MAX_DEATHS = 2
+
+/** Runs one command. If it fails it runs once more, and a pass then is recorded as flaky. */
+export async function execute(
+  fleet: Fleet,
+  bench: Bench,
+  command: string,
+  folder = '.',
+): Promise<Judgement> {
+  let failedOnce: CheckRow | undefined
+  let deaths = 0
+  while (!bench.halted()) {
+    const check = await executeOnce(fleet, bench, command, folder, () => ++deaths > MAX_DEATHS)
+    if (check.result === 'stopped') continue
+    if (check.result === 'passed') {
+      if (failedOnce) fleet.store.checks.patch(failedOnce.id, { result: 'flaky' })
+      return { kind: 'passed' }
+    }
+    if (failedOnce) {
+      const timedOut = check.result === 'timed-out'
+      return {
+        kind: 'failed',
+        failure: { checkId: check.id, command, setup: bench.stage === 'setup', timedOut },
+      }
+    }
+    failedOnce = check
+  }
+  return { kind: 'halted' }
+}
+
+async function executeOnce(
+  fleet: Fleet,
+  bench: Bench,
+  command: string,
+  folder: string,
+  deathIsFailure: () => boolean,
+): Promise<CheckRow> {
+  const { run, worktree, stage, tasks, signal, halted } = bench
+  const { store } = fleet
+  const env = { ...(await fleet.env), DOWNBEAT_SLOT: worktree.id }
+  signal.throwIfAborted()
+  const started = { id: randomUUID(), runId: run.id, command, stage, tasks, startedAt: Date.now() }
+  store.checks.put({ ...started, result: 'running', endedAt: null })
+  const dir = jobFolder(fleet, started)
+  const timeoutMs = run.settings.checkTimeoutMinutes * 60_000
+  const running = runShellCommand(
+    { dir, command, cwd: join(worktree.path, folder), env, timeoutMs },
+    { signal },
+  )
+  let wasHalted = false
+  const { outcome } = await stopWhen(store, dir, () => (wasHalted ||= halted()), running)
+  const end = (result: CheckRow['result']): CheckRow =>
+    store.checks.put({ ...started, result, endedAt: Date.now() })
+  if (outcome !== 'cancelled' && outcome !== 'lost') return end(outcome)
+  return end(!wasHalted && deathIsFailure() ? 'failed' : 'stopped')
+}
+
+export const describeFailure = ({ command, timedOut }: CommandFailure): string =>
+  `\`${command}\` ${timedOut ? 'timed out' : 'failed'}`
+
+export function outputOf(fleet: Fleet, checkId: string, bytes?: number): string {
+  const { text, truncated } = readCommandOutput(
+    jobFolder(fleet, fleet.store.checks.require(checkId)),
+    bytes,
+  )
+  return truncated ? `[earlier output left out]\n${text}` : text
+}

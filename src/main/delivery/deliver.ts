@@ -1,0 +1,147 @@
+import { messageOf } from '../../shared/message-of.ts'
+import type { Delivery } from '../../shared/views/run.ts'
+import { listInProse } from '../../shared/wording.ts'
+import { advanceBase } from '../git/advance-base.ts'
+import { makeDeliveryCommit } from '../git/delivery-commit.ts'
+import { openPullRequest } from '../git/pull-request.ts'
+import { pushBranch } from '../git/push.ts'
+import { resolveCommit, treeOf } from '../git/revisions.ts'
+import type { RunRow } from '../store/rows/run.ts'
+import { tasksOf } from '../tasks/rows.ts'
+import { isOpen } from '../tasks/state.ts'
+import { describeFailure } from '../checks/execute.ts'
+import { onCommit, proveCommit } from '../checks/run-checks.ts'
+import { setUp } from '../checks/set-up.ts'
+import { recordEvent } from '../store/history.ts'
+import type { Fleet } from '../store/tools.ts'
+import type { Control } from '../capacity/halts.ts'
+import { reconcileHead } from '../landing/head.ts'
+import { commitMessage, pullRequestBody } from './describe.ts'
+
+type Outcome = Pick<Delivery, 'state' | 'message' | 'needsUpdate'> & Partial<Pick<Delivery, 'url'>>
+
+const refused = (message: string): Outcome => ({ state: 'refused', message })
+
+const needsUpdate = (cause: string): Outcome => ({
+  ...refused(`${cause} "Update from base" merges it into the run and repairs what breaks.`),
+  needsUpdate: true,
+})
+
+const STOPPED = refused('It was stopped before anything changed.')
+
+/** Carries out the delivery that the run's row asks for. A refusal changes nothing. */
+export async function deliver(
+  fleet: Fleet,
+  runId: string,
+  method: Delivery['method'],
+  signal: AbortSignal,
+): Promise<void> {
+  const { store } = fleet
+  const run = await reconcileHead(fleet, runId)
+  const outcome = await attempt(fleet, run, method, signal).catch((error: unknown) => {
+    signal.throwIfAborted()
+    return refused(messageOf(error))
+  })
+  store.atomically(() => {
+    store.runs.patch(runId, ({ paused, cancelled }) => ({
+      delivery: { method, head: run.head, url: null, ...outcome },
+      // With nothing left to hold back, the pause would only surprise the next follow-up.
+      paused: paused && !cancelled && tasksOf(store, runId).some(isOpen),
+    }))
+    recordEvent(
+      store,
+      run,
+      outcome.state === 'refused' ? `Not delivered. ${outcome.message}` : outcome.message,
+    )
+  })
+}
+
+async function attempt(
+  fleet: Fleet,
+  run: RunRow,
+  method: Delivery['method'],
+  signal: AbortSignal,
+): Promise<Outcome> {
+  // Pausing a run that has ended, as Ctrl-C does, can only mean its delivery.
+  const halted = (): boolean => fleet.store.runs.require(run.id).paused
+  if (halted()) return STOPPED
+  const { branch } = run.base
+  if (branch === null) {
+    return refused(
+      `The run began on a detached HEAD, so it has no base branch. Its work is on ${run.branch}.`,
+    )
+  }
+  if (method === 'pull-request') return propose(fleet, run, branch)
+  // The base may move again while the checks run.
+  for (;;) {
+    const outcome = await merge(fleet, run, { branch, method }, { signal, halted })
+    if (outcome) return outcome
+  }
+}
+
+async function merge(
+  fleet: Fleet,
+  run: RunRow,
+  { branch, method }: { branch: string; method: 'merge' | 'squash' },
+  control: Control,
+): Promise<Outcome | null> {
+  const env = await fleet.env
+  const base = await resolveCommit(run.repo, `refs/heads/${branch}`)
+  if (base === null)
+    return refused(`The base branch ${branch} no longer exists. The work is on ${run.branch}.`)
+  const bench = { ...control, run, stage: 'delivery' as const, tasks: [] }
+
+  const made = await onCommit(fleet, bench, run.head, async (lent) => {
+    // The user's hooks may need what set-up installs. If that fails, so will they, in their own words.
+    await setUp(fleet, lent, await treeOf(run.repo, run.head))
+    const message = commitMessage(fleet, run, method)
+    return makeDeliveryCommit(run.repo, {
+      worktree: lent.worktree,
+      base,
+      head: run.head,
+      method,
+      message,
+      env,
+    })
+  })
+  if (made.kind === 'already-delivered')
+    return { state: 'delivered', message: `${branch} has this work already.` }
+  if (made.kind === 'refused') return refused(made.message)
+  if (made.kind === 'conflict')
+    return needsUpdate(`${branch} has moved, and conflicts in ${listInProse(made.paths)}.`)
+
+  const judgement = await proveCommit(fleet, bench, made)
+  if (judgement.kind === 'halted' || control.halted()) return STOPPED
+  if (judgement.kind === 'failed') {
+    return needsUpdate(
+      `${describeFailure(judgement.failure)} on the merge with ${branch}, which is unchanged.`,
+    )
+  }
+  const advance = await advanceBase(run.repo, branch, { from: base, to: made.commit, env })
+  if (advance.kind === 'stale') return null
+  if (advance.kind === 'in-the-way') return refused(advance.message)
+  const verb = method === 'merge' ? 'Merged' : 'Squashed'
+  return { state: 'delivered', message: `${verb} into ${branch} as ${made.commit.slice(0, 7)}.` }
+}
+
+async function propose(fleet: Fleet, run: RunRow, base: string): Promise<Outcome> {
+  const env = await fleet.env
+  const push = await pushBranch(run.repo, run.branch, { env })
+  if (push.kind === 'refused') return refused(push.message)
+  const body = pullRequestBody(fleet, run, await treeOf(run.repo, run.head))
+  const opened = await openPullRequest(run.repo, {
+    branch: run.branch,
+    base,
+    title: run.title,
+    body,
+    env,
+  })
+  if (opened.kind === 'refused') {
+    return refused(
+      `${run.branch} was pushed to ${push.remote}, but has no pull request. ${opened.message}`,
+    )
+  }
+  const message =
+    opened.kind === 'opened' ? 'Opened a pull request.' : 'Pushed to the open pull request.'
+  return { state: 'delivered', message, url: opened.url }
+}

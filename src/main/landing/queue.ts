@@ -1,0 +1,117 @@
+import { join } from 'node:path'
+import { listInProse } from '../../shared/wording.ts'
+import { moveBranch } from '../git/branches.ts'
+import type { CommandFailure, RunRow } from '../store/rows/run.ts'
+import type { TaskFailure } from '../store/rows/task-state.ts'
+import type { TaskRow } from '../store/rows/task.ts'
+import type { Store } from '../store/store.ts'
+import { tasksOf, tellTask } from '../tasks/rows.ts'
+import { changeIsToBlame, reportTrouble } from '../checks/blame.ts'
+import { describeFailure } from '../checks/execute.ts'
+import { proveCommit } from '../checks/run-checks.ts'
+import { recordEvent } from '../store/history.ts'
+import type { Fleet } from '../store/tools.ts'
+import { type Control, runIsHalted } from '../capacity/halts.ts'
+import { reconcileHead, recordLandings } from './head.ts'
+import { keepLateEdits } from './late-edits.ts'
+import { stackTasks } from './stack.ts'
+
+/** The tasks that wait to land, in the order in which they came. */
+export const landingQueue = (tasks: readonly TaskRow[]): TaskRow[] =>
+  tasks
+    .flatMap((task) => (task.state.is === 'landing' ? { task, ...task.state } : []))
+    .sort((a, b) => Number(b.alone) - Number(a.alone) || a.since - b.since)
+    .map(({ task }) => task)
+
+const goesAlone = ({ state }: TaskRow): boolean => state.is === 'landing' && state.alone
+
+/** Puts the waiting tasks on the run's head, checks the result once, and moves the branch to it. */
+export async function landBatch(fleet: Fleet, runId: string, signal: AbortSignal): Promise<void> {
+  const { store } = fleet
+  const run = await reconcileHead(fleet, runId)
+  const queue = landingQueue(tasksOf(store, runId))
+  const batch = queue.some(goesAlone) ? queue.slice(0, 1) : queue
+
+  const { stacked, conflicts } = await stackTasks(run, batch)
+  for (const { task, paths } of conflicts) {
+    sendBack(store, task, {
+      kind: 'conflict',
+      summary: `It conflicts with work that landed first, in ${listInProse(paths)}.`,
+    })
+  }
+  const top = stacked.at(-1)
+  if (!top) return
+  const tasks = stacked.map(({ task }) => task)
+  const halted = (): boolean =>
+    runIsHalted(store.runs.require(runId)) || !tasks.every((task) => isStillQueued(store, task))
+  const control = { signal, halted }
+
+  const judgement = await proveCommit(
+    fleet,
+    { ...control, run, stage: 'landing', tasks: tasks.map(({ id }) => id) },
+    top,
+  )
+  if (judgement.kind === 'failed') return findCulprit(fleet, run, tasks, judgement.failure, control)
+  if (judgement.kind === 'halted') return
+  await Promise.all(tasks.map((task) => keepLateEdits(fleet, run, task)))
+  if (halted()) return
+
+  const ownRoot = join(fleet.home, 'worktrees')
+  const move = await moveBranch(run.repo, run.branch, { from: run.head, to: top.commit, ownRoot })
+  if (move.kind === 'moved') recordLandings(fleet, runId, stacked, top.commit)
+  if (move.kind === 'checked-out') {
+    reportTrouble(store, runId, {
+      title: `${run.branch} is checked out in ${move.path}.`,
+      detail:
+        'Landing would change it under you. Switch that checkout to another branch, or detach it, then resume.',
+      checkId: null,
+    })
+  }
+}
+
+async function findCulprit(
+  fleet: Fleet,
+  run: RunRow,
+  tasks: TaskRow[],
+  failure: CommandFailure,
+  control: Control,
+): Promise<void> {
+  const { store } = fleet
+  const [task, ...others] = tasks
+  if (task && others.length === 0) {
+    if (
+      !(await changeIsToBlame(fleet, run.id, { failure, commands: run.commands.checks }, control))
+    )
+      return
+    const overtaken = task.base !== run.head
+    const where = overtaken
+      ? 'together with work that landed first'
+      : 'on a checkout of the change, which has none of its ignored files'
+    const summary = `${describeFailure(failure)} ${where}.`
+    return sendBack(store, task, {
+      kind: overtaken ? 'together' : 'check',
+      summary,
+      command: failure,
+    })
+  }
+  store.atomically(() => {
+    recordEvent(
+      store,
+      run,
+      `${describeFailure(failure)} on ${tasks.length} tasks together, so they land one at a time.`,
+    )
+    for (const { id } of tasks) tellTask(store, id, { type: 'setApart' })
+  })
+}
+
+/** A person may have stopped, skipped or written to the task since the batch was made. */
+function isStillQueued(store: Store, { id, work }: TaskRow): boolean {
+  const now = store.tasks.require(id)
+  return now.state.is === 'landing' && now.work?.commit === work?.commit
+}
+
+function sendBack(store: Store, task: TaskRow, failure: TaskFailure): void {
+  store.atomically(() => {
+    if (isStillQueued(store, task)) tellTask(store, task.id, { type: 'returned', failure })
+  })
+}

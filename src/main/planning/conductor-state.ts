@@ -1,0 +1,21 @@
+import type { Constraint } from '../../shared/plan/constraints.ts'
+import type { Plan } from '../../shared/plan/schema.ts'
+import type { Score } from '../../shared/plan/score.ts'
+import { type ConductorState, versionOf } from '../conductor/state.ts'
+import type { Fleet } from '../store/tools.ts'
+
+/** Downbeat's own types for the conductor graph. */
+export interface Downbeat {
+  plan: Plan
+  score: Score
+  constraint: Constraint
+  /** What scoring and validation depend on, since both must be pure. The spec has its own row. */
+  input: { agents: number; protect: string[]; takenIds: string[] }
+}
+
+export const conductorState = ({ engine }: Fleet, runId: string): ConductorState<Downbeat> =>
+  engine.context(runId)
+
+/** During a re-plan, the one that was approved last. */
+export const approvedPlan = (state: ConductorState<Downbeat>): Plan =>
+  versionOf(state, state.approved ?? state.replan?.basedOn).plan

@@ -1,0 +1,25 @@
+import { join } from 'node:path'
+import type { Commands } from '../../shared/views/repository.ts'
+import { readText } from '../prompts/read-text.ts'
+import { readFileAt } from '../git/read-files.ts'
+import type { Repository } from '../git/repository.ts'
+import { parseDownbeatJson } from './downbeat-json.ts'
+import { proposeCommands } from './propose/propose.ts'
+
+/**
+ * A repository's commands for a run on `commit`. The checkout's `downbeat.json` comes first, so that
+ * an edit counts before it is committed. Set-up and checks that it leaves out are proposed.
+ */
+export async function readCommands(
+  repo: Repository,
+  commit: string,
+): Promise<{ commands: Commands; source: 'downbeat.json' | 'proposed' }> {
+  const file = join(repo.root, 'downbeat.json')
+  const text = readText(file) ?? (await readFileAt(repo, commit, 'downbeat.json'))
+  const given = text === null ? {} : parseDownbeatJson(text, file)
+  const proposed = await proposeCommands(repo, commit)
+  return {
+    commands: { quickChecks: [], copy: [], protect: [], allow: [], ...proposed, ...given },
+    source: text === null ? 'proposed' : 'downbeat.json',
+  }
+}

@@ -1,0 +1,52 @@
+import { z } from 'zod'
+import { InputError } from '../../shared/input-error.ts'
+import { commandsSchema, type Commands } from '../../shared/views/repository.ts'
+
+const listOf = (what: string, example: string) =>
+  z
+    .array(z.string('must be text').trim().min(1, 'is empty'), {
+      error: `must be a list of ${what}, such as ["${example}"]`,
+    })
+    .optional()
+
+const fileSchema = z.strictObject(
+  {
+    $schema: z.string().optional(),
+    setup: listOf('shell commands', 'npm ci'),
+    checks: listOf('shell commands', 'npm test'),
+    quickChecks: listOf('shell commands', 'npm run lint'),
+    copy: listOf('globs', '.env'),
+    protect: listOf('globs', 'migrations/**'),
+    allow: listOf('command prefixes', 'npm run'),
+  },
+  'must hold an object, such as { "checks": ["npm test"] }',
+)
+
+/** The settings that the text gives. A misspelt name is an error: it could turn a check off. */
+export function parseDownbeatJson(text: string, file: string): Partial<Commands> {
+  const parsed = fileSchema.safeParse(parseJson(text, file))
+  if (!parsed.success) {
+    throw new InputError(`${file}: ${parsed.error.issues.map(describe).join('; ')}.`)
+  }
+  const { $schema: _, ...commands } = parsed.data
+  return commands
+}
+
+function parseJson(text: string, file: string): unknown {
+  if (text.includes('\0')) throw new InputError(`${file} is not UTF-8 text. Save it as UTF-8.`)
+  try {
+    // `trim` also removes a byte order mark.
+    return JSON.parse(text.trim())
+  } catch (error) {
+    const reason = error instanceof Error ? error.message : String(error)
+    throw new InputError(`${file} is not valid JSON: ${reason}`)
+  }
+}
+
+function describe(issue: z.core.$ZodIssue): string {
+  if (issue.code === 'unrecognized_keys') {
+    const known = Object.keys(commandsSchema.shape).join(', ')
+    return `there is no setting called "${issue.keys.join('" or "')}" (the settings are ${known})`
+  }
+  return `${z.core.toDotPath(issue.path) || 'the file'} ${issue.message}`
+}

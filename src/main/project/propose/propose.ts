@@ -1,0 +1,43 @@
+import { listTree } from '../../git/list-tree.ts'
+import { readFilesAt } from '../../git/read-files.ts'
+import type { Repository } from '../../git/repository.ts'
+import { nothing, type Project, type Proposal } from './project.ts'
+import { proposeForNode } from './node.ts'
+import { proposeForPython, requirementFiles } from './python.ts'
+
+const makefiles = ['GNUmakefile', 'Makefile', 'makefile']
+const telling = ['package.json', 'pyproject.toml', 'setup.cfg', ...requirementFiles, ...makefiles]
+
+/** Set-up and checks, guessed from the manifests at the root of a commit. */
+export async function proposeCommands(repo: Repository, commit: string): Promise<Proposal> {
+  const [entries, texts] = await Promise.all([
+    listTree(repo, commit),
+    readFilesAt(repo, commit, telling),
+  ])
+  const project: Project = {
+    paths: new Set(entries.map(({ path }) => path)),
+    text: (path) => texts.get(path)?.replace(/^\uFEFF/, '') ?? '',
+  }
+  const proposals = [proposeForNode, cargo, go, proposeForPython].map((propose) => propose(project))
+  const checks = proposals.flatMap((proposal) => proposal.checks)
+  return {
+    setup: proposals.flatMap((proposal) => proposal.setup),
+    // A makefile beside a manifest mostly wraps the same commands.
+    checks: checks.length > 0 ? checks : make(project),
+  }
+}
+
+function cargo({ paths }: Project): Proposal {
+  return paths.has('Cargo.toml') ? { setup: [], checks: ['cargo test --workspace'] } : nothing
+}
+
+function go({ paths }: Project): Proposal {
+  return paths.has('go.mod') ? { setup: [], checks: ['go vet ./...', 'go test ./...'] } : nothing
+}
+
+function make({ text }: Project): string[] {
+  const rules = makefiles.map(text).join('\n')
+  const has = (target: string): boolean => new RegExp(`^${target}\\s*:(?!=)`, 'm').test(rules)
+  const targets = [...['lint'].filter(has), ...['test', 'check'].filter(has).slice(0, 1)]
+  return targets.map((target) => `make ${target}`)
+}

@@ -1,0 +1,21 @@
+import { statfsSync } from 'node:fs'
+import { isOpen } from '../tasks/state.ts'
+import { reportTrouble } from '../checks/blame.ts'
+import type { Fleet } from '../store/tools.ts'
+import type { Situation } from './obstacles.ts'
+
+const LEAST_FREE_MB = 50
+
+/** Pauses while there is still room to say so. On a full disk, agents and checks fail as if by their own fault. */
+export function guardDiskSpace({ store, home }: Fleet, { run, tasks, slots }: Situation): void {
+  if (run.paused || (slots.length === 0 && !tasks.some(isOpen))) return
+  const { blocks, bavail, bsize } = statfsSync(home)
+  // Some network file systems report no size at all.
+  if (blocks === 0 || bavail * bsize >= LEAST_FREE_MB * 2 ** 20) return
+  store.runs.patch(run.id, { paused: true })
+  reportTrouble(store, run.id, {
+    title: 'The disk is full.',
+    detail: `Less than ${LEAST_FREE_MB} MB is free for ${home}. The agents' work is kept. Free some space, then resume.`,
+    checkId: null,
+  })
+}

@@ -1,0 +1,205 @@
+import { randomUUID } from 'node:crypto'
+import { addAbortListener } from 'node:events'
+import { hasEnded, isDue, type Run } from '../../engine/run.ts'
+import type { TaskRow } from '../../store/rows/task.ts'
+import { hasLanded, isActive, isTakenOver } from '../../tasks/state.ts'
+import { switchOnLimit } from '../switch-provider.ts'
+import { proveBaseline } from '../../checks/baseline.ts'
+import { deleteSpareWorktrees, recoverRun, retireTask, spareWorktrees } from '../clean-up.ts'
+import { reporterOf, writeReport } from '../../delivery/closing-report.ts'
+import { deliver } from '../../delivery/deliver.ts'
+import { guardDiskSpace } from '../disk-space.ts'
+import type { Fleet } from '../../store/tools.ts'
+import { runIsHalted } from '../../capacity/halts.ts'
+import { landBatch, landingQueue } from '../../landing/queue.ts'
+import { goesOnByItself, type Situation, situationOf } from '../obstacles.ts'
+import { startTasks } from '../scheduler.ts'
+import type { TaskMachine } from '../../tasks/pipeline.ts'
+import { attemptId } from '../../tasks/graph.ts'
+import { Jobs } from './jobs.ts'
+import { plannerOwner, steerConductor } from './steer-conductor.ts'
+import { steerTask } from './steer-task.ts'
+
+/**
+ * Drives one run for the holder of its lease. Each tick compares the rows with what is in flight and
+ * starts what is missing, so a tick after a crash, a command or another process's write is like any other.
+ */
+export class RunDriver {
+  readonly #fleet: Fleet
+  readonly #runId: string
+  readonly #taskMachine: TaskMachine
+  readonly #onJobEnd: (error?: unknown) => void
+  #jobs: Jobs
+  #draining: Promise<unknown> = Promise.resolve()
+  #recovered = false
+
+  constructor(
+    fleet: Fleet,
+    runId: string,
+    taskMachine: TaskMachine,
+    onJobEnd: (error?: unknown) => void,
+  ) {
+    this.#fleet = fleet
+    this.#runId = runId
+    this.#taskMachine = taskMachine
+    this.#onJobEnd = onJobEnd
+    this.#jobs = new Jobs(onJobEnd)
+  }
+
+  /** Call it inside a transaction. True when nothing more will happen until a person acts. */
+  tick(): boolean {
+    const fleet = this.#fleet
+    if (!this.#recovered) return this.#recover()
+
+    if (!this.#look().run.trouble) this.#jobs.forgive()
+    this.#steer(this.#look())
+    if (!this.#look().run.cancelled) {
+      guardDiskSpace(fleet, this.#look())
+      switchOnLimit(fleet.store, this.#look())
+
+      startTasks(fleet, this.#look(), this.#taskMachine, ({ id }) => this.#jobs.has(id))
+      this.#advanceMachines()
+    }
+    this.#startJobs(this.#look())
+    this.#releaseSlots(this.#look())
+    if (this.#jobs.size > 0) return false
+    const situation = this.#look()
+    return situation.run.trouble !== null || !goesOnByItself(situation)
+  }
+
+  /** Drops what is in flight, and leaves agents at work. A later tick goes on as after a crash. */
+  async letGo(): Promise<void> {
+    this.#draining = Promise.all([this.#draining, this.#jobs.close()])
+    this.#jobs = new Jobs(this.#onJobEnd)
+    this.#recovered = false
+    await this.#draining
+  }
+
+  #look(): Situation {
+    return situationOf(this.#fleet.store, this.#runId)
+  }
+
+  #conductor(): Run {
+    const conductor = this.#fleet.engine.run(this.#runId)
+    if (!conductor) throw new Error(`Run ${this.#runId} has no conductor graph.`)
+    return conductor
+  }
+
+  #recover(): boolean {
+    const earlier = this.#draining
+    this.#jobs.start('recover', async (signal) => {
+      try {
+        await earlier
+        await recoverRun(this.#fleet, this.#runId)
+      } finally {
+        // Also if it threw: a run whose repository is gone can still be cancelled.
+        this.#recovered = !signal.aborted
+      }
+    })
+    return false
+  }
+
+  /** A machine that is executing notices the rows by itself, so only those at rest are steered. */
+  #steer(situation: Situation): void {
+    const fleet = this.#fleet
+    const { engine, store } = fleet
+    const { run, tasks } = situation
+    const atRest = ({ id }: { id: string }): boolean => !this.#jobs.has(id)
+    const quiet = tasks.every(atRest) && !this.#jobs.has('landing')
+    if (run.cancelled) {
+      if (quiet && atRest(run)) engine.cancel(run.id, 'Downbeat')
+      return
+    }
+    for (const task of tasks.filter((task) => isActive(task) && atRest(task))) {
+      const attempt = engine.run(attemptId(task))
+      if (attempt) steerTask(fleet, situation, task, attempt)
+    }
+    for (const attempt of engine.runs({ parent: run.id, active: true })) {
+      const task = store.tasks.require(rowOf(attempt))
+      const isCurrent = attempt.id === attemptId(task)
+      if (!atRest(task) || (isCurrent && isActive(task))) continue
+      if (isCurrent && hasLanded(task)) engine.wake(attempt.id)
+      else engine.cancel(attempt.id, 'Downbeat')
+    }
+
+    if (atRest(run)) steerConductor(fleet, this.#look(), this.#conductor(), quiet)
+  }
+
+  #advanceMachines(): void {
+    const { engine } = this.#fleet
+    for (const machine of engine.due({ root: this.#runId })) {
+      this.#jobs.start(machine.parent ? rowOf(machine) : machine.id, (signal) => {
+        const abandon = addAbortListener(signal, () => void engine.abandon(machine.id))
+        return engine.advance(machine.id).finally(() => abandon[Symbol.dispose]())
+      })
+    }
+  }
+
+  #startJobs(situation: Situation): void {
+    const fleet = this.#fleet
+    const jobs = this.#jobs
+    const { run, tasks, slots } = situation
+    if (run.trouble) return
+
+    const holders = new Set(fleet.store.worktrees.of(run.id).map(({ user }) => user))
+    const willNotGoOn = (task: TaskRow): boolean =>
+      !isTakenOver(task) &&
+      (run.cancelled || ['landed', 'skipped', 'dropped'].includes(task.state.is))
+    for (const task of fleet.store.tasks.of(run.id)) {
+      if (holders.has(task.id) && willNotGoOn(task))
+        jobs.start(task.id, () => retireTask(fleet, task))
+    }
+    if (!runIsHalted(run)) {
+      if (run.baseline === 'running')
+        jobs.start('baseline', (signal) => proveBaseline(fleet, run.id, signal))
+      if (run.approved !== null && landingQueue(tasks).length > 0) {
+        jobs.start('landing', (signal) => landBatch(fleet, run.id, signal))
+      }
+    }
+    if (jobs.has('tidy')) return
+
+    const conductor = this.#conductor()
+    const isOver = hasEnded(conductor) && (run.cancelled || !tasks.some(isActive))
+    const wantsReport =
+      conductor.status === 'done' && run.settings.closingReport && run.reportedHead !== run.head
+    const { delivery, report } =
+      isOver && wantsReport && run.head !== run.base.commit && !run.cancelled
+        ? fleet.store.runs.patch(run.id, {
+            report: { state: 'working', id: randomUUID() },
+            reportedHead: run.head,
+          })
+        : run
+    if (delivery?.state === 'working')
+      jobs.start('delivery', (signal) => deliver(fleet, run.id, delivery.method, signal))
+    if (report?.state === 'working') {
+      const waitsForSlot = slots.some(({ id, granted }) => id === reporterOf(run.id) && !granted)
+      if (!waitsForSlot)
+        jobs.start('report', (signal) => writeReport(fleet, run.id, report.id, signal))
+    } else if (isOver && jobs.size === 0 && spareWorktrees(fleet, run.id).length > 0) {
+      jobs.start('tidy', () => deleteSpareWorktrees(fleet, run.id))
+    }
+  }
+
+  /** A slot is kept only by whoever is about to start an agent, or has one at work. */
+  #releaseSlots({ run, slots }: Situation): void {
+    const { store, engine } = this.#fleet
+    const wantsAgent = (machine: Run): boolean =>
+      machine.wait?.name === 'agent' || isDue(machine, Date.now())
+    const holdsSlot = (attempt: Run | undefined): boolean =>
+      attempt !== undefined &&
+      wantsAgent(attempt) &&
+      this.#taskMachine.traits[attempt.state]?.holdsSlot === true
+    for (const { id, agent } of slots) {
+      if (agent === null) continue
+      const task = store.tasks.get(id)
+      const isWanted = task
+        ? holdsSlot(engine.run(attemptId(task)))
+        : id === plannerOwner(run.id)
+          ? wantsAgent(this.#conductor())
+          : run.report?.state === 'working'
+      if (!isWanted) store.slots.remove(id)
+    }
+  }
+}
+
+const rowOf = ({ id }: Run): string => id.slice(0, id.lastIndexOf('/'))

@@ -1,0 +1,77 @@
+import type { ConductorEntries } from '../../conductor/entries.ts'
+import type { Run } from '../../engine/run.ts'
+import type { RunRow } from '../../store/rows/run.ts'
+import { hasLanded, isOpen } from '../../tasks/state.ts'
+import type { Downbeat } from '../../planning/conductor-state.ts'
+import type { Fleet } from '../../store/tools.ts'
+import type { Situation } from '../obstacles.ts'
+import { waveCountOf } from '../../tasks/graph.ts'
+import { waveResult } from '../waves.ts'
+
+export const plannerOwner = (runId: string): string => `${runId}/planner`
+
+export const plannerIsHalted = (run: RunRow): boolean => run.paused || run.cancelled
+
+/** Wakes or re-enters the conductor graph where the rows call for it. `quiet`: no task is in a node. */
+export function steerConductor(
+  fleet: Fleet,
+  situation: Situation,
+  conductor: Run,
+  quiet: boolean,
+): void {
+  const { store, engine } = fleet
+  const { run, tasks } = situation
+  const reenter = <Name extends keyof ConductorEntries>(
+    name: Name,
+    payload: ConductorEntries<Downbeat>[Name],
+  ): boolean => engine.reenter(run.id, name, payload, 'Downbeat').ok
+
+  if (conductor.status === 'running') return
+  if (run.replan) {
+    const takenIds = tasks.filter(hasLanded).map(({ task }) => task.id)
+    const input = { takenIds, agents: run.settings.agents }
+    if (
+      quiet &&
+      reenter('replan', { note: run.replan.note ?? undefined, input, requireReview: true })
+    ) {
+      store.runs.patch(run.id, { replan: null, approved: null })
+    }
+  } else if (conductor.status === 'waiting') {
+    if (waitIsOver(situation, conductor)) engine.wake(run.id)
+  } else if (conductor.status === 'cancelled') {
+    store.runs.patch(run.id, { cancelled: true })
+  } else if (conductor.status === 'needs-human') {
+    // The versions in hand are as good as they were, so a failed refinement need not block the run.
+    if (conductor.resumeAt === 'refine' && reenter('review', undefined)) {
+      store.runs.patch(run.id, { refineFailure: conductor.detail })
+    }
+  } else {
+    const waveIndex = waveToReopen(situation, conductor)
+    if (waveIndex !== null) reenter('awaitWave', { waveIndex, waveCount: waveCountOf(tasks) })
+  }
+}
+
+function waitIsOver({ run, tasks, slots }: Situation, { wait }: Run): boolean {
+  switch (wait?.name) {
+    case 'agent':
+      return (
+        plannerIsHalted(run) ||
+        slots.find(({ id }) => id === plannerOwner(run.id))?.granted !== false
+      )
+    case 'person':
+      return !plannerIsHalted(run)
+    case 'wave':
+      return waveResult(tasks, Number(wait.detail)) !== null
+    default:
+      return false
+  }
+}
+
+/** An ended graph goes on when a person retries or skips what failed, or adds tasks. */
+function waveToReopen({ tasks, failedWave }: Situation, conductor: Run): number | null {
+  const openWave = Math.min(...tasks.filter(isOpen).map(({ wave }) => wave))
+  if (Number.isFinite(openWave)) return openWave <= failedWave ? openWave : null
+  return conductor.status === 'failed' && !Number.isFinite(failedWave)
+    ? waveCountOf(tasks) - 1
+    : null
+}

@@ -1,0 +1,66 @@
+import { code } from '../../../shared/markdown.ts'
+import { count, listInProse } from '../../../shared/wording.ts'
+import type { Run } from '../../engine/run.ts'
+import type { TaskRow } from '../../store/rows/task.ts'
+import { tellTask } from '../../tasks/rows.ts'
+import { isHandedBack } from '../../tasks/state.ts'
+import { reportTrouble } from '../../checks/blame.ts'
+import type { Fleet } from '../../store/tools.ts'
+import { taskIsHalted } from '../../capacity/halts.ts'
+import type { Situation } from '../obstacles.ts'
+import { mustWaitForPerson } from '../../tasks/visit.ts'
+import { agentOf } from '../../tasks/graph.ts'
+
+/** Wakes a task's pipeline when what it waits for has come, or takes its ending into the task's row. */
+export function steerTask(fleet: Fleet, situation: Situation, task: TaskRow, attempt: Run): void {
+  const { store, engine } = fleet
+  switch (attempt.status) {
+    case 'waiting':
+      if (waitIsOver(situation, task, attempt)) engine.wake(attempt.id)
+      return
+    case 'done':
+      // It ended without landing, so a person has accepted that nothing needed changing.
+      tellTask(store, task.id, { type: 'landed', change: null, workedMs: null })
+      return
+    case 'needs-human': {
+      const { repairs } = attempt.ledger
+      const summary = [
+        attempt.detail,
+        repairs > 0 && `${count(repairs, 'repair')} did not mend it.`,
+        task.denials.length > 0 && `Its agent was refused ${listInProse(task.denials.map(code))}.`,
+      ]
+        .filter(Boolean)
+        .join(' ')
+      tellTask(store, task.id, { type: 'failed', summary })
+      return
+    }
+    case 'failed':
+      // A node threw: git, the disk or a prompt template is at fault, and not the agent's work.
+      tellTask(store, task.id, { type: 'interrupted' })
+      reportTrouble(store, task.runId, {
+        title: `“${task.task.title}” could not go on.`,
+        detail: `${attempt.detail} Its work is kept. Mend the cause, then resume; or skip the task.`,
+        checkId: null,
+      })
+      return
+    default:
+  }
+}
+
+function waitIsOver({ run, slots }: Situation, task: TaskRow, { wait, state }: Run): boolean {
+  switch (wait?.name) {
+    case 'agent': {
+      const slot = slots.find(({ id }) => id === task.id)
+      return (
+        taskIsHalted(run, task) ||
+        (isHandedBack(task) && state !== 'prepare') ||
+        slot?.granted !== false ||
+        slot.agent !== agentOf(run, task)
+      )
+    }
+    case 'landing':
+      return task.state.is !== 'landing'
+    default:
+      return !mustWaitForPerson(run, task)
+  }
+}

@@ -1,0 +1,40 @@
+import { tasksToStart } from '../../shared/plan/schedule.ts'
+import type { TaskRow } from '../store/rows/task.ts'
+import { tellTask } from '../tasks/rows.ts'
+import { hasLanded, isActive, type Task, waitsToStart } from '../tasks/state.ts'
+import type { Fleet } from '../store/tools.ts'
+import { closedBy, obstacleTo, type Situation } from './obstacles.ts'
+import { requestSlot } from '../capacity/slots.ts'
+import type { TaskMachine } from '../tasks/pipeline.ts'
+import { agentOf, attemptId, graphOf } from '../tasks/graph.ts'
+
+/** Starts the tasks that the score's own scheduling function picks. `busy` ones are still being put away. */
+export function startTasks(
+  { store, engine }: Fleet,
+  situation: Situation,
+  machine: TaskMachine,
+  busy: (task: TaskRow) => boolean,
+): void {
+  const { run, tasks, slots, byId } = situation
+  const ids = (which: (task: Task) => boolean): Set<string> =>
+    new Set(tasks.filter(which).map(({ task }) => task.id))
+  // A task that waits for a closed provider leaves its place to those of the other.
+  const inUse = slots.filter(
+    ({ agent, granted }) => agent !== null && (granted || !closedBy(situation, agent)),
+  )
+  const freeSlots = run.settings.agents - inUse.length
+  if (freeSlots <= 0) return
+  const mayStart = ids((task) => waitsToStart(task) && !busy(task) && !obstacleTo(situation, task))
+  if (mayStart.size === 0) return
+
+  const done = ids(hasLanded)
+  const holding = ids(isActive)
+  for (const id of tasksToStart(graphOf(tasks), { done, holding, mayStart, freeSlots })) {
+    const queued = byId.get(id)
+    if (!queued) continue
+    const task = tellTask(store, queued.id, { type: 'started' })
+    const seed = { row: task.id, repairBudget: run.settings.repairBudget }
+    engine.start(machine, seed, { id: attemptId(task), parent: run.id })
+    requestSlot(store, run.id, task.id, agentOf(run, task))
+  }
+}

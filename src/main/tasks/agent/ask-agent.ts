@@ -1,0 +1,104 @@
+import type { NodeOptions } from '../../engine/node.ts'
+import { type NodeOutcome, ok, retry, wait } from '../../engine/outcome.ts'
+import type { CallRow } from '../../store/rows/work.ts'
+import { recordProgress, tellTask } from '../rows.ts'
+import { isHandedBack } from '../state.ts'
+import type { Turn } from '../../turns/follow-call.ts'
+import { takeTurn } from '../../turns/turn.ts'
+import type { Fleet } from '../../store/tools.ts'
+import { agentOf } from '../graph.ts'
+import { taskPrompt } from './prompt.ts'
+import { flagStrayWrites } from './stray-writes.ts'
+import { holdTask, type TaskVisit } from '../visit.ts'
+
+export interface Request extends Pick<CallRow, 'label'> {
+  kind: 'work' | 'repair'
+  /** What the agent needs to know beyond its task, as Markdown. */
+  situation: string
+}
+
+const QUESTION = /^\s*<question>([\s\S]*?)<\/question>\s*$/m
+const MAX_SUMMARY = 2000
+
+/** Has the task's agent work until it has a change to show, holding the task while it has a question. */
+export async function askAgent(
+  fleet: Fleet,
+  visit: TaskVisit,
+  { key, hint }: Pick<NodeOptions, 'key' | 'hint'>,
+  request: Request,
+): Promise<NodeOutcome> {
+  const { store } = fleet
+  const { id } = visit.task
+  const handedBack = (): boolean => isHandedBack(store.tasks.require(id))
+  const control = { signal: visit.signal, halted: () => visit.halted() || handedBack() }
+  const situation = [request.situation, hint && `Your last call did not finish: ${hint}`]
+    .filter(Boolean)
+    .join('\n\n')
+
+  for (let round = 0; ; round++) {
+    const turn = await takeTurn(
+      fleet,
+      turnOf(fleet, visit, `${key}.${round}`, { ...request, situation }),
+      control,
+    )
+    if (handedBack()) return ok()
+    if (turn.kind === 'waiting') return wait(turn.for)
+    if (turn.kind === 'failed') return retry(turn.message)
+
+    const { text, denials } = turn.result
+    const question = QUESTION.exec(text)?.[1]?.trim()
+    const refused = denials.filter(({ tool }) => tool === 'Bash').map(({ command }) => command)
+    // An agent does not ask twice, though the refusal may be why it has a question or needs a repair.
+    const earlier = request.kind === 'repair' || round > 0 ? store.tasks.require(id).denials : []
+    const noted = { denials: [...new Set([...earlier, ...refused])] }
+    if (!question) {
+      await flagStrayWrites(fleet, visit, turn.result.startedAt)
+      const summary = text.trim().slice(0, MAX_SUMMARY)
+      recordProgress(store, id, summary ? { ...noted, summary } : noted)
+      return ok()
+    }
+    const answered =
+      store.tasks.require(id).notes.length > 0 || hasCalls(fleet, visit, `${key}.${round + 1}`)
+    if (answered) continue
+    recordProgress(store, id, noted)
+    return holdTask(fleet, visit.task, { kind: 'question', text: question, items: refused })
+  }
+}
+
+export const hasCalls = ({ store }: Fleet, { run }: TaskVisit, turnKey: string): boolean =>
+  store.calls.of(run.id).some(({ turn }) => turn === turnKey)
+
+function turnOf(
+  fleet: Fleet,
+  { run, task, worktree }: TaskVisit,
+  key: string,
+  request: Request,
+): Turn {
+  const { runs, tasks } = fleet.store
+  const { setup, checks, quickChecks, allow } = run.commands
+  const { permissions: level, effort, mcpServers } = run.settings
+  return {
+    key,
+    runId: run.id,
+    owner: task.id,
+    kind: request.kind,
+    label: request.label,
+    attempt: task.attempt,
+    worktree,
+    sharesSession: true,
+    options: {
+      level,
+      effort: effort ?? undefined,
+      mcpServers,
+      allow: [...setup, ...checks, ...quickChecks, ...allow],
+    },
+    agent: () => agentOf(runs.require(run.id), tasks.require(task.id)),
+    prompt: (call) => taskPrompt(fleet, call, request.situation),
+    hasNotes: () => tasks.require(task.id).notes.length > 0,
+    takeNotes() {
+      const { notes } = tasks.require(task.id)
+      tellTask(fleet.store, task.id, { type: 'notesHeard' })
+      return notes
+    },
+  }
+}

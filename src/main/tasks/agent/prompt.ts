@@ -1,0 +1,126 @@
+import { join } from 'node:path'
+import { bullets, code, labelled, paragraphs, section } from '../../../shared/markdown.ts'
+import { protectedGlobs } from '../../../shared/plan/constraints.ts'
+import { loadLessons } from '../../prompts/lessons.ts'
+import { renderPrompt } from '../../prompts/prompt-template.ts'
+import type { RunRow } from '../../store/rows/run.ts'
+import type { TaskRow } from '../../store/rows/task.ts'
+import { type CallRow, roleOf } from '../../store/rows/work.ts'
+import { tasksOf } from '../rows.ts'
+import { mergeOf } from '../state.ts'
+import { approvedPlan, conductorState } from '../../planning/conductor-state.ts'
+import type { Fleet } from '../../store/tools.ts'
+
+/** Titles of other tasks are there for orientation, which a list of hundreds would not give. */
+const MAX_OTHER_TASKS = 60
+
+const HAND_OFF =
+  'Another session began this task, and its work so far is in your working folder. Read what is there (`git status`, `git diff`, and `git show` if the last commit is called "Work so far") before you go on.'
+
+/** A fresh session gets the whole briefing. One that is resumed gets only what is new. */
+export function taskPrompt(fleet: Fleet, call: CallRow, situation: string): string {
+  const { store } = fleet
+  const run = store.runs.require(call.runId)
+  const row = store.tasks.require(call.owner)
+  const earlier = store.calls
+    .of(run.id)
+    .filter(
+      (other) => other.owner === row.id && other.id !== call.id && roleOf(other) === roleOf(call),
+    )
+  const names = { id: row.task.id, title: row.task.title.replace(/\s+/g, ' ') }
+  // A call that was refused at once may not have delivered its notes.
+  const unheard = earlier.filter(({ turn }) => call.resume === null || turn === call.turn)
+  const notes = section(
+    'From the conductor',
+    [...unheard, call].flatMap(({ notes }) => notes).join('\n\n'),
+  )
+
+  if (call.resume !== null) {
+    const template = call.kind === 'repair' ? 'repair' : 'continue'
+    return renderPrompt(template, run.repo.root, {
+      ...names,
+      situation: paragraphs(situation, notes) || 'You were interrupted, through no fault of yours.',
+    })
+  }
+  const begun =
+    earlier.some(({ tokens, verdict }) => tokens > 0 || verdict !== 'limited') || row.work !== null
+  const checks = run.commands.checks.map(code).join(', ')
+  return renderPrompt('task', run.repo.root, {
+    ...names,
+    task: describeTask(row),
+    situation: paragraphs(
+      section('Where things stand', paragraphs(begun && !mergeOf(row) ? HAND_OFF : '', situation)),
+      notes,
+    ),
+    context: describeContext(fleet, run, row),
+    spec: store.index.spec(run.id),
+    checks: checks
+      ? `Your work lands only if these pass, so run them: ${checks}.`
+      : 'This repository has no checks, so verify it yourself.',
+  })
+}
+
+function describeTask({ task }: TaskRow): string {
+  return paragraphs(
+    task.description || task.title,
+    labelled('It is done when:', task.acceptance),
+    labelled('Your files:', task.writes.map(code)),
+    labelled('It builds on:', task.reads.map(code)),
+  )
+}
+
+function describeContext(fleet: Fleet, run: RunRow, { task, waitsFor }: TaskRow): string {
+  const state = conductorState(fleet, run.id)
+  const { decisions, questions, requirements } = approvedPlan(state)
+  const others = tasksOf(fleet.store, run.id).filter((other) => other.task.id !== task.id)
+  const { landed = [], rest = [] } = Object.groupBy(others, (other) =>
+    waitsFor.includes(other.task.id) ? 'landed' : 'rest',
+  )
+  const constraints = state.constraints.filter(
+    ({ taskId }) => taskId === null || taskId === task.id,
+  )
+  const protect = [...run.commands.protect, ...protectedGlobs(constraints, task.id)]
+  const topic = [task.title, task.description, ...task.writes].join('\n')
+  return paragraphs(
+    section(
+      'Requirements that it covers',
+      bullets(
+        requirements
+          .filter(({ id }) => task.covers.includes(id))
+          .map(({ id, text }) => `${id}: ${text}`),
+      ),
+    ),
+    section(
+      'Decisions',
+      bullets([
+        ...decisions,
+        ...questions.map(({ text, assumed }) => `${text} Answer: ${assumed}`),
+      ]),
+    ),
+    section(
+      'Constraints',
+      paragraphs(
+        bullets(constraints.map(({ text }) => text)),
+        labelled('A change to any of these is refused:', protect.map(code)),
+      ),
+    ),
+    section(
+      'Already in your working folder',
+      bullets(landed.map(({ task, summary }) => `${task.title}: ${summary}`)),
+    ),
+    section(
+      'Other tasks, which are not yours',
+      bullets(rest.slice(0, MAX_OTHER_TASKS).map(({ task }) => task.title)),
+    ),
+    section(
+      'Lessons from this repository',
+      loadLessons(join(run.repo.root, '.downbeat', 'lessons'), topic).text,
+    ),
+  )
+}
+
+export const describeConflicts = (paths: readonly string[]): string =>
+  labelled(
+    'Git could not merge these files. Resolve each so that the intent of both sides survives, change only what conflicts, and leave no marker. A file with no marker was changed on one side and deleted or renamed on the other:',
+    paths.map(code),
+  )

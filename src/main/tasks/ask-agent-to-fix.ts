@@ -1,0 +1,81 @@
+import { z } from 'zod'
+import { labelled, paragraphs } from '../../shared/markdown.ts'
+import { defineNode, type Node } from '../engine/node.ts'
+import { ok, wait } from '../engine/outcome.ts'
+import type { RepairContext } from '../engine/pipeline.ts'
+import { type TaskFailure, taskFailureSchema } from '../store/rows/task-state.ts'
+import type { TaskRow } from '../store/rows/task.ts'
+import { outputOf } from '../checks/execute.ts'
+import type { Fleet } from '../store/tools.ts'
+import { askAgent, hasCalls } from './agent/ask-agent.ts'
+import { catchUp } from './catch-up.ts'
+import { describeConflicts } from './agent/prompt.ts'
+import { type Traits, withTraits } from './traits.ts'
+import { requiresRow, visitTask } from './visit.ts'
+import { baseOf, saveWork } from '../workspace/work.ts'
+
+/** The end of a check's output nearly always says what failed. */
+const OUTPUT_BYTES = 12_000
+
+const TRAITS: Traits = {
+  holdsSlot: true,
+  passed: 'It goes through the gate again.',
+  shown: ({ ledger: { repairs, lastFailure }, settings }) => ({
+    status: 'repairing',
+    label: repairs > 0 ? `repair ${repairs} of ${settings.repairBudget}` : 'reworking',
+    why: lastFailure?.summary ?? null,
+  }),
+}
+
+export const askAgentToFix = (fleet: Fleet): Node<{ row: string } & RepairContext<TaskFailure>> =>
+  withTraits(
+    TRAITS,
+    defineNode({
+      name: 'repair',
+      requires: requiresRow.extend({
+        lastFailure: taskFailureSchema,
+        priorAttemptSummaries: z.array(z.string()),
+      }),
+      retries: 1,
+      async run({ row, lastFailure, priorAttemptSummaries }, options) {
+        const visit = visitTask(fleet, row, options.signal)
+        let { task } = visit
+        if (task.state.is === 'working' && task.state.returned) {
+          if (visit.halted()) return wait('person')
+          task = await catchUp(
+            fleet,
+            visit,
+            async () => (await saveWork(fleet, visit)).work.commit,
+            options.step,
+          )
+        }
+        const settlesItself =
+          lastFailure.kind === 'attention' ||
+          (lastFailure.kind === 'conflict' && task.conflicted.length === 0)
+        if (settlesItself && task.notes.length === 0 && !hasCalls(fleet, visit, `${options.key}.0`))
+          return ok()
+
+        const situation = paragraphs(
+          explain(fleet, task, lastFailure),
+          describeConflicts(task.conflicted),
+          labelled('What went wrong before:', priorAttemptSummaries),
+        )
+        const label = lastFailure.kind === 'attention' ? 'Note' : 'Repair'
+        return askAgent(fleet, { ...visit, task }, options, { kind: 'repair', label, situation })
+      },
+    }),
+  )
+
+function explain(fleet: Fleet, task: TaskRow, { kind, summary, command }: TaskFailure): string {
+  const advice = {
+    check: '',
+    attention: '',
+    markers: '',
+    protected: `Put those files back as commit ${baseOf(task)} has them, and meet the task without changing them.`,
+    conflict: 'The work that landed meanwhile has been merged into your working folder.',
+    together:
+      'The work that landed meanwhile has been merged into your working folder: make yours pass with it.',
+  }[kind]
+  const output = command && outputOf(fleet, command.checkId, OUTPUT_BYTES)
+  return paragraphs(summary, advice, output ? `<output>\n${output.trim()}\n</output>` : '')
+}

@@ -1,0 +1,81 @@
+import { listInProse } from '../../../shared/wording.ts'
+import { ok, repair, stop, wait } from '../../engine/outcome.ts'
+import { pathsWithMarkers } from '../../git/merge.ts'
+import { readFileAt } from '../../git/read-files.ts'
+import { recordProgress, tellTask } from '../rows.ts'
+import { mergeOf } from '../state.ts'
+import { describeFailure, execute, type Judgement } from '../../checks/execute.ts'
+import type { Fleet } from '../../store/tools.ts'
+import { regenerateLockfile } from '../../project/lockfiles.ts'
+import { type GateCheck, gateCheck, type GateOutcome, holdTask, type TaskVisit } from '../visit.ts'
+import { saveWork, workOf } from '../../workspace/work.ts'
+
+/** Done is evidence: the agent's word counts for nothing until there is a diff. */
+export const hasWork = (fleet: Fleet): GateCheck =>
+  gateCheck(
+    fleet,
+    { name: 'diff', passed: 'The change was saved.', takesSnapshot: true },
+    (visit) => judgeWork(fleet, visit),
+  )
+
+async function judgeWork(fleet: Fleet, visit: TaskVisit): Promise<GateOutcome> {
+  const { store } = fleet
+  tellTask(store, visit.task.id, { type: 'gateBegan' })
+  let task = await saveWork(fleet, visit)
+
+  if (task.conflicted.length + task.staleLockfiles.length > 0) {
+    const marked = await pathsWithMarkers(visit.run.repo, task.work.tree, task.conflicted)
+    if (marked.length > 0) {
+      recordProgress(store, task.id, { conflicted: marked })
+      return repair({
+        kind: 'markers',
+        summary: `Conflict markers are left in ${listInProse(marked)}.`,
+      })
+    }
+    const regenerated = await regenerateLockfiles(fleet, {
+      ...visit,
+      task: recordProgress(store, task.id, { conflicted: [] }),
+    })
+    if (regenerated.kind === 'halted') return wait('person')
+    if (regenerated.kind === 'failed') {
+      const { failure: command } = regenerated
+      return repair({
+        kind: 'check',
+        summary: `${describeFailure(command)} while regenerating a lockfile.`,
+        command,
+      })
+    }
+    task = await saveWork(fleet, {
+      ...visit,
+      task: recordProgress(store, task.id, { staleLockfiles: [] }),
+    })
+  }
+
+  if (task.files.length > 0 || mergeOf(task)) return ok()
+  if (task.consents.some(({ kind }) => kind === 'empty')) return stop('Accepted with no change.')
+  return holdTask(
+    fleet,
+    task,
+    task.denials.length > 0
+      ? {
+          kind: 'denied',
+          text: 'The agent was refused a command, and changed nothing.',
+          items: task.denials,
+        }
+      : { kind: 'empty', text: 'The agent finished without changing a file.', items: [] },
+  )
+}
+
+async function regenerateLockfiles(fleet: Fleet, visit: TaskVisit): Promise<Judgement> {
+  const { run, task } = visit
+  for (const path of task.staleLockfiles) {
+    const recipe = regenerateLockfile(
+      path,
+      (await readFileAt(run.repo, workOf(task).tree, path)) ?? '',
+    )
+    const judgement =
+      recipe && (await execute(fleet, { ...visit, stage: 'setup' }, recipe.command, recipe.folder))
+    if (judgement && judgement.kind !== 'passed') return judgement
+  }
+  return { kind: 'passed' }
+}

@@ -1,0 +1,24 @@
+import { ok, repair, wait } from '../../engine/outcome.ts'
+import { tellTask } from '../rows.ts'
+import type { Fleet } from '../../store/tools.ts'
+import type { Traits } from '../traits.ts'
+import { type GateCheck, gateCheck } from '../visit.ts'
+
+const shown: Traits['shown'] = ({ isChecking }) => ({
+  status: 'landing',
+  label: 'landing',
+  why: isChecking ? 'The checks are running on the merged result.' : 'Waits in the merge queue.',
+})
+
+/** Joins the run's merge queue, which answers in the task's row. */
+export const lands = (fleet: Fleet): GateCheck =>
+  gateCheck(fleet, { name: 'land', passed: 'Landed.', shown }, async ({ task, halted }) => {
+    const { state } = halted()
+      ? task
+      : tellTask(fleet.store, task.id, { type: 'queuedToLand', at: Date.now() })
+    if (state.is === 'landed') return ok()
+    if (state.is === 'landing') return wait('landing')
+    if (state.is !== 'working' || !state.returned) return wait('person')
+    // Being overtaken is nobody's fault.
+    return repair(state.returned, { free: state.returned.kind !== 'check' })
+  })

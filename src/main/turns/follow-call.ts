@@ -1,0 +1,100 @@
+import { callAgent } from '../agents/call/call-agent.ts'
+import type { AgentCall, CallResult } from '../agents/call/call.ts'
+import { hasStarted, isRunning } from '../process/supervisor.ts'
+import type { CallRow } from '../store/rows/work.ts'
+import { type Fleet, jobFolder, readSettings } from '../store/tools.ts'
+import { type Control, stopWhen } from '../capacity/halts.ts'
+import type { Worktree } from '../workspace/worktrees.ts'
+import { learnFromCall, reopen } from '../capacity/learn-from-call.ts'
+import { PAYERS, recordQuota, updateProvider } from '../capacity/providers.ts'
+
+/** One request to an agent. */
+export interface Turn extends Pick<CallRow, 'runId' | 'owner' | 'kind' | 'label' | 'attempt'> {
+  /** Names the request, so that no call is paid for twice. */
+  key: string
+  /** Read before each call, since a person may choose another meanwhile. */
+  agent(): string
+  worktree: Worktree
+  options: Pick<AgentCall, 'level' | 'effort' | 'allow' | 'mcpServers' | 'schema'>
+  /** Whether it goes on in the session of the owner's earlier turns in this attempt. */
+  sharesSession: boolean
+  prompt(call: CallRow): string
+  /** A waiting note interrupts the call, and is taken for the next one. */
+  hasNotes?(): boolean
+  takeNotes?(): string[]
+}
+
+const MINUTE = 60_000
+
+const agentOfCall = ({ provider, model }: CallRow): string =>
+  model ? `${provider}:${model}` : provider
+
+/** Starts a recorded call, or reattaches to it, or collects it; and records how it ended. */
+export async function followCall(
+  fleet: Fleet,
+  turn: Turn,
+  call: CallRow,
+  { signal, halted }: Control,
+): Promise<void> {
+  const { store } = fleet
+  const { settings } = store.runs.require(call.runId)
+  const dir = jobFolder(fleet, call)
+  const request: AgentCall = {
+    ...turn.options,
+    dir,
+    provider: call.provider,
+    model: call.model ?? undefined,
+    resume: call.resume ?? undefined,
+    cwd: turn.worktree.path,
+    prompt: hasStarted(dir) ? '' : turn.prompt(call),
+    env: { ...(await fleet.env), DOWNBEAT_SLOT: turn.worktree.id },
+    billing: readSettings(store).billing[call.provider],
+    timeoutMs: settings.agentTimeoutMinutes * MINUTE,
+    stallMs: settings.stallMinutes * MINUTE,
+  }
+
+  let probe = store.slots.get(call.owner)?.probe === true
+  const answered = callAgent(request, {
+    signal,
+    // The readings of a call that ended while the app was away are as old as its end.
+    onQuota(quota) {
+      if (isRunning(dir)) recordQuota(store, call.provider, quota, Date.now())
+    },
+    // The model's first word shows that the provider is back; the others need not wait for its last.
+    onEvent: !probe
+      ? undefined
+      : ({ type }) => {
+          if (!probe || type === 'notice') return
+          probe = false
+          store.atomically(() => {
+            reopen(store, call.runId, agentOfCall(call))
+            store.slots.patch(call.owner, { probe })
+          })
+        },
+  })
+  const result = await stopWhen(store, dir, () => halted() || turn.hasNotes?.() === true, answered)
+  store.atomically(() => recordEnd(fleet, call, result, probe))
+}
+
+function recordEnd(fleet: Fleet, call: CallRow, result: CallResult, probe: boolean): void {
+  const { store } = fleet
+  const started = hasStarted(jobFolder(fleet, call))
+  const { verdict, tokens, sessionId, payer, endedAt } = result
+  const refused = learnFromCall(
+    store,
+    { ...call, agent: agentOfCall(call), probe, started },
+    result,
+  )
+  recordQuota(store, call.provider, result.quota, endedAt)
+  if (payer) updateProvider(store, call.provider, { payer: PAYERS[payer] })
+  store.calls.put({
+    ...call,
+    endedAt: Math.max(endedAt, call.startedAt),
+    verdict: refused && verdict.kind === 'failed' ? 'passing-fault' : verdict.kind,
+    message: verdict.kind === 'done' ? '' : verdict.message,
+    sessionId,
+    // What is read from the cache is counted again on every request, and would dwarf the rest.
+    tokens: tokens.input + tokens.output,
+  })
+  store.slots.remove(call.owner)
+}

@@ -1,0 +1,209 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, it } from 'vitest'
+import { parseConstraint } from '../../src/shared/plan/constraints.ts'
+import { forTask, gate, planOf, setUpApp, statuses, write } from '../support/app.ts'
+import { createRepository, writeFiles } from '../support/repository.ts'
+
+it("repairs a failed check in the agent's own session, and gives up when a repair changes nothing", async () => {
+  const world = await setUpApp({
+    rules: [
+      forTask('a', [write('a.txt', 'oops in a\n')], [write('a.txt')]),
+      forTask('b', [write('b.txt', 'oops in b\n')], []),
+    ],
+  })
+  const run = await world.start(planOf('a', 'b'), {
+    checks: ['! grep -sh oops *.txt'],
+    settings: { waveRetryLimit: 0 },
+  })
+
+  const ended = await run.settled()
+  expect(statuses(ended)).toEqual({ a: 'landed', b: 'failed' })
+  const [work, repair] = world.calls('a')
+  expect(repair).toMatchObject({
+    session: work?.session,
+    prompt: expect.stringContaining('oops in a'),
+  })
+  expect(world.calls('b')).toHaveLength(2)
+  expect(ended.tasks[1]?.why).toBe(
+    '`! grep -sh oops *.txt` failed again, on files that had not changed. 1 repair did not mend it.',
+  )
+
+  const { calls, checks } = await world.app.call('task.get', run.at('a'))
+  expect(calls.map(({ label }) => label)).toEqual(['Implement', 'Repair 1'])
+  expect(await world.app.call('check.output', { checkId: checks[0]?.id ?? '' })).toBe('oops in a\n')
+  expect(await world.app.call('call.prompt', { callId: calls[1]?.id ?? '' })).toBe(repair?.prompt)
+})
+
+it('commits the files as they are, whatever the agent did with git, and shows what was not declared', async () => {
+  const commit = 'git checkout -qb mine && git add -A && git commit -qm "My own commit"'
+  const world = await setUpApp({
+    rules: [forTask('a', [write('a.txt'), { run: commit }, { run: 'mv README.md "한 글.md"' }])],
+  })
+  const run = await world.start(planOf('a'), { checks: ['true'] })
+
+  const { branch, tasks } = await run.settled()
+  expect(await run.files()).toEqual(['a.txt', '한 글.md'])
+  expect(world.repo.git('log', '--format=%s', `main..${branch}`)).toBe('Task a')
+  expect(world.repo.git('log', '-1', '--format=%s', 'mine')).toBe('My own commit')
+  expect(tasks[0]?.undeclared).toEqual(['README.md', '한 글.md'])
+})
+
+it('shows checks that ask git the tree that will land', async () => {
+  const world = await setUpApp({
+    rules: [forTask('a', [write('README.md'), write('new.txt', 'oops\n')], [write('new.txt')])],
+  })
+  const run = await world.start(planOf('a'), {
+    checks: ['git diff --exit-code', '! git grep oops'],
+  })
+
+  expect((await run.settled()).status).toBe('done')
+  expect(world.calls('a')[1]?.prompt).toContain('new.txt:oops')
+  expect(await run.show('new.txt')).toBe('new.txt')
+})
+
+it('sends a write to a path that a constraint or the repository protects to repair', async () => {
+  const world = await setUpApp({
+    repo: createRepository({ 'db/schema.sql': 'v1\n', 'downbeat.json': '{"protect":["LICENSE"]}' }),
+    rules: [
+      forTask(
+        'a',
+        [write('a.txt'), { run: 'mv db/schema.sql schema.sql' }, write('LICENSE')],
+        [{ run: 'mv schema.sql db/ && rm LICENSE' }],
+      ),
+    ],
+  })
+  const run = await world.start(planOf('a'), { settings: { requireReview: true } })
+  await run.answer({ action: 'approve', constraints: [parseConstraint('Do not touch db/')] })
+
+  expect((await run.settled()).status).toBe('done')
+  const [work, repair] = world.calls('a')
+  expect(work?.prompt).toMatch(/Do not touch db\/.*refused:\n- `LICENSE`\n- `db\/\*\*`/s)
+  expect(repair?.prompt).toContain('Protected files were changed: LICENSE and db/schema.sql.')
+  expect(await run.files()).toEqual(['a.txt', 'db/schema.sql', 'downbeat.json'])
+})
+
+it('holds a question, an empty diff, a denied command and a deleted test for a person, at no cost', async () => {
+  const world = await setUpApp({
+    repo: createRepository({ 'test/sum.test.js': "it('adds', () => {})\n" }),
+    rules: [
+      forTask('asks', { end: { done: 'Hm.\n<question>\nWhich port?\n</question>' } }, [
+        write('asks.txt'),
+      ]),
+      forTask('idle', []),
+      forTask('denied', [{ denied: 'make codegen' }], [write('denied.txt')]),
+      forTask('cheats', [{ delete: 'test/sum.test.js' }]),
+    ],
+  })
+  const run = await world.start(planOf('asks', 'idle', 'denied', 'cheats', 'next:idle'), {
+    settings: { repairBudget: 0 },
+  })
+
+  const held = await run.settled()
+  expect(held).toMatchObject({ status: 'needs-human', head: held.base.commit })
+  expect(held.tasks.map(({ hold }) => hold)).toMatchObject([
+    { kind: 'question', text: 'Which port?' },
+    { kind: 'empty' },
+    { kind: 'denied', items: ['make codegen'] },
+    { kind: 'weakened', items: [expect.stringContaining('test/sum.test.js')] },
+    null,
+  ])
+
+  await world.restart()
+  await expect(world.app.call('task.accept', run.at('asks'))).rejects.toThrow('nothing to accept')
+  await world.app.call('task.note', { ...run.at('asks'), text: 'Port 8080.' })
+  await world.app.call('task.accept', run.at('idle'))
+  await world.app.call('task.allow', { ...run.at('denied'), commands: ['make'] })
+  await world.app.call('task.accept', run.at('cheats'))
+
+  const done = await run.settled()
+  expect(done.status).toBe('done')
+  expect(done.tasks.map(({ attempt }) => attempt)).toEqual([1, 1, 1, 1, 1])
+  expect(done.tasks[1]?.label).toBe('no change needed')
+  expect(await run.files()).toEqual(['asks.txt', 'denied.txt', 'next.txt'])
+  expect(world.calls('asks')[1]).toMatchObject({
+    resumed: true,
+    prompt: expect.stringContaining('Port 8080.'),
+  })
+  expect(world.calls('denied').map(({ argv }) => argv.join(' ').includes('Bash(make'))).toEqual([
+    false,
+    true,
+  ])
+})
+
+it('keeps what set-up and checks drop out of the commit, unless the agent has made it its own', async () => {
+  const world = await setUpApp({
+    rules: [forTask('a', [write('a.txt')], [write('expected.snap', 'reviewed\n')])],
+  })
+  const snapshots =
+    'test -e expected.snap || echo draft > expected.snap; grep -q reviewed expected.snap'
+  const run = await world.start(planOf('a'), {
+    commands: {
+      setup: ['echo built > built.out'],
+      checks: [`echo $$ > coverage.out; test ! -e a.txt || { ${snapshots}; }`],
+    },
+  })
+
+  expect((await run.settled()).status).toBe('done')
+  expect(await run.files()).toEqual(['README.md', 'a.txt', 'expected.snap'])
+  expect(await run.history()).not.toContain('too late to land')
+})
+
+it('does not take a pass for proof when the worktree was edited under the checks', async () => {
+  const checking = gate()
+  const world = await setUpApp({
+    rules: [forTask('a', [write('a.txt', 'oops\n')], [write('a.txt')])],
+  })
+  const run = await world.start(planOf('a'), {
+    checks: [`test ! -e a.txt || { ${checking.shell}; ! grep oops a.txt; }`],
+  })
+  await checking.reached()
+  const worktree = await run.worktree('a')
+  writeFiles(worktree, { 'a.txt': 'mended by hand\n' })
+  checking.open()
+
+  expect((await run.settled()).status).toBe('done')
+  expect(await run.show('a.txt')).not.toContain('oops')
+  expect(existsSync(join(worktree, 'a.txt'))).toBe(false)
+})
+
+it('does not land work that passes only with a file that git ignores', async () => {
+  const world = await setUpApp({
+    repo: createRepository({ '.gitignore': 'lib\n' }),
+    rules: [forTask('a', [write('a.txt'), write('lib/needed.js')], [write('.gitignore', '')])],
+  })
+  const run = await world.start(planOf({ id: 'a', writes: ['a.txt', 'lib/needed.js'] }), {
+    checks: ['test ! -e a.txt || test -e lib/needed.js'],
+  })
+
+  expect((await run.settled()).status).toBe('done')
+  expect(world.calls()[1]?.prompt).toContain('has none of its ignored files')
+  expect(await run.files()).toContain('lib/needed.js')
+})
+
+it("says so when a task's file changes in the user's checkout while its agent works", async () => {
+  const repo = createRepository()
+  const world = await setUpApp({
+    repo,
+    rules: [forTask('a', [{ run: `echo stray > '${repo.root}/a.txt'` }])],
+  })
+  const run = await world.start(planOf({ id: 'a', writes: ['README.md', 'a.txt'] }))
+
+  expect((await run.settled()).tasks[0]?.hold?.kind).toBe('empty')
+  expect(await run.history()).toMatch(
+    /^a\.txt changed in your own checkout while the agent worked/m,
+  )
+})
+
+it('offers to allow a refused command that the agent asks about', async () => {
+  const asks = {
+    steps: [{ denied: 'make' }],
+    end: { done: '<question>\nMay I run it?\n</question>' },
+  }
+  const world = await setUpApp({ rules: [forTask('a', asks)] })
+  const run = await world.start(planOf('a'))
+
+  expect((await run.settled()).tasks).toMatchObject([
+    { denials: ['make'], actions: ['allow', 'note', 'takeOver', 'retry', 'skip'] },
+  ])
+})
