@@ -1,16 +1,17 @@
 import { z } from 'zod'
 
 export const providerSchema = z.enum(['claude', 'codex'])
-export type Provider = z.infer<typeof providerSchema>
+export type ProviderId = z.infer<typeof providerSchema>
 
-export const PROVIDER_NAMES: Record<Provider, string> = { claude: 'Claude', codex: 'Codex' }
+export const PROVIDER_NAMES: Record<ProviderId, string> = { claude: 'Claude', codex: 'Codex' }
 
 /** `provider` or `provider:model`. A model that began with a dash would be read as a flag. */
-export const AGENT_PATTERN = /^(claude|codex)(:[^\s-]\S*)?$/
+export const AGENT_PATTERN = new RegExp(`^(${providerSchema.options.join('|')})(:[^\\s-]\\S*)?$`)
+export const PROVIDER_CHOICE = providerSchema.options.join(' or ')
 
 export const agentSchema = z
   .string()
-  .regex(AGENT_PATTERN, 'expected claude or codex, optionally followed by :MODEL')
+  .regex(AGENT_PATTERN, `expected ${PROVIDER_CHOICE}, optionally followed by :MODEL`)
 
 const effortSchema = z.enum(['low', 'medium', 'high']).nullable()
 const minutes = z.number().positive().max(1440)
@@ -77,7 +78,11 @@ export const settingsSchema = z.object({
 export type Settings = z.infer<typeof settingsSchema>
 
 export const settingsPatchSchema = settingsSchema
-  .extend({ run: runSettingsSchema.partial().strict() })
+  .extend({
+    run: runSettingsSchema.partial().strict(),
+    // Stored patches must stay valid when a provider is added.
+    billing: z.partialRecord(providerSchema, billingSchema),
+  })
   .partial()
   .strict()
 export type SettingsPatch = z.infer<typeof settingsPatchSchema>
@@ -121,15 +126,19 @@ export const DEFAULT_SETTINGS: Settings = {
 }
 
 export function patchSettings(settings: Settings, patch: SettingsPatch): Settings {
-  return { ...settings, ...patch, run: { ...settings.run, ...patch.run } }
+  return {
+    ...settings,
+    ...patch,
+    run: { ...settings.run, ...patch.run },
+    billing: { ...settings.billing, ...patch.billing },
+  }
 }
 
 /** Splits `provider[:model]`. */
-export function splitAgent(agent: string): { provider: Provider; model: string | null } {
+export function splitAgent(agent: string): { provider: ProviderId; model: string | null } {
   const [provider, ...model] = agent.split(':')
   return { provider: providerSchema.parse(provider), model: model.join(':') || null }
 }
 
-export function otherProvider(provider: Provider): Provider {
-  return provider === 'claude' ? 'codex' : 'claude'
-}
+export const otherProviders = (provider: ProviderId): ProviderId[] =>
+  providerSchema.options.filter((other) => other !== provider)

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { afterAll, describe, expect, it } from 'vitest'
 import { z } from 'zod'
 import { readPrompt } from '../../src/main/agents/call/call-files.ts'
-import { describeRoles } from '../../src/main/prompts/instructions.ts'
+import { describeRoles } from '../../src/main/agents/call/roles.ts'
 import { resumeCommand } from '../../src/main/agents/call/session.ts'
 import { InputError } from '../../src/shared/input-error.ts'
 import {

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, it } from 'vitest'
+import { expect, it, onTestFinished } from 'vitest'
+import { openApp } from '../../src/main/app/open-app.ts'
 import { forTask, planOf, setUpApp } from '../support/app.ts'
 import { writeFiles } from '../support/repository.ts'
 
@@ -55,4 +56,20 @@ it('says what goes with a deleted run, and deletes only that', async () => {
   expect(world.worktrees()).toEqual([])
   expect(existsSync(join(home, 'runs', run.runId))).toBe(false)
   expect(readdirSync(stranger)).toEqual(['mine.txt'])
+})
+
+it('stamps its rows by the clock that it is given', async () => {
+  const world = await setUpApp()
+  await world.app.close()
+  world.app = await openApp({
+    home: world.home,
+    env: world.env,
+    surface: 'console',
+    now: () => 1000,
+  })
+  onTestFinished(() => world.app.close({ agents: 'stop' }))
+  const run = await world.start(planOf('a'), { settings: { requireReview: true } })
+
+  expect((await run.settled()).createdAt).toBe(1000)
+  expect(new Set((await run.do('run.history')).map(({ at }) => at))).toEqual(new Set([1000]))
 })

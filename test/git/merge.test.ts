@@ -1,6 +1,6 @@
 import { assert, expect, it } from 'vitest'
 import { commitTree } from '../../src/main/git/commit-tree.ts'
-import { commitsByFile, findTrailers } from '../../src/main/git/history.ts'
+import { findTrailers } from '../../src/main/git/history.ts'
 import { mergeCommits, pathsWithMarkers } from '../../src/main/git/merge.ts'
 import { replacePaths } from '../../src/main/git/replace-paths.ts'
 import { treeOf } from '../../src/main/git/revisions.ts'
@@ -35,8 +35,6 @@ it('names conflicts, finds their markers, and can take one side of a file', asyn
   const merged = await mergeCommits(repo, ours, theirs)
   assert(merged.kind === 'conflict')
   expect(merged.paths).toEqual(['[id].lock', 'gone', '한 글.md'])
-  expect(merged.messages).toHaveLength(3)
-  expect(merged.messages[1]).toContain('modify/delete')
 
   const tree = await replacePaths(repo, merged.tree, { source: ours, paths: ['[id].lock', 'gone'] })
   expect(filesOf(repo, tree)).toEqual(['[id].lock', 'i.lock', '한 글.md'])
@@ -57,16 +55,4 @@ it("commits in the user's name past hooks and signer, and finds its trailer agai
   expect(await findTrailers(repo, { from, to }, 'Downbeat-Task')).toEqual([
     { commit: to, value: 'run/route' },
   ])
-})
-
-it('tells which commits touched each file', async () => {
-  const repo = createRepository()
-  const from = repo.git('rev-parse', 'HEAD')
-  const first = repo.commit({ a: '1', 'd/한 글': '1' })
-  const to = repo.commit({ a: '2' })
-  expect(Object.fromEntries(await commitsByFile(repo, { from, to }))).toEqual({
-    a: [first, to],
-    'd/한 글': [first],
-  })
-  expect((await commitsByFile(repo, { from, to: from })).size).toBe(0)
 })

@@ -1,35 +1,19 @@
 import * as fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { taskRowSchema } from '../../src/main/store/rows/task.ts'
+import { freshTask } from '../../src/main/tasks/rows.ts'
 import { holdOf, isActive, isTakenOver, type Task } from '../../src/main/tasks/state.ts'
 import type { Decision, TaskEvent } from '../../src/main/tasks/step/events.ts'
 import { actionsOn, step } from '../../src/main/tasks/step/step.ts'
+import { planSchema } from '../../src/shared/plan/schema.ts'
 import { TASK_ACTIONS } from '../../src/shared/views/task.ts'
 
 const fresh: Task = {
-  ...taskRowSchema.parse({
-    id: 'run/1',
-    runId: 'run',
-    task: { id: 'a', title: 'Task a' },
+  ...freshTask('run', 1, {
+    task: planSchema.shape.tasks.element.parse({ id: 'a', title: 'Task a' }),
     origin: { kind: 'plan' },
     wave: 0,
     waitsFor: [],
-    agent: null,
-    state: { is: 'queued', handedBack: false },
-    attempt: 0,
-    notes: [],
-    consents: [],
-    base: null,
-    work: null,
-    litter: [],
-    conflicted: [],
-    staleLockfiles: [],
-    lastFailed: null,
-    summary: '',
-    denials: [],
-    files: [],
-    conflicts: 0,
-    workedMs: null,
   }),
   blockedBy: null,
 }
@@ -80,13 +64,13 @@ function after(task: Task, ...events: TaskEvent[]): Task {
   }, task)
 }
 
-function always(holds: (before: Task, event: TaskEvent, next: Task) => void) {
+async function always(holds: (before: Task, event: TaskEvent, next: Task) => void) {
   const event = fc.oneof(
     { weight: 30, arbitrary: fc.constantFrom(...EVENTS) },
     { weight: 1, arbitrary: fc.constantFrom(...ENDINGS) },
   )
   const seen = new Set<string>()
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(event, { maxLength: 40, size: 'max' }), (events) => {
       let task = fresh
       for (const event of events) {

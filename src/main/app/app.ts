@@ -9,6 +9,8 @@ export interface AppOptions {
   /** The console drives every run. The command line drives only those that it follows. */
   surface: 'console' | 'command line'
   scripted?: boolean
+  /** The wall clock, in epoch milliseconds. */
+  now?: () => number
 }
 
 /** The commands and queries that the window and the command line share. */

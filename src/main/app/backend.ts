@@ -1,6 +1,6 @@
 import { InputError } from '../../shared/input-error.ts'
 import { recordEvent } from '../store/history.ts'
-import type { Fleet } from '../store/tools.ts'
+import type { Tools } from '../store/tools.ts'
 import type { TaskMachine } from '../tasks/pipeline.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import type { TaskRow } from '../store/rows/task.ts'
@@ -12,29 +12,29 @@ import type { Driver } from './driver.ts'
 import { noSuchRun, refreshSummary } from './views/summary.ts'
 
 /** What the views of a run are made from. */
-export interface Viewer extends Fleet {
+export interface Viewer extends Tools {
   taskMachine: TaskMachine
 }
 
 /** What the handlers of commands and queries work with. */
-export interface Context extends Viewer, Pick<AppOptions, 'surface'> {
+export interface Backend extends Viewer, Pick<AppOptions, 'surface'> {
   conductor: ConductorMachine
   driver: Driver
   /** Aborts when the app closes. */
   closing: AbortSignal
 }
 
-export function requireRun({ store }: Fleet, runId: string): RunRow {
+export function requireRun({ store }: Tools<'store'>, runId: string): RunRow {
   const run = store.runs.get(runId)
   if (!run) throw noSuchRun(runId)
   return run
 }
 
 export function requireTask(
-  fleet: Fleet,
+  tools: Tools<'store'>,
   { runId, taskId }: { runId: string; taskId: string },
 ): Task {
-  const task = tasksOf(fleet.store, requireRun(fleet, runId).id).find(
+  const task = tasksOf(tools.store, requireRun(tools, runId).id).find(
     ({ task }) => task.id === taskId,
   )
   if (!task) throw new InputError(`The run has no task "${taskId}".`)
@@ -46,15 +46,15 @@ export function requireTask(
  * sentence that `decide` returns to the history. The holder of the lease does the rest.
  */
 export function decide(
-  context: Context,
+  backend: Backend,
   runId: string,
   change: (run: RunRow) => string,
   task?: TaskRow,
 ): void {
-  const { store, surface } = context
+  const { store, surface } = backend
   store.atomically(() => {
-    recordEvent(store, task ?? { runId }, change(requireRun(context, runId)), surface)
-    refreshSummary(context, runId, false)
+    recordEvent(store, task ?? { runId }, change(requireRun(backend, runId)), surface)
+    refreshSummary(backend, runId, false)
   })
 }
 

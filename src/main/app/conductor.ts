@@ -13,7 +13,7 @@ import { type Declined, needsHuman, wait, type Waiting } from '../engine/outcome
 import { askReadOnly } from '../turns/read-only.ts'
 import type { Downbeat } from '../planning/conductor-state.ts'
 import { plannerIsHalted, plannerOwner } from '../runs/drive/steer-conductor.ts'
-import type { Fleet } from '../store/tools.ts'
+import type { Tools } from '../store/tools.ts'
 import { dispatchPorts } from '../runs/waves.ts'
 import { releaseWorktree } from '../workspace/worktrees.ts'
 import { type Ask, generatePlan, type PlannerResult, refinePlan } from '../planning/planner.ts'
@@ -26,24 +26,24 @@ export type ConductorMachine = Machine<ConductorState<Downbeat>, ConductorSeed<D
 type Stop = Waiting | Declined
 
 /** The conductor graph, with the planner on one side of it and the fleet on the other. */
-export const conductorMachine = (fleet: Fleet): ConductorMachine =>
+export const conductorMachine = (tools: Tools<'store' | 'home' | 'env'>): ConductorMachine =>
   createConductorMachine<Downbeat>({
     planSchema,
     constraintSchema,
     ports: {
       generatePlan: (request, call) =>
-        consultPlanner(fleet, call, 'Plan', (ask) =>
-          generatePlan(planRequest(fleet, call.runId, request), ask),
+        consultPlanner(tools, call, 'Plan', (ask) =>
+          generatePlan(planRequest(tools, call.runId, request), ask),
         ),
       refinePlan: (request, call) =>
-        consultPlanner(fleet, call, `Refinement ${request.iteration}`, (ask) => {
+        consultPlanner(tools, call, `Refinement ${request.iteration}`, (ask) => {
           const { versions, current } = call.state
           const discarded = versions.flatMap(
             ({ basedOn, discarded }) => (basedOn === current && discarded) || [],
           )
           const byPerson = request.requestedBy === 'person'
           return refinePlan(
-            { ...planRequest(fleet, call.runId, request), plan: request.plan, byPerson, discarded },
+            { ...planRequest(tools, call.runId, request), plan: request.plan, byPerson, discarded },
             ask,
           )
         }),
@@ -56,12 +56,12 @@ export const conductorMachine = (fleet: Fleet): ConductorMachine =>
       },
       shouldRefine: ({ plan, origin }) =>
         shouldRefine(plan, { byPerson: origin === 'brought' || origin === 'edited' }).refine,
-      ...dispatchPorts(fleet),
+      ...dispatchPorts(tools),
     },
   })
 
 function planRequest(
-  { store }: Fleet,
+  { store }: Tools<'store'>,
   runId: string,
   request: GenerateRequest<Downbeat>,
 ): PlanRequest {
@@ -86,19 +86,19 @@ function planRequest(
 }
 
 async function consultPlanner(
-  fleet: Fleet,
+  tools: Tools<'store' | 'home' | 'env'>,
   { runId, key, signal }: PortCall<Downbeat>,
   label: string,
   plan: (ask: Ask<Stop>) => Promise<PlannerResult<Stop>>,
 ): Promise<PlanResult<Downbeat> | Stop> {
-  const { store } = fleet
+  const { store } = tools
   const owner = plannerOwner(runId)
   const control = { signal, halted: () => plannerIsHalted(store.runs.require(runId)) }
   const result = await plan(async ({ name, prompt, schema }) => {
     const question = { key: `${key}.${name}`, owner, kind: 'plan' as const, prompt, schema }
     const named = name === 'draft' ? label : `${label}, ${name.replace('-', ' ')}`
     const turn = await askReadOnly(
-      fleet,
+      tools,
       store.runs.require(runId),
       { ...question, label: named },
       control,
@@ -108,7 +108,7 @@ async function consultPlanner(
   })
   if (result.kind === 'stopped' && result.stop.reason === 'wait') return result.stop
 
-  releaseWorktree(fleet, runId, owner)
+  releaseWorktree(tools, runId, owner)
   if (result.kind !== 'plan')
     return result.kind === 'invalid' ? needsHuman(result.message) : result.stop
   const calls = store.calls.of(runId).filter(({ turn }) => turn.startsWith(`${key}.`))

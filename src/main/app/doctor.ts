@@ -3,33 +3,34 @@ import { code } from '../../shared/markdown.ts'
 import { providerSchema, splitAgent } from '../../shared/settings.ts'
 import type { PreflightFinding } from '../../shared/views/repository.ts'
 import { lookForProvider } from '../capacity/providers.ts'
-import { proveBaseline } from '../checks/baseline.ts'
+import { checkBaseline } from '../checks/baseline.ts'
 import { describeFailure, outputOf } from '../checks/execute.ts'
-import { type Fleet, readSettings } from '../store/tools.ts'
 import { requireGit } from '../git/version.ts'
 import type { RunRow } from '../store/rows/run.ts'
-import type { Context } from './backend.ts'
+import { readSettings } from '../store/settings.ts'
+import type { Tools } from '../store/tools.ts'
+import type { Backend } from './backend.ts'
 import { aboutProvider, inspect, type Preflight } from './preflight.ts'
 import { withScratchRun } from './scratch-run.ts'
 
 const OUTPUT_BYTES = 1500
 
 /** The preflight of a run, without the run. */
-export async function examine(context: Context, path: string): Promise<PreflightFinding[]> {
-  const settings = readSettings(context.store).run
+export async function examine(backend: Backend, path: string): Promise<PreflightFinding[]> {
+  const settings = readSettings(backend.store).run
   const findings: PreflightFinding[] = [
     { level: 'ok', text: `Git ${await requireGit()} is installed.` },
   ]
   const needed = [settings.agent, settings.planner ?? settings.agent].map(
     (agent) => splitAgent(agent).provider,
   )
-  const preflight = await inspect(context, path, undefined, settings).catch((error: unknown) => {
+  const preflight = await inspect(backend, path, undefined, settings).catch((error: unknown) => {
     if (error instanceof InputError) return error
     throw error
   })
   const cwd = preflight instanceof InputError ? undefined : preflight.repo.root
   for (const provider of providerSchema.options) {
-    const finding = aboutProvider(await lookForProvider(context, provider, cwd))
+    const finding = aboutProvider(await lookForProvider(backend, provider, cwd))
     findings.push(
       finding.level === 'error' && !needed.includes(provider)
         ? { ...finding, level: 'warning' }
@@ -38,28 +39,28 @@ export async function examine(context: Context, path: string): Promise<Preflight
   }
   if (preflight instanceof InputError)
     return [...findings, { level: 'error', text: preflight.message }]
-  return [...findings, ...preflight.view.findings, ...(await proveCommands(context, preflight))]
+  return [...findings, ...preflight.view.findings, ...(await tryCommands(backend, preflight))]
 }
 
-function proveCommands(context: Context, preflight: Preflight): Promise<PreflightFinding[]> {
+function tryCommands(backend: Backend, preflight: Preflight): Promise<PreflightFinding[]> {
   const from =
     preflight.view.source === 'proposed'
       ? 'proposed from what the repository is'
       : 'from downbeat.json'
-  return withScratchRun(context, preflight, async (fleet, runId) => {
-    await proveBaseline(fleet, runId, context.closing)
-    return describeBaseline(fleet, fleet.store.runs.require(runId), from)
+  return withScratchRun(backend, preflight, async (tools, runId) => {
+    await checkBaseline(tools, runId, backend.closing)
+    return describeBaseline(tools, tools.store.runs.require(runId), from)
   })
 }
 
 function describeBaseline(
-  fleet: Fleet,
+  tools: Tools<'store' | 'home'>,
   { commands, baselineFailures }: RunRow,
   from: string,
 ): PreflightFinding[] {
   const failed = baselineFailures.map((failure) => ({
     level: 'error' as const,
-    text: `${describeFailure(failure)} on the base commit, in a fresh worktree:\n${outputOf(fleet, failure.checkId, OUTPUT_BYTES)}`.trim(),
+    text: `${describeFailure(failure)} on the base commit, in a fresh worktree:\n${outputOf(tools, failure.checkId, OUTPUT_BYTES)}`.trim(),
   }))
   if (baselineFailures.some(({ setup }) => setup)) return failed
   const passed = [...new Set([...commands.setup, ...commands.checks, ...commands.quickChecks])]

@@ -1,11 +1,12 @@
 import { messageOf } from '../../shared/message-of.ts'
-import { DurableWriteError, isStorageFault } from '../engine/errors.ts'
-import { reportTrouble } from '../checks/blame.ts'
-import { RunDriver } from '../runs/drive/run-driver.ts'
-import { type Fleet, jobFolder } from '../store/tools.ts'
 import { grantSlots } from '../capacity/slots.ts'
-import type { TaskMachine } from '../tasks/pipeline.ts'
+import { DurableWriteError, isStorageFault } from '../engine/errors.ts'
 import { stop } from '../process/supervisor.ts'
+import { RunDriver } from '../runs/drive/run-driver.ts'
+import { jobFolder } from '../store/places.ts'
+import type { Tools } from '../store/tools.ts'
+import { reportTrouble } from '../store/trouble.ts'
+import type { TaskMachine } from '../tasks/pipeline.ts'
 import type { Log } from './log.ts'
 import { refreshSummary, unsettleWaitingRuns } from './views/summary.ts'
 
@@ -19,7 +20,7 @@ export class Driver {
   /** Set while the database cannot be written, which is why it is not a row. */
   diskFault: string | null = null
 
-  readonly #fleet: Fleet
+  readonly #tools: Tools
   readonly #taskMachine: TaskMachine
   readonly #drives: (runId: string) => boolean
   readonly #log: Log
@@ -32,20 +33,20 @@ export class Driver {
   #closed = false
 
   constructor(
-    fleet: Fleet,
+    tools: Tools,
     taskMachine: TaskMachine,
     drives: (runId: string) => boolean,
     log: Log,
   ) {
-    this.#fleet = fleet
+    this.#tools = tools
     this.#taskMachine = taskMachine
     this.#drives = drives
     this.#log = log
-    this.#blocks = JSON.stringify(fleet.store.blocks.all())
-    fleet.store.changes.on('change', () => this.poke())
+    this.#blocks = JSON.stringify(tools.store.blocks.all())
+    tools.store.changes.on('change', () => this.poke())
     let polls = 0
     this.#poll = setInterval(() => {
-      fleet.store.lookForChanges()
+      tools.store.lookForChanges()
       if (++polls % POLLS_PER_HEARTBEAT === 0) this.poke()
     }, POLL_MS)
     this.poke()
@@ -57,16 +58,16 @@ export class Driver {
 
   /** The folders of the calls and checks that are at work for the runs driven here. */
   jobFolders(): string[] {
-    const { calls, checks } = this.#fleet.store
+    const { calls, checks } = this.#tools.store
     return [...this.#runs.keys()]
       .flatMap((runId) => [...calls.of(runId), ...checks.of(runId)])
       .filter(({ endedAt }) => endedAt === null)
-      .map((job) => jobFolder(this.#fleet, job))
+      .map((job) => jobFolder(this.#tools, job))
   }
 
   /** Takes the lease now, so that a run starts in the process, and the environment, that asked for it. */
   adopt(runId: string): RunDriver | undefined {
-    const { engine } = this.#fleet
+    const { engine } = this.#tools
     if (this.#runs.has(runId) || this.#closed) return this.#runs.get(runId)
     // It is still ours if the write that gave it up was rolled back.
     const isFree = !engine.holder(runId) || engine.holds(runId)
@@ -75,7 +76,7 @@ export class Driver {
         if (error !== undefined) this.#fail(runId, error)
         this.poke()
       }
-      this.#runs.set(runId, new RunDriver(this.#fleet, runId, this.#taskMachine, onJobEnd))
+      this.#runs.set(runId, new RunDriver(this.#tools, runId, this.#taskMachine, onJobEnd))
     }
     return this.#runs.get(runId)
   }
@@ -94,7 +95,7 @@ export class Driver {
   #tick(): void {
     this.#soon = undefined
     if (performance.now() < this.#notBefore) return
-    const { store } = this.#fleet
+    const { store } = this.#tools
     const runIds = new Set([...store.index.unsettled().filter(this.#drives), ...this.#runs.keys()])
     for (const runId of runIds) {
       try {
@@ -113,7 +114,7 @@ export class Driver {
   }
 
   #tickRun(runId: string): void {
-    const { store } = this.#fleet
+    const { store } = this.#tools
     if (!store.index.get(runId)) return void this.#runs.delete(runId)
     const driver = this.adopt(runId)
     if (!driver) return
@@ -130,22 +131,22 @@ export class Driver {
   }
 
   #conclude(runId: string, settled: boolean): void {
-    refreshSummary(this.#fleet, runId, settled)
+    refreshSummary(this.#tools, runId, settled)
     if (!settled) return
-    this.#fleet.engine.release(runId)
+    this.#tools.engine.release(runId)
     this.#runs.delete(runId)
   }
 
   #serveQueue(): void {
-    const now = Date.now()
-    const againAt = grantSlots(this.#fleet, now)
+    const now = this.#tools.store.now()
+    const againAt = grantSlots(this.#tools, now)
     clearTimeout(this.#later)
     if (againAt !== null) this.#later = setTimeout(() => this.poke(), againAt - now)
   }
 
   /** A block belongs to no run, yet every run that waits has to hear of it. */
   #announceBlocks(): void {
-    const { store } = this.#fleet
+    const { store } = this.#tools
     const blocks = JSON.stringify(store.blocks.all())
     if (blocks === this.#blocks) return
     unsettleWaitingRuns(store)
@@ -162,7 +163,7 @@ export class Driver {
     try {
       if (runId === null || isDiskFault(error)) throw error
       const detail = `${messageOf(error)} Nothing is lost. Mend the cause, then resume.`
-      reportTrouble(this.#fleet.store, runId, {
+      reportTrouble(this.#tools.store, runId, {
         title: 'The run could not go on.',
         detail,
         checkId: null,
@@ -180,7 +181,7 @@ export class Driver {
   #setDiskFault(fault: string | null): void {
     if (fault === this.diskFault) return
     this.diskFault = fault
-    this.#fleet.store.changes.emit('change')
+    this.#tools.store.changes.emit('change')
   }
 }
 

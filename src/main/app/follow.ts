@@ -1,25 +1,25 @@
 import type { RunView } from '../../shared/views/run.ts'
 import type { App } from './app.ts'
-import type { Context } from './backend.ts'
+import type { Backend } from './backend.ts'
 import type { Publisher } from './publisher.ts'
 import { runView } from './views/run.ts'
 import { requireSummary } from './views/summary.ts'
 
 /** Reports each change of a run until it has settled, whichever process drives it. */
 export function follow(
-  context: Context,
+  backend: Backend,
   publisher: Publisher,
   runId: string,
   { signal, onChange }: NonNullable<Parameters<App['follow']>[1]>,
 ): Promise<RunView> {
   const { promise, resolve, reject } = Promise.withResolvers<RunView>()
-  const stopped = AbortSignal.any([context.closing, ...(signal ? [signal] : [])])
+  const stopped = AbortSignal.any([backend.closing, ...(signal ? [signal] : [])])
   const look = (): void => {
     try {
       stopped.throwIfAborted()
-      const { diskFault } = context.driver
-      if (!onChange && !diskFault && !requireSummary(context.store, runId).settled) return
-      const run = runView(context, runId, diskFault)
+      const { diskFault } = backend.driver
+      if (!onChange && !diskFault && !requireSummary(backend.store, runId).settled) return
+      const run = runView(backend, runId, diskFault)
       onChange?.(run)
       if (run.settled) resolve(run)
     } catch (error) {

@@ -3,19 +3,20 @@ import { basename } from 'node:path'
 import type { Constraint } from '../../shared/plan/constraints.ts'
 import type { Plan } from '../../shared/plan/schema.ts'
 import type { RunRow } from '../store/rows/run.ts'
-import { type Context, decide } from './backend.ts'
+import type { Store } from '../store/store.ts'
+import { type Backend, decide } from './backend.ts'
 
 type Particulars = Pick<
   RunRow,
   'title' | 'repo' | 'base' | 'branch' | 'settings' | 'commands' | 'preflight' | 'assumptions'
 >
 
-export function newRun(particulars: Particulars): RunRow {
+export function newRun(store: Store, particulars: Particulars): RunRow {
   const id = randomBytes(5).toString('hex')
   return {
     id,
     runId: id,
-    createdAt: Date.now(),
+    createdAt: store.now(),
     head: particulars.base.commit,
     commandsAtStart: particulars.commands,
     baseline: 'running',
@@ -39,12 +40,12 @@ export function newRun(particulars: Particulars): RunRow {
 }
 
 export function recordRun(
-  context: Context,
+  backend: Backend,
   run: RunRow,
   spec: string,
   seed: { initialPlan?: Plan; constraints?: Constraint[] },
 ): void {
-  const { store, engine, conductor, surface } = context
+  const { store, engine, conductor, surface } = backend
   const { id, title, createdAt, repo, base, settings, commands } = run
   const {
     minParallelizationScore,
@@ -73,7 +74,7 @@ export function recordRun(
     spec,
   )
   store.runs.put(run)
-  decide(context, id, () => {
+  decide(backend, id, () => {
     engine.start(
       conductor,
       { ...seed, config, agents: settings.agents, protect: commands.protect, takenIds: [] },

@@ -10,7 +10,7 @@ import {
 } from '../../shared/contract.ts'
 import { InputError } from '../../shared/input-error.ts'
 import type { Engine } from '../engine/engine.ts'
-import type { Fleet } from '../store/tools.ts'
+import type { Tools } from '../store/tools.ts'
 import { taskMachine } from '../tasks/pipeline.ts'
 import { openDatabase } from '../store/database.ts'
 import { APP_MIGRATIONS } from '../store/migrations.ts'
@@ -29,7 +29,7 @@ import { startHandlers } from './commands/start.ts'
 import { canPause, pauseRun, steeringHandlers } from './commands/steering.ts'
 import { taskHandlers } from './commands/tasks.ts'
 import { conductorMachine } from './conductor.ts'
-import { type Context, decide } from './backend.ts'
+import { type Backend, decide } from './backend.ts'
 import { Driver } from './driver.ts'
 import { follow } from './follow.ts'
 import { openLog } from './log.ts'
@@ -42,55 +42,57 @@ export async function openApp({
   env,
   surface,
   scripted = false,
+  now = () => Date.now(),
 }: AppOptions): Promise<App> {
   // Transcripts and worktrees hold the user's code.
   mkdirSync(folder, { recursive: true, mode: 0o700 })
   const home = realpathSync(folder)
   const database = openDatabase(join(home, 'downbeat.db'), APP_MIGRATIONS)
-  const store = openStore(database)
+  const store = openStore(database, now)
   const log = openLog(home)
 
   const engine: Engine = createEngine({
     database,
+    now,
     onTransition({ runId, from, to, outcome }, { root }) {
       log('transition', { run: runId, from, to, outcome })
       store.index.touch(root)
     },
   })
-  const fleet: Fleet = { store, engine, home, env: Promise.resolve(env) }
-  const conductor = conductorMachine(fleet)
-  const task = taskMachine(fleet)
+  const tools: Tools = { store, engine, home, env: Promise.resolve(env) }
+  const conductor = conductorMachine(tools)
+  const task = taskMachine(tools)
   engine.register(conductor, task)
 
   const followed = new Set<string>()
   const driver = new Driver(
-    fleet,
+    tools,
     task,
     (runId) => surface === 'console' || followed.has(runId),
     log,
   )
   const closing = new AbortController()
-  const context: Context = {
-    ...fleet,
+  const backend: Backend = {
+    ...tools,
     surface,
     conductor,
     taskMachine: task,
     driver,
     closing: closing.signal,
   }
-  const publisher = new Publisher(context, scripted)
+  const publisher = new Publisher(backend, scripted)
   const handlers: Handlers<AppCall> = {
     overview: () => publisher.overview(),
-    ...preferenceHandlers(context),
-    ...intakeHandlers(context),
-    ...startHandlers(context),
-    ...reviewHandlers(context),
-    ...steeringHandlers(context),
-    ...taskHandlers(context),
-    ...followUpHandlers(context),
-    ...closingHandlers(context),
-    ...deletionHandlers(context),
-    ...queryHandlers(context),
+    ...preferenceHandlers(backend),
+    ...intakeHandlers(backend),
+    ...startHandlers(backend),
+    ...reviewHandlers(backend),
+    ...steeringHandlers(backend),
+    ...taskHandlers(backend),
+    ...followUpHandlers(backend),
+    ...closingHandlers(backend),
+    ...deletionHandlers(backend),
+    ...queryHandlers(backend),
   }
   const inFlight = new Set<Promise<unknown>>()
   let closed: Promise<void> | undefined
@@ -100,7 +102,7 @@ export async function openApp({
     const driven = await driver.close(agents)
     // Otherwise an open console would take up at once what Ctrl-C has just stopped.
     for (const runId of agents === 'stop' && surface === 'command line' ? driven : []) {
-      if (canPause(store, runId)) decide(context, runId, () => pauseRun(store, runId))
+      if (canPause(store, runId)) decide(backend, runId, () => pauseRun(store, runId))
     }
     await Promise.allSettled(inFlight)
     await engine.close()
@@ -121,7 +123,7 @@ export async function openApp({
       followed.add(requireSummary(store, runId).id)
       driver.poke()
       try {
-        return await follow(context, publisher, runId, options)
+        return await follow(backend, publisher, runId, options)
       } finally {
         followed.delete(runId)
       }

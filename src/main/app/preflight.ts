@@ -3,21 +3,21 @@ import { realpath } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { InputError } from '../../shared/input-error.ts'
 import {
-  type Provider,
   PROVIDER_NAMES,
+  type ProviderId,
   type RunSettings,
   splitAgent,
 } from '../../shared/settings.ts'
 import type { Commands, PreflightFinding, RepositoryView } from '../../shared/views/repository.ts'
 import { count, listInProse } from '../../shared/wording.ts'
 import type { ProviderStatus, RoleContext } from '../agents/call/call.ts'
-import { describeRoles } from '../prompts/instructions.ts'
+import { describeRoles } from '../agents/call/roles.ts'
 import { lookForProvider, PAYERS } from '../capacity/providers.ts'
-import type { Fleet } from '../store/tools.ts'
-import { readCommands } from '../project/commands.ts'
 import { type Inspection, inspectRepository } from '../git/inspect.ts'
 import { resolveCommit } from '../git/revisions.ts'
+import { readCommands } from '../project/commands.ts'
 import type { Store } from '../store/store.ts'
+import type { Tools } from '../store/tools.ts'
 
 export interface Preflight {
   repo: Inspection
@@ -26,7 +26,7 @@ export interface Preflight {
 
 /** Pins the base and reads the commands. It runs none of them, and writes nothing. */
 export async function inspect(
-  fleet: Fleet,
+  tools: Tools<'store' | 'env'>,
   path: string,
   base: string | undefined,
   settings: RunSettings,
@@ -44,10 +44,10 @@ export async function inspect(
   const findings = [
     ...aboutFolder(await realpath(path), repo.root),
     ...aboutCheckout(repo, branch, commit),
-    ...(await aboutRoles(fleet, repo.root, settings)),
+    ...(await aboutRoles(tools, repo.root, settings)),
   ]
   const { root, branches } = repo
-  const consented = hasConsent(fleet.store, root, commands)
+  const consented = hasConsent(tools.store, root, commands)
   return {
     repo,
     view: {
@@ -102,11 +102,11 @@ function aboutCheckout(
 }
 
 async function aboutRoles(
-  fleet: Fleet,
+  tools: Tools<'env'>,
   cwd: string,
   { agent, planner, mcpServers }: RunSettings,
 ): Promise<PreflightFinding[]> {
-  const env = await fleet.env
+  const env = await tools.env
   const describe = (who: string, by: string, role: 'planner' | 'task'): PreflightFinding => {
     const { provider } = splitAgent(by)
     const given = describeRoles(provider, { cwd, env, mcpServers })[role]
@@ -143,12 +143,12 @@ export function aboutProvider({ name, version, payer, problem }: ProviderStatus)
 
 /** Refuses the work unless every CLI that it needs is there, signed in, and paid for as the user allows. */
 export async function requireProviders(
-  fleet: Fleet,
-  providers: Iterable<Provider>,
+  tools: Tools<'store' | 'env'>,
+  providers: Iterable<ProviderId>,
   cwd: string,
 ): Promise<PreflightFinding[]> {
   const statuses = await Promise.all(
-    [...new Set(providers)].map((provider) => lookForProvider(fleet, provider, cwd)),
+    [...new Set(providers)].map((provider) => lookForProvider(tools, provider, cwd)),
   )
   const problems = statuses.flatMap(({ problem }) => problem?.message ?? [])
   if (problems.length > 0) throw new InputError(problems.join(' '))
@@ -168,5 +168,5 @@ export function recordUse(store: Store, root: string, commands: Commands): void 
   const consents = [
     ...new Set([...(store.repositories.get(root)?.consents ?? []), digest(commands)]),
   ]
-  store.repositories.put({ id: root, usedAt: Date.now(), consents })
+  store.repositories.put({ id: root, usedAt: store.now(), consents })
 }

@@ -1,7 +1,7 @@
 import type { Overview, Update } from '../../shared/contract.ts'
 import type { RunSummary } from '../../shared/views/run.ts'
-import { readSettings } from '../store/tools.ts'
-import type { Context } from './backend.ts'
+import { readSettings } from '../store/settings.ts'
+import type { Backend } from './backend.ts'
 import { providerViews } from './views/providers.ts'
 import { withDiskFault } from './views/run.ts'
 
@@ -9,7 +9,7 @@ const BATCH_MS = 40
 
 /** Turns writes, whichever process made them, into numbered, batched updates. */
 export class Publisher {
-  readonly #context: Context
+  readonly #backend: Backend
   readonly #scripted: boolean
   readonly #listeners = new Set<(update: Update) => void>()
   #revisions: Map<string, number>
@@ -18,14 +18,14 @@ export class Publisher {
   #seq = 0
   #timer: NodeJS.Timeout | undefined
 
-  constructor(context: Context, scripted: boolean) {
-    this.#context = context
+  constructor(backend: Backend, scripted: boolean) {
+    this.#backend = backend
     this.#scripted = scripted
-    this.#revisions = context.store.index.revisions()
-    context.store.changes.on('change', () => {
-      if (!context.closing.aborted) this.#timer ??= setTimeout(() => this.#publish(), BATCH_MS)
+    this.#revisions = backend.store.index.revisions()
+    backend.store.changes.on('change', () => {
+      if (!backend.closing.aborted) this.#timer ??= setTimeout(() => this.#publish(), BATCH_MS)
     })
-    context.closing.addEventListener('abort', () => clearTimeout(this.#timer))
+    backend.closing.addEventListener('abort', () => clearTimeout(this.#timer))
   }
 
   subscribe(listener: (update: Update) => void): () => void {
@@ -34,11 +34,11 @@ export class Publisher {
   }
 
   overview(): Overview {
-    return this.#listing(this.#context.store.index.all())
+    return this.#listing(this.#backend.store.index.all())
   }
 
   #listing(runs: RunSummary[]): Overview {
-    const { store, driver } = this.#context
+    const { store, driver } = this.#backend
     return {
       seq: this.#seq,
       runs: runs.map((run) => withDiskFault(run, driver.diskFault)),
@@ -50,7 +50,7 @@ export class Publisher {
 
   #publish(): void {
     this.#timer = undefined
-    const { store, driver } = this.#context
+    const { store, driver } = this.#backend
     const revisions = store.index.revisions()
     const changed = new Set(
       revisions.keys().filter((id) => revisions.get(id) !== this.#revisions.get(id)),

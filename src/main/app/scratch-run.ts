@@ -1,25 +1,27 @@
-import { mkdtempSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
+import { mkdtempSync } from 'node:fs'
 import { join } from 'node:path'
-import { deleteSpareWorktrees } from '../runs/clean-up.ts'
-import { type Fleet, jobFolder, readSettings } from '../store/tools.ts'
 import { stop } from '../process/supervisor.ts'
+import { deleteSpareWorktrees } from '../runs/clean-up.ts'
 import { openDatabase } from '../store/database.ts'
 import { APP_MIGRATIONS } from '../store/migrations.ts'
+import { jobFolder } from '../store/places.ts'
+import { readSettings } from '../store/settings.ts'
 import { openStore } from '../store/store.ts'
+import type { Tools } from '../store/tools.ts'
 import { newRun } from './new-run.ts'
 import type { Preflight } from './preflight.ts'
 
 /** Runs number their worktrees from 1, so commands here share no port or database with theirs. */
 const SLOT = '0'
 
-/** Lends a run on a store in memory, so that none is left in the user's list. Only its proofs are kept. */
+/** Lends a run on a store in memory, so that none is left in the user's list. Only its passes are kept. */
 export async function withScratchRun<Result>(
-  real: Fleet,
+  real: Tools,
   { repo, view: { commands, branch, commit } }: Preflight,
-  work: (fleet: Fleet, runId: string) => Promise<Result>,
+  work: (tools: Tools, runId: string) => Promise<Result>,
 ): Promise<Result> {
-  const run = newRun({
+  const run = newRun(real.store, {
     title: '',
     branch: '',
     repo: { root: repo.root, commonDir: repo.commonDir },
@@ -30,8 +32,12 @@ export async function withScratchRun<Result>(
     assumptions: [],
   })
   const database = openDatabase(':memory:', APP_MIGRATIONS)
-  const store = { ...openStore(database), proofs: real.store.proofs, locks: real.store.locks }
-  const fleet = { ...real, store, home: mkdtempSync(join(real.home, 'doctor-')) }
+  const store = {
+    ...openStore(database, () => real.store.now()),
+    passes: real.store.passes,
+    locks: real.store.locks,
+  }
+  const tools = { ...real, store, home: mkdtempSync(join(real.home, 'doctor-')) }
   const listed = { ...run, repo: '', repoName: '', headline: '', attention: null, endedAt: null }
   store.index.add({ ...listed, status: 'planning', settled: false }, '')
   store.runs.put(run)
@@ -49,11 +55,11 @@ export async function withScratchRun<Result>(
       queueMicrotask(() => store.slots.get(slot.id) && store.slots.put({ ...slot, granted: true }))
   })
   try {
-    return await work(fleet, run.id)
+    return await work(tools, run.id)
   } finally {
-    await Promise.all(store.checks.all().map((check) => stop(jobFolder(fleet, check))))
-    await deleteSpareWorktrees(fleet, run.id)
-    await rm(fleet.home, { recursive: true, force: true })
+    await Promise.all(store.checks.all().map((check) => stop(jobFolder(tools, check))))
+    await deleteSpareWorktrees(tools, run.id)
+    await rm(tools.home, { recursive: true, force: true })
     database.close()
   }
 }

@@ -1,9 +1,7 @@
 import { once } from 'node:events'
 import { stop } from '../process/supervisor.ts'
 import type { RunRow } from '../store/rows/run.ts'
-import type { TaskRow } from '../store/rows/task.ts'
 import type { Store } from '../store/store.ts'
-import { holdOf, isActive } from '../tasks/state.ts'
 
 // A command only writes a row. Whatever is at work watches the rows, and stops itself.
 
@@ -17,9 +15,6 @@ export interface Control {
 
 export const runIsHalted = (run: RunRow): boolean =>
   run.paused || run.cancelled || run.replan !== null
-
-export const taskIsHalted = (run: RunRow, task: TaskRow): boolean =>
-  runIsHalted(run) || run.approved === null || !isActive(task) || holdOf(task) !== null
 
 export async function until(
   store: Store,

@@ -33,9 +33,9 @@ type Refusal = Pick<BlockRow, 'cause' | 'message'> &
 export function learnFromCall(store: Store, call: EndedCall, result: CallResult): boolean {
   if (['cancelled', 'lost', 'session-unknown'].includes(result.verdict.kind)) return false
   const blocks = blocksOn(blocksOf(store, call.runId), call.agent)
-  const refusal = tripsBreaker(store, call, result, blocks) ?? refusalOf(call, result)
+  const refusal = tripsBreaker(store, call, result, blocks) ?? refusalOf(call, result, store.now())
   if (call.probe) reopen(store, call.runId, call.agent)
-  if (refusal) store.blocks.put(blockAfter(refusal, call, blocks))
+  if (refusal) store.blocks.put(blockAfter(refusal, call, blocks, store.now()))
   return refusal !== null
 }
 
@@ -44,10 +44,15 @@ export function reopen(store: Store, runId: string, agent: string): void {
   const blocks = blocksOn(blocksOf(store, runId), agent)
   for (const { id } of blocks) store.blocks.remove(id)
   if (blocks.length > 0)
-    updateProvider(store, splitAgent(agent).provider, { reopenedAt: Date.now() })
+    updateProvider(store, splitAgent(agent).provider, { reopenedAt: store.now() })
 }
 
-function blockAfter(refusal: Refusal, { agent, probe }: EndedCall, blocks: BlockRow[]): BlockRow {
+function blockAfter(
+  refusal: Refusal,
+  { agent, probe }: EndedCall,
+  blocks: BlockRow[],
+  now: number,
+): BlockRow {
   const { cause, message, runId = null, family = null, window = null, resetsAt = null } = refusal
   const { provider } = splitAgent(agent)
   const id = [provider, family, runId].filter(Boolean).join(':')
@@ -71,7 +76,7 @@ function blockAfter(refusal: Refusal, { agent, probe }: EndedCall, blocks: Block
     message,
     window,
     resetsAt,
-    probeAt: nextProbe(cause, resetsAt, strikes),
+    probeAt: nextProbe(cause, resetsAt, strikes, now),
     asked: !probe && same?.asked === true,
     stillHolds: (probe ? same?.asked : same?.stillHolds) ?? false,
     strikes,
@@ -82,8 +87,8 @@ function nextProbe(
   cause: BlockRow['cause'],
   resetsAt: number | null,
   strikes: number,
+  now: number,
 ): number | null {
-  const now = Date.now()
   const after = ({ first, most }: typeof BACK_OFF.fault): number =>
     now + Math.min(first * 2 ** strikes, most)
   if (cause === 'fault') return after(BACK_OFF.fault)
@@ -94,7 +99,11 @@ function nextProbe(
   return strikes === 0 ? now : after(BACK_OFF.lateReset)
 }
 
-function refusalOf({ runId, started }: EndedCall, { verdict, quota }: CallResult): Refusal | null {
+function refusalOf(
+  { runId, started }: EndedCall,
+  { verdict, quota }: CallResult,
+  now: number,
+): Refusal | null {
   switch (verdict.kind) {
     case 'limited': {
       const { until: resetsAt, window, model: family, message } = verdict
@@ -113,7 +122,7 @@ function refusalOf({ runId, started }: EndedCall, { verdict, quota }: CallResult
         return { cause: 'billing', message: verdict.message, runId }
       // Overage ends when the subscription's own window resets.
       const resets = quota.flatMap(({ used, resetsAt }) =>
-        used >= 1 && resetsAt && resetsAt > Date.now() ? resetsAt : [],
+        used >= 1 && resetsAt && resetsAt > now ? resetsAt : [],
       )
       const resetsAt = verdict.cause === 'overage' && resets.length > 0 ? Math.max(...resets) : null
       return { cause: 'billing', message: verdict.message, resetsAt }

@@ -1,9 +1,10 @@
-import type { Provider } from '../../shared/settings.ts'
+import type { ProviderId } from '../../shared/settings.ts'
 import type { Payer, ProviderStatus, QuotaWindow } from '../agents/call/call.ts'
 import { checkProvider } from '../agents/call/status.ts'
 import type { ProviderRow } from '../store/rows/provider.ts'
+import { readSettings } from '../store/settings.ts'
 import type { Store } from '../store/store.ts'
-import { type Fleet, readSettings } from '../store/tools.ts'
+import type { Tools } from '../store/tools.ts'
 import { askForProbe } from './blocks.ts'
 
 export const PAYERS: Record<Payer, string> = {
@@ -13,7 +14,7 @@ export const PAYERS: Record<Payer, string> = {
   'other-backend': 'another backend',
 }
 
-export const readProvider = (store: Store, id: Provider): ProviderRow =>
+export const readProvider = (store: Store, id: ProviderId): ProviderRow =>
   store.providers.get(id) ?? {
     id,
     status: null,
@@ -25,13 +26,13 @@ export const readProvider = (store: Store, id: Provider): ProviderRow =>
     failedAtOnce: [],
   }
 
-export function updateProvider(store: Store, id: Provider, changes: Partial<ProviderRow>): void {
+export function updateProvider(store: Store, id: ProviderId, changes: Partial<ProviderRow>): void {
   store.atomically(() => store.providers.put({ ...readProvider(store, id), ...changes }))
 }
 
 export function recordQuota(
   store: Store,
-  id: Provider,
+  id: ProviderId,
   windows: QuotaWindow[],
   readAt: number,
 ): void {
@@ -47,13 +48,13 @@ export function recordQuota(
 
 /** Runs the CLI, with no model call, and records whether it is there and signed in. */
 export async function lookForProvider(
-  fleet: Fleet,
-  id: Provider,
+  tools: Tools<'store' | 'env'>,
+  id: ProviderId,
   cwd?: string,
 ): Promise<ProviderStatus> {
-  const { store } = fleet
+  const { store } = tools
   const billing = readSettings(store).billing[id]
-  const found = await checkProvider(id, { env: await fleet.env, billing, cwd })
+  const found = await checkProvider(id, { env: await tools.env, billing, cwd })
   const { signedIn, version, problem, payer } = found
   const status = { found: found.found, signedIn, version, problem: problem?.message ?? null }
   updateProvider(store, id, { status, payer: payer && PAYERS[payer] })

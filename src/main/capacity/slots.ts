@@ -1,10 +1,12 @@
 import { splitAgent } from '../../shared/settings.ts'
 import { isRunning } from '../process/supervisor.ts'
+import { jobFolder } from '../store/places.ts'
 import type { SlotRow } from '../store/rows/work.ts'
+import { readSettings } from '../store/settings.ts'
 import type { Store } from '../store/store.ts'
+import type { Tools } from '../store/tools.ts'
 import { blocksOf, blocksOn, isClosed } from './blocks.ts'
 import { readProvider, updateProvider } from './providers.ts'
-import { type Fleet, jobFolder, readSettings } from '../store/tools.ts'
 
 /** CLIs that start together race on their own settings and on refreshing their token. */
 const STAGGER_MS = 150
@@ -27,10 +29,10 @@ export function requestSlot(
  * Serves the one queue that all runs and processes share: "run this first", then the oldest run,
  * then the order of asking. Returns when to look again, if a start is only being staggered.
  */
-export function grantSlots(fleet: Fleet, now: number): number | null {
-  const { store } = fleet
+export function grantSlots(tools: Tools<'store' | 'engine' | 'home'>, now: number): number | null {
+  const { store } = tools
   const { maxAgents, maxChecks, autoResume } = readSettings(store)
-  const slots = liveSlots(fleet)
+  const slots = liveSlots(tools)
   const taken = slots.filter(({ granted }) => granted)
   const grant = (slot: SlotRow, probe = false): number =>
     taken.push(store.slots.put({ ...slot, granted: true, probe }))
@@ -69,15 +71,15 @@ export function grantSlots(fleet: Fleet, now: number): number | null {
 }
 
 /** In the order of service. Of a run that nobody drives, only agents that are still at work count. */
-function liveSlots(fleet: Fleet): SlotRow[] {
-  const byRun = Map.groupBy(fleet.store.slots.all(), ({ runId }) => runId)
+function liveSlots(tools: Tools<'store' | 'engine' | 'home'>): SlotRow[] {
+  const byRun = Map.groupBy(tools.store.slots.all(), ({ runId }) => runId)
   return [...byRun]
-    .map(([runId, slots]) => ({ run: fleet.store.runs.require(runId), slots }))
+    .map(([runId, slots]) => ({ run: tools.store.runs.require(runId), slots }))
     .sort((a, b) => Number(b.run.first) - Number(a.run.first) || a.run.createdAt - b.run.createdAt)
     .flatMap(({ run, slots }) =>
-      fleet.engine.holder(run.id) ? slots : slots.filter((slot) => isAtWork(fleet, slot)),
+      tools.engine.holder(run.id) ? slots : slots.filter((slot) => isAtWork(tools, slot)),
     )
 }
 
-const isAtWork = (fleet: Fleet, { call, runId }: SlotRow): boolean =>
-  call !== null && isRunning(jobFolder(fleet, { id: call, runId }))
+const isAtWork = (tools: Tools<'home'>, { call, runId }: SlotRow): boolean =>
+  call !== null && isRunning(jobFolder(tools, { id: call, runId }))

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'
+import { type Control, stopWhen } from '../capacity/halts.ts'
 import { readCommandOutput, runShellCommand } from '../process/shell-command.ts'
+import { jobFolder } from '../store/places.ts'
 import type { CommandFailure, RunRow } from '../store/rows/run.ts'
 import type { CheckRow } from '../store/rows/work.ts'
-import { type Fleet, jobFolder } from '../store/tools.ts'
-import { type Control, stopWhen } from '../capacity/halts.ts'
+import type { Tools } from '../store/tools.ts'
 import type { Worktree } from '../workspace/worktrees.ts'
 
 /** Where commands run, and on whose behalf. */
@@ -21,7 +22,7 @@ const MAX_DEATHS = 2
 
 /** Runs one command. If it fails it runs once more, and a pass then is recorded as flaky. */
 export async function execute(
-  fleet: Fleet,
+  tools: Tools<'store' | 'home' | 'env'>,
   bench: Bench,
   command: string,
   folder = '.',
@@ -29,10 +30,10 @@ export async function execute(
   let failedOnce: CheckRow | undefined
   let deaths = 0
   while (!bench.halted()) {
-    const check = await executeOnce(fleet, bench, command, folder, () => ++deaths > MAX_DEATHS)
+    const check = await executeOnce(tools, bench, command, folder, () => ++deaths > MAX_DEATHS)
     if (check.result === 'stopped') continue
     if (check.result === 'passed') {
-      if (failedOnce) fleet.store.checks.patch(failedOnce.id, { result: 'flaky' })
+      if (failedOnce) tools.store.checks.patch(failedOnce.id, { result: 'flaky' })
       return { kind: 'passed' }
     }
     if (failedOnce) {
@@ -48,19 +49,19 @@ export async function execute(
 }
 
 async function executeOnce(
-  fleet: Fleet,
+  tools: Tools<'store' | 'home' | 'env'>,
   bench: Bench,
   command: string,
   folder: string,
   deathIsFailure: () => boolean,
 ): Promise<CheckRow> {
   const { run, worktree, stage, tasks, signal, halted } = bench
-  const { store } = fleet
-  const env = { ...(await fleet.env), DOWNBEAT_SLOT: worktree.id }
+  const { store } = tools
+  const env = { ...(await tools.env), DOWNBEAT_SLOT: worktree.id }
   signal.throwIfAborted()
-  const started = { id: randomUUID(), runId: run.id, command, stage, tasks, startedAt: Date.now() }
+  const started = { id: randomUUID(), runId: run.id, command, stage, tasks, startedAt: store.now() }
   store.checks.put({ ...started, result: 'running', endedAt: null })
-  const dir = jobFolder(fleet, started)
+  const dir = jobFolder(tools, started)
   const timeoutMs = run.settings.checkTimeoutMinutes * 60_000
   const running = runShellCommand(
     { dir, command, cwd: join(worktree.path, folder), env, timeoutMs },
@@ -69,7 +70,7 @@ async function executeOnce(
   let wasHalted = false
   const { outcome } = await stopWhen(store, dir, () => (wasHalted ||= halted()), running)
   const end = (result: CheckRow['result']): CheckRow =>
-    store.checks.put({ ...started, result, endedAt: Date.now() })
+    store.checks.put({ ...started, result, endedAt: store.now() })
   if (outcome !== 'cancelled' && outcome !== 'lost') return end(outcome)
   return end(!wasHalted && deathIsFailure() ? 'failed' : 'stopped')
 }
@@ -77,9 +78,9 @@ async function executeOnce(
 export const describeFailure = ({ command, timedOut }: CommandFailure): string =>
   `\`${command}\` ${timedOut ? 'timed out' : 'failed'}`
 
-export function outputOf(fleet: Fleet, checkId: string, bytes?: number): string {
+export function outputOf(tools: Tools<'store' | 'home'>, checkId: string, bytes?: number): string {
   const { text, truncated } = readCommandOutput(
-    jobFolder(fleet, fleet.store.checks.require(checkId)),
+    jobFolder(tools, tools.store.checks.require(checkId)),
     bytes,
   )
   return truncated ? `[earlier output left out]\n${text}` : text

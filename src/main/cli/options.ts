@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander'
-import { agentSchema } from '../../shared/settings.ts'
+import { agentSchema, PROVIDER_CHOICE } from '../../shared/settings.ts'
 
 export function wholeNumber(max: number): (text: string) => number {
   return (text) => {
@@ -10,7 +10,7 @@ export function wholeNumber(max: number): (text: string) => number {
 
 export function agentName(text: string): string {
   if (agentSchema.safeParse(text).success) return text
-  throw new InvalidArgumentError('Give claude or codex, optionally followed by :MODEL.')
+  throw new InvalidArgumentError(`Give ${PROVIDER_CHOICE}, optionally followed by :MODEL.`)
 }
 
 /** For an option that may be given more than once. */

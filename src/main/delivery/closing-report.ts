@@ -1,14 +1,14 @@
 import { z } from 'zod'
 import { bullets } from '../../shared/markdown.ts'
 import { closingReportSchema } from '../../shared/views/changes.ts'
-import { renderPrompt } from '../prompts/prompt-template.ts'
 import { listChanges } from '../git/changed-files.ts'
-import type { RunRow } from '../store/rows/run.ts'
-import { askReadOnly, plannerOf } from '../turns/read-only.ts'
 import { approvedPlan, conductorState } from '../planning/conductor-state.ts'
-import type { Fleet } from '../store/tools.ts'
-import { ownRange } from '../tasks/graph.ts'
+import { renderPrompt } from '../prompts/prompt-template.ts'
+import type { RunRow } from '../store/rows/run.ts'
+import type { Tools } from '../store/tools.ts'
+import { askReadOnly, plannerOf } from '../turns/read-only.ts'
 import { releaseWorktree } from '../workspace/worktrees.ts'
+import { ownRange } from './own-range.ts'
 
 export const reporterOf = (runId: string): string => `${runId}/reporter`
 
@@ -20,14 +20,14 @@ const MAX_FILES = 500
 
 /** One read-only call. Where it has to wait, this returns, and is called again with the same id. */
 export async function writeReport(
-  fleet: Fleet,
+  tools: Tools,
   runId: string,
   id: string,
   signal: AbortSignal,
 ): Promise<void> {
-  const { store } = fleet
+  const { store } = tools
   const run = store.runs.require(runId)
-  const listed = approvedPlan(conductorState(fleet, runId)).requirements
+  const listed = approvedPlan(conductorState(tools, runId)).requirements
   const requirements = listed.length > 0 ? listed : [WHOLE_SPEC]
   const changes = await listChanges(run.repo, ownRange(store, run))
   const prompt = renderPrompt('report', run.repo.root, {
@@ -43,7 +43,7 @@ export async function writeReport(
     return report?.state !== 'working' || report.id !== id
   }
   const turn = await askReadOnly(
-    fleet,
+    tools,
     run,
     { key: id, owner, kind: 'report', label: 'Closing report', prompt, schema },
     { signal, halted },
@@ -72,6 +72,6 @@ export async function writeReport(
       }
   store.atomically(() => {
     if (!halted()) store.runs.patch(runId, { report })
-    releaseWorktree(fleet, runId, owner)
+    releaseWorktree(tools, runId, owner)
   })
 }

@@ -10,10 +10,10 @@ import type { RunRow } from '../store/rows/run.ts'
 import { tasksOf } from '../tasks/rows.ts'
 import { isOpen } from '../tasks/state.ts'
 import { describeFailure } from '../checks/execute.ts'
-import { onCommit, proveCommit } from '../checks/run-checks.ts'
+import { onCommit, checkCommit } from '../checks/run-checks.ts'
 import { setUp } from '../checks/set-up.ts'
 import { recordEvent } from '../store/history.ts'
-import type { Fleet } from '../store/tools.ts'
+import type { Tools } from '../store/tools.ts'
 import type { Control } from '../capacity/halts.ts'
 import { reconcileHead } from '../landing/head.ts'
 import { commitMessage, pullRequestBody } from './describe.ts'
@@ -31,14 +31,14 @@ const STOPPED = refused('It was stopped before anything changed.')
 
 /** Carries out the delivery that the run's row asks for. A refusal changes nothing. */
 export async function deliver(
-  fleet: Fleet,
+  tools: Tools,
   runId: string,
   method: Delivery['method'],
   signal: AbortSignal,
 ): Promise<void> {
-  const { store } = fleet
-  const run = await reconcileHead(fleet, runId)
-  const outcome = await attempt(fleet, run, method, signal).catch((error: unknown) => {
+  const { store } = tools
+  const run = await reconcileHead(tools, runId)
+  const outcome = await attempt(tools, run, method, signal).catch((error: unknown) => {
     signal.throwIfAborted()
     return refused(messageOf(error))
   })
@@ -57,13 +57,13 @@ export async function deliver(
 }
 
 async function attempt(
-  fleet: Fleet,
+  tools: Tools,
   run: RunRow,
   method: Delivery['method'],
   signal: AbortSignal,
 ): Promise<Outcome> {
   // Pausing a run that has ended, as Ctrl-C does, can only mean its delivery.
-  const halted = (): boolean => fleet.store.runs.require(run.id).paused
+  const halted = (): boolean => tools.store.runs.require(run.id).paused
   if (halted()) return STOPPED
   const { branch } = run.base
   if (branch === null) {
@@ -71,30 +71,30 @@ async function attempt(
       `The run began on a detached HEAD, so it has no base branch. Its work is on ${run.branch}.`,
     )
   }
-  if (method === 'pull-request') return propose(fleet, run, branch)
+  if (method === 'pull-request') return propose(tools, run, branch)
   // The base may move again while the checks run.
   for (;;) {
-    const outcome = await merge(fleet, run, { branch, method }, { signal, halted })
+    const outcome = await merge(tools, run, { branch, method }, { signal, halted })
     if (outcome) return outcome
   }
 }
 
 async function merge(
-  fleet: Fleet,
+  tools: Tools,
   run: RunRow,
   { branch, method }: { branch: string; method: 'merge' | 'squash' },
   control: Control,
 ): Promise<Outcome | null> {
-  const env = await fleet.env
+  const env = await tools.env
   const base = await resolveCommit(run.repo, `refs/heads/${branch}`)
   if (base === null)
     return refused(`The base branch ${branch} no longer exists. The work is on ${run.branch}.`)
   const bench = { ...control, run, stage: 'delivery' as const, tasks: [] }
 
-  const made = await onCommit(fleet, bench, run.head, async (lent) => {
+  const made = await onCommit(tools, bench, run.head, async (lent) => {
     // The user's hooks may need what set-up installs. If that fails, so will they, in their own words.
-    await setUp(fleet, lent, await treeOf(run.repo, run.head))
-    const message = commitMessage(fleet, run, method)
+    await setUp(tools, lent, await treeOf(run.repo, run.head))
+    const message = commitMessage(tools, run, method)
     return makeDeliveryCommit(run.repo, {
       worktree: lent.worktree,
       base,
@@ -110,7 +110,7 @@ async function merge(
   if (made.kind === 'conflict')
     return needsUpdate(`${branch} has moved, and conflicts in ${listInProse(made.paths)}.`)
 
-  const judgement = await proveCommit(fleet, bench, made)
+  const judgement = await checkCommit(tools, bench, made)
   if (judgement.kind === 'halted' || control.halted()) return STOPPED
   if (judgement.kind === 'failed') {
     return needsUpdate(
@@ -124,11 +124,15 @@ async function merge(
   return { state: 'delivered', message: `${verb} into ${branch} as ${made.commit.slice(0, 7)}.` }
 }
 
-async function propose(fleet: Fleet, run: RunRow, base: string): Promise<Outcome> {
-  const env = await fleet.env
+async function propose(
+  tools: Tools<'store' | 'engine' | 'env'>,
+  run: RunRow,
+  base: string,
+): Promise<Outcome> {
+  const env = await tools.env
   const push = await pushBranch(run.repo, run.branch, { env })
   if (push.kind === 'refused') return refused(push.message)
-  const body = pullRequestBody(fleet, run, await treeOf(run.repo, run.head))
+  const body = pullRequestBody(tools, run, await treeOf(run.repo, run.head))
   const opened = await openPullRequest(run.repo, {
     branch: run.branch,
     base,

@@ -1,23 +1,32 @@
 import { bullets, code, paragraphs, section } from '../../shared/markdown.ts'
-import type { RunRow } from '../store/rows/run.ts'
-import { tasksOf } from '../tasks/rows.ts'
-import { hasLanded, mergeOf } from '../tasks/state.ts'
-import { isProved } from '../checks/cache.ts'
+import { hasPassed } from '../checks/cache.ts'
 import { approvedPlan, conductorState } from '../planning/conductor-state.ts'
-import type { Fleet } from '../store/tools.ts'
+import type { RunRow } from '../store/rows/run.ts'
+import { mergeOf } from '../store/rows/task.ts'
+import type { Tools } from '../store/tools.ts'
+import { tasksOf } from '../tasks/rows.ts'
+import { hasLanded } from '../tasks/state.ts'
 
-export function commitMessage(fleet: Fleet, run: RunRow, method: 'merge' | 'squash'): string {
-  const landed = tasksOf(fleet.store, run.id).filter((task) => hasLanded(task) && !mergeOf(task))
+export function commitMessage(
+  tools: Tools<'store' | 'engine'>,
+  run: RunRow,
+  method: 'merge' | 'squash',
+): string {
+  const landed = tasksOf(tools.store, run.id).filter((task) => hasLanded(task) && !mergeOf(task))
   return paragraphs(
     method === 'merge' ? `Merge ${run.branch}: ${run.title}` : run.title,
-    approvedPlan(conductorState(fleet, run.id)).summary,
+    approvedPlan(conductorState(tools, run.id)).summary,
     bullets(landed.map(({ task }) => task.title)),
   )
 }
 
-export function pullRequestBody(fleet: Fleet, run: RunRow, tree: string): string {
-  const { store } = fleet
-  const { summary, requirements } = approvedPlan(conductorState(fleet, run.id))
+export function pullRequestBody(
+  tools: Tools<'store' | 'engine'>,
+  run: RunRow,
+  tree: string,
+): string {
+  const { store } = tools
+  const { summary, requirements } = approvedPlan(conductorState(tools, run.id))
   const tasks = tasksOf(store, run.id)
   const box = (ticked: boolean, text: string): string => `[${ticked ? 'x' : ' '}] ${text}`
   const isCovered = (id: string): boolean => {
@@ -28,7 +37,7 @@ export function pullRequestBody(fleet: Fleet, run: RunRow, tree: string): string
   const flaky = new Set(
     store.checks.of(run.id).flatMap(({ result, command }) => (result === 'flaky' ? command : [])),
   )
-  const result = isProved(store, run, tree, checks)
+  const result = hasPassed(store, run, tree, checks)
     ? `passed on ${run.head.slice(0, 7)}`
     : 'not run on this commit'
 

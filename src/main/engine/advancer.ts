@@ -24,7 +24,7 @@ interface Flight {
 }
 
 /** Takes runs from state to state, each at most once at a time. */
-export class Driver {
+export class Advancer {
   readonly #flights = new Map<string, Flight>()
   readonly #journal: Journal
   readonly #leases: Leases

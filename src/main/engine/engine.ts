@@ -10,7 +10,7 @@ import {
   signalCommand,
 } from './commands.ts'
 import { enter } from './decide.ts'
-import { type AdvanceResult, Driver } from './advancer.ts'
+import { type AdvanceResult, Advancer } from './advancer.ts'
 import { Journal, type TransitionListener } from './journal.ts'
 import { storedKeys } from './json.ts'
 import { type Acquisition, Leases, type Processes } from './leases.ts'
@@ -51,7 +51,7 @@ export class Engine extends RunReader {
   readonly #journal: Journal
   readonly #machines: Machines
   readonly #leases: Leases
-  readonly #driver: Driver
+  readonly #advancer: Advancer
   readonly #pollMs: number
   #closed = false
 
@@ -61,7 +61,7 @@ export class Engine extends RunReader {
     this.#journal = new Journal(store, now, options.onTransition)
     this.#machines = new Machines(this.#journal)
     this.#leases = new Leases(this.#journal, processes)
-    this.#driver = new Driver(this.#journal, this.#leases, this.#machines, this.#pollMs)
+    this.#advancer = new Advancer(this.#journal, this.#leases, this.#machines, this.#pollMs)
     this.register(...machines)
   }
 
@@ -97,7 +97,7 @@ export class Engine extends RunReader {
 
   /** Executes until the run ends or waits. A second call meanwhile joins the first. */
   advance(runId: string): Promise<AdvanceResult> {
-    return this.#driver.advance(runId)
+    return this.#advancer.advance(runId)
   }
 
   /** Like `advance`, but stays through each wait that has an `until`. */
@@ -121,7 +121,7 @@ export class Engine extends RunReader {
   }
 
   isAdvancing(runId: string): boolean {
-    return this.#driver.isAdvancing(runId)
+    return this.#advancer.isAdvancing(runId)
   }
 
   /** Answers a wait. The node sees the payload on the next `advance`. */
@@ -159,7 +159,7 @@ export class Engine extends RunReader {
     ]
     const cancelled = journal.write(() => cancelTree(journal.run(runId)))
     const ids = cancelled.map(({ id }) => id)
-    void this.#driver.interrupt('cancelled', ids)
+    void this.#advancer.interrupt('cancelled', ids)
     return cancelled
   }
 
@@ -176,7 +176,7 @@ export class Engine extends RunReader {
 
   /** Drops what is executing in one run, or in all, and records nothing: it resumes as after a crash. */
   abandon(runId?: string): Promise<void> {
-    return this.#driver.interrupt('abandoned', runId === undefined ? undefined : [runId])
+    return this.#advancer.interrupt('abandoned', runId === undefined ? undefined : [runId])
   }
 
   /** Abandons everything and gives up every lease. */

@@ -25,31 +25,3 @@ export async function findTrailers(
       .map((line) => ({ commit, value: line.slice(key.length + 2) }))
   })
 }
-
-/** For each path, the commits along a branch's own line that changed it, oldest first. */
-export async function commitsByFile(
-  repo: Repository,
-  { from, to }: Range,
-): Promise<Map<string, string[]>> {
-  const commits = await git(repo.root, [
-    'rev-list',
-    '--first-parent',
-    '--no-merges',
-    '--reverse',
-    `${from}..${to}`,
-    '--',
-  ])
-  const { stdout } = await git(repo.root, ['diff-tree', '--stdin', '-r', '-z', '--no-renames'], {
-    input: commits.stdout,
-  })
-  const byFile = new Map<string, string[]>()
-  const output = fields(stdout).values()
-  let commit = ''
-  for (const field of output) {
-    if (field.startsWith(':')) {
-      const path = output.next().value ?? ''
-      byFile.set(path, [...(byFile.get(path) ?? []), commit])
-    } else commit = field
-  }
-  return byFile
-}

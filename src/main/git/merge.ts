@@ -9,8 +9,6 @@ export type Merge =
       /** Holds conflict markers, where the conflict is one of text. */
       tree: string
       paths: string[]
-      /** Git's account, which is the only trace of a conflict such as "modified and deleted". */
-      messages: string[]
     }
 
 const config = {
@@ -28,14 +26,7 @@ export async function mergeCommits(repo: Repository, ours: string, theirs: strin
   const [tree, ...rest] = result.stdout.split('\0')
   if (!tree) throw new GitError(`Git could not merge ${theirs}: ${wordsOf(result)}`)
   if (result.exitCode === 0) return { kind: 'clean', tree }
-  const end = rest.indexOf('')
-  const messages = rest.slice(end).filter((field) => /^CONFLICT \(.+\): /.test(field))
-  return {
-    kind: 'conflict',
-    tree,
-    paths: rest.slice(0, end),
-    messages: messages.map((text) => text.trim()),
-  }
+  return { kind: 'conflict', tree, paths: rest.slice(0, rest.indexOf('')) }
 }
 
 /** Those of the paths that still hold a marker. A row of `=` alone also underlines headings. */

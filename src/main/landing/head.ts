@@ -1,18 +1,22 @@
 import { moveBranch } from '../git/branches.ts'
 import { findTrailers } from '../git/history.ts'
 import { resolveCommit } from '../git/revisions.ts'
-import type { RunRow } from '../store/rows/run.ts'
-import { tellTask } from '../tasks/rows.ts'
-import { hasLanded, isTakenOver, mergeOf } from '../tasks/state.ts'
 import { recordEvent } from '../store/history.ts'
-import type { Fleet } from '../store/tools.ts'
-import { timeWorked } from '../runs/forecast.ts'
+import type { RunRow } from '../store/rows/run.ts'
+import { mergeOf } from '../store/rows/task.ts'
+import type { Tools } from '../store/tools.ts'
+import { tellTask } from '../tasks/rows.ts'
+import { hasLanded, isTakenOver } from '../tasks/state.ts'
 import { releaseWorktree } from '../workspace/worktrees.ts'
 import { type Landing, TRAILER } from './stack.ts'
+import { timeWorked } from './time-worked.ts'
 
 /** The branch is the truth. It is ahead of the rows after a crash in mid-landing, or a commit by hand. */
-export async function reconcileHead(fleet: Fleet, runId: string): Promise<RunRow> {
-  const { store } = fleet
+export async function reconcileHead(
+  tools: Tools<'store' | 'home'>,
+  runId: string,
+): Promise<RunRow> {
+  const { store } = tools
   const run = store.runs.require(runId)
   if (store.tasks.of(runId).length === 0) return run
   const actual = await resolveCommit(run.repo, `refs/heads/${run.branch}`)
@@ -35,16 +39,16 @@ export async function reconcileHead(fleet: Fleet, runId: string): Promise<RunRow
   }
   if (landings.at(-1)?.commit !== actual)
     recordEvent(store, run, `${run.branch} was moved from outside Downbeat.`)
-  return recordLandings(fleet, runId, landings, actual)
+  return recordLandings(tools, runId, landings, actual)
 }
 
 export function recordLandings(
-  fleet: Fleet,
+  tools: Tools<'store' | 'home'>,
   runId: string,
   landings: readonly Landing[],
   head: string,
 ): RunRow {
-  const { store } = fleet
+  const { store } = tools
   return store.atomically(() => {
     for (const { task, from, commit } of landings) {
       const landed = tellTask(store, task.id, {
@@ -52,7 +56,7 @@ export function recordLandings(
         change: { from, commit },
         workedMs: timeWorked(store, task),
       })
-      if (!isTakenOver(landed)) releaseWorktree(fleet, runId, task.id)
+      if (!isTakenOver(landed)) releaseWorktree(tools, runId, task.id)
       const merged = mergeOf(task)
       // The run's own changes are now those since the commit that it took in.
       if (merged) store.runs.patch(runId, ({ base }) => ({ base: { ...base, commit: merged } }))

@@ -6,14 +6,18 @@ import { snapshotTree } from '../git/snapshot.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import type { TaskRow } from '../store/rows/task.ts'
 import { recordEvent } from '../store/history.ts'
-import type { Fleet } from '../store/tools.ts'
+import type { Tools } from '../store/tools.ts'
 import { litterIn } from '../workspace/litter.ts'
 import { pathsChanged, refOf, workOf } from '../workspace/work.ts'
 import { worktreeOf } from '../workspace/worktrees.ts'
 
 /** A landed task's worktree goes to the next one, and a person may have edited it since the gate. */
-export async function keepLateEdits(fleet: Fleet, run: RunRow, task: TaskRow): Promise<void> {
-  const worktree = worktreeOf(fleet, run.id, task.id)
+export async function keepLateEdits(
+  tools: Tools<'store' | 'home'>,
+  run: RunRow,
+  task: TaskRow,
+): Promise<void> {
+  const worktree = worktreeOf(tools, run.id, task.id)
   if (!worktree || !existsSync(worktree.path)) return
   const work = workOf(task)
   const tree = await snapshotTree(run.repo, worktree.path)
@@ -27,7 +31,7 @@ export async function keepLateEdits(fleet: Fleet, run: RunRow, task: TaskRow): P
   const edits = changed.filter((path) => !litter.includes(path))
   if (edits.length === 0) return
   recordEvent(
-    fleet.store,
+    tools.store,
     task,
     `Changes to ${listInProse(edits)} came after the gate, too late to land. They are kept at ${ref}.`,
   )

@@ -1,17 +1,18 @@
 import { join } from 'node:path'
 import { listInProse } from '../../shared/wording.ts'
+import { type Control, runIsHalted } from '../capacity/halts.ts'
+import { changeIsToBlame } from '../checks/blame.ts'
+import { describeFailure } from '../checks/execute.ts'
+import { checkCommit } from '../checks/run-checks.ts'
 import { moveBranch } from '../git/branches.ts'
+import { recordEvent } from '../store/history.ts'
 import type { CommandFailure, RunRow } from '../store/rows/run.ts'
 import type { TaskFailure } from '../store/rows/task-state.ts'
 import type { TaskRow } from '../store/rows/task.ts'
 import type { Store } from '../store/store.ts'
+import type { Tools } from '../store/tools.ts'
+import { reportTrouble } from '../store/trouble.ts'
 import { tasksOf, tellTask } from '../tasks/rows.ts'
-import { changeIsToBlame, reportTrouble } from '../checks/blame.ts'
-import { describeFailure } from '../checks/execute.ts'
-import { proveCommit } from '../checks/run-checks.ts'
-import { recordEvent } from '../store/history.ts'
-import type { Fleet } from '../store/tools.ts'
-import { type Control, runIsHalted } from '../capacity/halts.ts'
 import { reconcileHead, recordLandings } from './head.ts'
 import { keepLateEdits } from './late-edits.ts'
 import { stackTasks } from './stack.ts'
@@ -26,9 +27,13 @@ export const landingQueue = (tasks: readonly TaskRow[]): TaskRow[] =>
 const goesAlone = ({ state }: TaskRow): boolean => state.is === 'landing' && state.alone
 
 /** Puts the waiting tasks on the run's head, checks the result once, and moves the branch to it. */
-export async function landBatch(fleet: Fleet, runId: string, signal: AbortSignal): Promise<void> {
-  const { store } = fleet
-  const run = await reconcileHead(fleet, runId)
+export async function landBatch(
+  tools: Tools<'store' | 'home' | 'env'>,
+  runId: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const { store } = tools
+  const run = await reconcileHead(tools, runId)
   const queue = landingQueue(tasksOf(store, runId))
   const batch = queue.some(goesAlone) ? queue.slice(0, 1) : queue
 
@@ -46,19 +51,19 @@ export async function landBatch(fleet: Fleet, runId: string, signal: AbortSignal
     runIsHalted(store.runs.require(runId)) || !tasks.every((task) => isStillQueued(store, task))
   const control = { signal, halted }
 
-  const judgement = await proveCommit(
-    fleet,
+  const judgement = await checkCommit(
+    tools,
     { ...control, run, stage: 'landing', tasks: tasks.map(({ id }) => id) },
     top,
   )
-  if (judgement.kind === 'failed') return findCulprit(fleet, run, tasks, judgement.failure, control)
+  if (judgement.kind === 'failed') return findCulprit(tools, run, tasks, judgement.failure, control)
   if (judgement.kind === 'halted') return
-  await Promise.all(tasks.map((task) => keepLateEdits(fleet, run, task)))
+  await Promise.all(tasks.map((task) => keepLateEdits(tools, run, task)))
   if (halted()) return
 
-  const ownRoot = join(fleet.home, 'worktrees')
+  const ownRoot = join(tools.home, 'worktrees')
   const move = await moveBranch(run.repo, run.branch, { from: run.head, to: top.commit, ownRoot })
-  if (move.kind === 'moved') recordLandings(fleet, runId, stacked, top.commit)
+  if (move.kind === 'moved') recordLandings(tools, runId, stacked, top.commit)
   if (move.kind === 'checked-out') {
     reportTrouble(store, runId, {
       title: `${run.branch} is checked out in ${move.path}.`,
@@ -70,17 +75,17 @@ export async function landBatch(fleet: Fleet, runId: string, signal: AbortSignal
 }
 
 async function findCulprit(
-  fleet: Fleet,
+  tools: Tools<'store' | 'home' | 'env'>,
   run: RunRow,
   tasks: TaskRow[],
   failure: CommandFailure,
   control: Control,
 ): Promise<void> {
-  const { store } = fleet
+  const { store } = tools
   const [task, ...others] = tasks
   if (task && others.length === 0) {
     if (
-      !(await changeIsToBlame(fleet, run.id, { failure, commands: run.commands.checks }, control))
+      !(await changeIsToBlame(tools, run.id, { failure, commands: run.commands.checks }, control))
     )
       return
     const overtaken = task.base !== run.head

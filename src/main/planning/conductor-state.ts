@@ -2,7 +2,7 @@ import type { Constraint } from '../../shared/plan/constraints.ts'
 import type { Plan } from '../../shared/plan/schema.ts'
 import type { Score } from '../../shared/plan/score.ts'
 import { type ConductorState, versionOf } from '../conductor/state.ts'
-import type { Fleet } from '../store/tools.ts'
+import type { Tools } from '../store/tools.ts'
 
 /** Downbeat's own types for the conductor graph. */
 export interface Downbeat {
@@ -13,8 +13,10 @@ export interface Downbeat {
   input: { agents: number; protect: string[]; takenIds: string[] }
 }
 
-export const conductorState = ({ engine }: Fleet, runId: string): ConductorState<Downbeat> =>
-  engine.context(runId)
+export const conductorState = (
+  { engine }: Tools<'engine'>,
+  runId: string,
+): ConductorState<Downbeat> => engine.context(runId)
 
 /** During a re-plan, the one that was approved last. */
 export const approvedPlan = (state: ConductorState<Downbeat>): Plan =>

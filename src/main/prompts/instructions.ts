@@ -1,9 +1,6 @@
 import { realpathSync } from 'node:fs'
 import { join, sep } from 'node:path'
-import type { RoleContext } from '../agents/call/call.ts'
-import type { Provider, Role } from '../agents/provider.ts'
 import { readText } from './read-text.ts'
-import { providers } from '../agents/registry.ts'
 
 const FILES = ['AGENTS.md', 'CLAUDE.md', '.claude/CLAUDE.md']
 const MAX_CHARS = 32_000
@@ -14,41 +11,23 @@ interface Instructions {
 }
 
 /** Adds the repository's instruction files that this CLI would not read by itself. */
-export function withInstructions(prompt: string, provider: Provider, role: Role): string {
-  const sections = instructionsOf(provider, role).added.map(({ name, text }) => {
+export function withInstructions(prompt: string, cwd: string, own: readonly string[]): string {
+  const sections = instructionsOf(cwd, own).added.map(({ name, text }) => {
     const rest = text.length > MAX_CHARS ? `\n\n(Read the rest in ${name}.)` : ''
     return `## The repository's ${name}\n\n${text.slice(0, MAX_CHARS)}${rest}`
   })
   return sections.length === 0 ? prompt : `${[prompt.trimEnd(), ...sections].join('\n\n')}\n`
 }
 
-/** Which instructions, hooks and MCP servers each role gets. `cwd` is the repository's root. */
-export function describeRoles(
-  id: string,
-  options: Omit<Role, 'level'>,
-): { planner: RoleContext; task: RoleContext } {
-  const provider = providers.get(id)
-  const describe = (role: Role): RoleContext => {
-    const { native, added } = instructionsOf(provider, role)
-    const context = provider.context(role)
-    const names = [...native, ...added].map(({ name }) => name)
-    return { ...context, instructions: [...context.instructions, ...names] }
-  }
-  return {
-    planner: describe({ ...options, level: 'read-only', mcpServers: [] }),
-    task: describe({ ...options, level: 'edit' }),
-  }
-}
-
-function instructionsOf(
-  provider: Provider,
-  role: Role,
+/** `own` names the files that the CLI reads by itself. */
+export function instructionsOf(
+  cwd: string,
+  own: readonly string[],
 ): Record<'native' | 'added', Instructions[]> {
-  const own = provider.ownInstructions(role)
-  const native = own.flatMap((name) => read(role.cwd, name))
+  const native = own.flatMap((name) => read(cwd, name))
   const added: Instructions[] = []
   for (const file of FILES.filter((name) => !own.includes(name)).flatMap((name) =>
-    read(role.cwd, name),
+    read(cwd, name),
   )) {
     // Repositories that serve both CLIs make one file a link to the other, a copy or an import.
     const repeats = [...native, ...added].some(({ text }) => text === file.text)

@@ -1,13 +1,16 @@
 import { statfsSync } from 'node:fs'
+import type { Tools } from '../store/tools.ts'
+import { reportTrouble } from '../store/trouble.ts'
 import { isOpen } from '../tasks/state.ts'
-import { reportTrouble } from '../checks/blame.ts'
-import type { Fleet } from '../store/tools.ts'
-import type { Situation } from './obstacles.ts'
+import type { RunRows } from './run-rows.ts'
 
 const LEAST_FREE_MB = 50
 
 /** Pauses while there is still room to say so. On a full disk, agents and checks fail as if by their own fault. */
-export function guardDiskSpace({ store, home }: Fleet, { run, tasks, slots }: Situation): void {
+export function guardDiskSpace(
+  { store, home }: Tools<'store' | 'home'>,
+  { run, tasks, slots }: RunRows,
+): void {
   if (run.paused || (slots.length === 0 && !tasks.some(isOpen))) return
   const { blocks, bavail, bsize } = statfsSync(home)
   // Some network file systems report no size at all.

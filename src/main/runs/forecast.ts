@@ -4,7 +4,6 @@ import { simulate } from '../../shared/plan/simulate.ts'
 import type { RunSettings } from '../../shared/settings.ts'
 import type { PlanView } from '../../shared/views/review.ts'
 import type { RunRow } from '../store/rows/run.ts'
-import type { TaskRow } from '../store/rows/task.ts'
 import type { Store } from '../store/store.ts'
 
 const SAMPLE = { least: 3, mostRows: 500 }
@@ -31,12 +30,4 @@ export function predictDuration(
   if (!pace) return null
   const { time } = simulate(buildGraph(plan), { agents, scheduling })
   return { low: time * pace.low, high: time * pace.high }
-}
-
-/** The time in a task's calls and checks. Waits for limits, slots and people say nothing of its size. */
-export function timeWorked(store: Store, { id, runId }: TaskRow): number {
-  return [
-    ...store.calls.of(runId).filter(({ owner }) => owner === id),
-    ...store.checks.of(runId).filter(({ tasks }) => tasks.includes(id)),
-  ].reduce((sum, { startedAt, endedAt }) => sum + (endedAt ?? Date.now()) - startedAt, 0)
 }

@@ -1,30 +1,31 @@
 import { tasksToStart } from '../../shared/plan/schedule.ts'
-import type { TaskRow } from '../store/rows/task.ts'
-import { tellTask } from '../tasks/rows.ts'
-import { hasLanded, isActive, type Task, waitsToStart } from '../tasks/state.ts'
-import type { Fleet } from '../store/tools.ts'
-import { closedBy, obstacleTo, type Situation } from './obstacles.ts'
 import { requestSlot } from '../capacity/slots.ts'
+import type { TaskRow } from '../store/rows/task.ts'
+import type { Tools } from '../store/tools.ts'
+import { graphOf } from '../tasks/graph.ts'
 import type { TaskMachine } from '../tasks/pipeline.ts'
-import { agentOf, attemptId, graphOf } from '../tasks/graph.ts'
+import { tellTask } from '../tasks/rows.ts'
+import { agentOf, attemptId, hasLanded, isActive, type Task, waitsToStart } from '../tasks/state.ts'
+import { closedBy, obstacleTo } from './obstacles.ts'
+import type { RunRows } from './run-rows.ts'
 
 /** Starts the tasks that the score's own scheduling function picks. `busy` ones are still being put away. */
 export function startTasks(
-  { store, engine }: Fleet,
-  situation: Situation,
+  { store, engine }: Tools<'store' | 'engine'>,
+  rows: RunRows,
   machine: TaskMachine,
   busy: (task: TaskRow) => boolean,
 ): void {
-  const { run, tasks, slots, byId } = situation
+  const { run, tasks, slots, byId } = rows
   const ids = (which: (task: Task) => boolean): Set<string> =>
     new Set(tasks.filter(which).map(({ task }) => task.id))
   // A task that waits for a closed provider leaves its place to those of the other.
   const inUse = slots.filter(
-    ({ agent, granted }) => agent !== null && (granted || !closedBy(situation, agent)),
+    ({ agent, granted }) => agent !== null && (granted || !closedBy(rows, agent)),
   )
   const freeSlots = run.settings.agents - inUse.length
   if (freeSlots <= 0) return
-  const mayStart = ids((task) => waitsToStart(task) && !busy(task) && !obstacleTo(situation, task))
+  const mayStart = ids((task) => waitsToStart(task) && !busy(task) && !obstacleTo(rows, task))
   if (mayStart.size === 0) return
 
   const done = ids(hasLanded)

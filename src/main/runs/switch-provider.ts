@@ -1,22 +1,31 @@
-import { otherProvider, type Provider, PROVIDER_NAMES, splitAgent } from '../../shared/settings.ts'
+import {
+  otherProviders,
+  PROVIDER_NAMES,
+  type ProviderId,
+  splitAgent,
+} from '../../shared/settings.ts'
+import { isClosed } from '../capacity/blocks.ts'
+import { recordEvent } from '../store/history.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import type { Store } from '../store/store.ts'
 import { tasksOf, tellTask } from '../tasks/rows.ts'
-import { recordEvent } from '../store/history.ts'
-import { blocksInTheWay, closedBy, type Situation } from './obstacles.ts'
-import { agentOf } from '../tasks/graph.ts'
-import { isClosed } from '../capacity/blocks.ts'
+import { agentOf } from '../tasks/state.ts'
+import { blocksInTheWay, closedBy } from './obstacles.ts'
+import type { RunRows } from './run-rows.ts'
 
-/** Whether work could go on at once on the provider other than `from`. */
-export function canSwitchFrom(situation: Situation, from: Provider): boolean {
-  const to = otherProvider(from)
-  const status = situation.providers.find(({ id }) => id === to)?.status
-  return status?.problem === null && !closedBy(situation, to)
+/** Another provider, on which the work of `from` could go on at once. */
+export function standIn(rows: RunRows, from: ProviderId): ProviderId | undefined {
+  const isReady = (id: ProviderId): boolean =>
+    rows.providers.find((provider) => provider.id === id)?.status?.problem === null
+  return otherProviders(from).find((to) => isReady(to) && !closedBy(rows, to))
 }
 
-/** Moves all that the run has left to the other CLI, and says so. A task keeps its worktree. */
-export function switchProvider(store: Store, run: RunRow, from: Provider): string {
-  const to = otherProvider(from)
+/** Moves all that the run has left to another CLI, and says so. A task keeps its worktree. */
+export function switchProvider(
+  store: Store,
+  run: RunRow,
+  { from, to }: Record<'from' | 'to', ProviderId>,
+): string {
   const isFrom = (agent: string | null): boolean =>
     agent !== null && splitAgent(agent).provider === from
   for (const task of tasksOf(store, run.id)) {
@@ -35,13 +44,13 @@ export function switchProvider(store: Store, run: RunRow, from: Provider): strin
   return `Moved the remaining work from ${PROVIDER_NAMES[from]} to ${PROVIDER_NAMES[to]}.`
 }
 
-export function switchOnLimit(store: Store, situation: Situation): void {
-  const { run, settings, now } = situation
+export function switchOnLimit(store: Store, rows: RunRows): void {
+  const { run, settings, now } = rows
   if (run.settings.onLimit !== 'switch') return
   // Work moves only from a closed provider to an open one, so it cannot go back and forth.
-  const limit = [...blocksInTheWay(situation).keys()].find(
+  const limit = [...blocksInTheWay(rows).keys()].find(
     (block) => block.cause === 'limit' && isClosed(block, settings.autoResume, now),
   )
-  if (limit && canSwitchFrom(situation, limit.provider))
-    recordEvent(store, run, switchProvider(store, run, limit.provider))
+  const to = limit && standIn(rows, limit.provider)
+  if (limit && to) recordEvent(store, run, switchProvider(store, run, { from: limit.provider, to }))
 }

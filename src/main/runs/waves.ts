@@ -9,16 +9,16 @@ import { hasFailed, hasLanded, isOpen, type Task } from '../tasks/state.ts'
 import { createBranch } from './branch-name.ts'
 import type { Downbeat } from '../planning/conductor-state.ts'
 import { recordEvent } from '../store/history.ts'
-import type { Fleet } from '../store/tools.ts'
+import type { Tools } from '../store/tools.ts'
 import { predictDuration } from './forecast.ts'
 import { waveCountOf } from '../tasks/graph.ts'
 
 type DispatchPorts = Pick<ConductorPorts<Downbeat>, 'persistPlan' | 'dispatchWave' | 'waitForWave'>
 
 /** The conductor graph's ports to the fleet. They only write rows; the scheduler starts the tasks. */
-export const dispatchPorts = (fleet: Fleet): DispatchPorts => ({
+export const dispatchPorts = (tools: Tools<'store'>): DispatchPorts => ({
   async persistPlan(plan, { runId, state }) {
-    const { store } = fleet
+    const { store } = tools
     if (store.tasks.of(runId).length === 0) await createBranch(store, runId)
     return store.atomically(() => {
       if (store.runs.require(runId).approved === null) adoptPlan(store, runId, plan, state.approved)
@@ -28,7 +28,7 @@ export const dispatchPorts = (fleet: Fleet): DispatchPorts => ({
   },
 
   dispatchWave(runId, wave, { state }) {
-    const { store } = fleet
+    const { store } = tools
     store.atomically(() => {
       pauseForReview(store, runId, wave)
       admit(store, runId, wave)
@@ -42,8 +42,8 @@ export const dispatchPorts = (fleet: Fleet): DispatchPorts => ({
 
   waitForWave(runId, wave) {
     // A run that is taken up again comes straight here, with no dispatch.
-    admit(fleet.store, runId, wave)
-    return waveResult(tasksOf(fleet.store, runId), wave) ?? wait('wave', { detail: wave })
+    admit(tools.store, runId, wave)
+    return waveResult(tasksOf(tools.store, runId), wave) ?? wait('wave', { detail: wave })
   },
 })
 
@@ -93,7 +93,7 @@ function adoptPlan(store: Store, runId: string, plan: Plan, version: number | nu
     approved: version,
     admitted: firstWave,
     title: plan.title || run.title,
-    approvedAt: run.approvedAt ?? Date.now(),
+    approvedAt: run.approvedAt ?? store.now(),
     predictedMs: run.predictedMs ?? predictDuration(store, plan, run.settings),
   }))
 }

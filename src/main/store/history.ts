@@ -10,5 +10,5 @@ export function recordEvent(
   by: string | null = null,
 ): void {
   const taskId = about.task?.id ?? null
-  store.events.put({ id: randomUUID(), runId: about.runId, taskId, at: Date.now(), by, text })
+  store.events.put({ id: randomUUID(), runId: about.runId, taskId, at: store.now(), by, text })
 }

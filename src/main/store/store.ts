@@ -30,10 +30,12 @@ export interface Store {
   providers: Table<ProviderRow>
   blocks: Table<BlockRow>
   drafts: Table<local.DraftRow>
-  proofs: Table<local.ProofRow>
+  passes: Table<local.PassRow>
   repositories: Table<local.RepositoryRow>
   locks: Table<local.LockRow>
   preferences: Table<local.PreferenceRow>
+  /** The wall clock, in epoch milliseconds. Whatever stamps a row or compares with one reads this. */
+  now(): number
   atomically<Value>(work: () => Value): Value
   /** Fires inside the transaction that writes, so a listener must only schedule its work. */
   changes: EventEmitter<{ change: [] }>
@@ -41,7 +43,7 @@ export interface Store {
   lookForChanges(): void
 }
 
-export function openStore(database: Database): Store {
+export function openStore(database: Database, now: () => number): Store {
   const changes = new EventEmitter<{ change: [] }>().setMaxListeners(0)
   const announce = (): void => void changes.emit('change')
   const index = openRunIndex(database, announce)
@@ -71,16 +73,17 @@ export function openStore(database: Database): Store {
     blocks: table('blocks', blockRowSchema),
     // A keystroke in a draft is no news about its run.
     drafts: table('drafts', local.draftRowSchema, () => {}),
-    proofs: table('proofs', local.proofRowSchema),
+    passes: table('proofs', local.passRowSchema),
     repositories: table('repositories', local.repositoryRowSchema),
     locks: table('locks', local.lockRowSchema),
     preferences: table('preferences', local.preferenceRowSchema),
+    now,
     atomically: (work) => database.transaction(work).immediate(),
     changes,
     lookForChanges() {
-      const now = dataVersion.get()
-      if (now !== seen) announce()
-      seen = now
+      const version = dataVersion.get()
+      if (version !== seen) announce()
+      seen = version
     },
   }
 }

@@ -1,18 +1,19 @@
 import { z } from 'zod'
 import { labelled, paragraphs } from '../../shared/markdown.ts'
+import { outputOf } from '../checks/execute.ts'
 import { defineNode, type Node } from '../engine/node.ts'
 import { ok, wait } from '../engine/outcome.ts'
 import type { RepairContext } from '../engine/pipeline.ts'
 import { type TaskFailure, taskFailureSchema } from '../store/rows/task-state.ts'
 import type { TaskRow } from '../store/rows/task.ts'
-import { outputOf } from '../checks/execute.ts'
-import type { Fleet } from '../store/tools.ts'
+import type { Tools } from '../store/tools.ts'
+import { baseOf } from '../workspace/work.ts'
 import { askAgent, hasCalls } from './agent/ask-agent.ts'
-import { catchUp } from './catch-up.ts'
 import { describeConflicts } from './agent/prompt.ts'
+import { catchUp } from './catch-up.ts'
+import { saveWork } from './save-work.ts'
 import { type Traits, withTraits } from './traits.ts'
 import { requiresRow, visitTask } from './visit.ts'
-import { baseOf, saveWork } from '../workspace/work.ts'
 
 /** The end of a check's output nearly always says what failed. */
 const OUTPUT_BYTES = 12_000
@@ -27,7 +28,7 @@ const TRAITS: Traits = {
   }),
 }
 
-export const askAgentToFix = (fleet: Fleet): Node<{ row: string } & RepairContext<TaskFailure>> =>
+export const askAgentToFix = (tools: Tools): Node<{ row: string } & RepairContext<TaskFailure>> =>
   withTraits(
     TRAITS,
     defineNode({
@@ -38,35 +39,39 @@ export const askAgentToFix = (fleet: Fleet): Node<{ row: string } & RepairContex
       }),
       retries: 1,
       async run({ row, lastFailure, priorAttemptSummaries }, options) {
-        const visit = visitTask(fleet, row, options.signal)
+        const visit = visitTask(tools, row, options.signal)
         let { task } = visit
         if (task.state.is === 'working' && task.state.returned) {
           if (visit.halted()) return wait('person')
           task = await catchUp(
-            fleet,
+            tools,
             visit,
-            async () => (await saveWork(fleet, visit)).work.commit,
+            async () => (await saveWork(tools, visit)).work.commit,
             options.step,
           )
         }
         const settlesItself =
           lastFailure.kind === 'attention' ||
           (lastFailure.kind === 'conflict' && task.conflicted.length === 0)
-        if (settlesItself && task.notes.length === 0 && !hasCalls(fleet, visit, `${options.key}.0`))
+        if (settlesItself && task.notes.length === 0 && !hasCalls(tools, visit, `${options.key}.0`))
           return ok()
 
         const situation = paragraphs(
-          explain(fleet, task, lastFailure),
+          explain(tools, task, lastFailure),
           describeConflicts(task.conflicted),
           labelled('What went wrong before:', priorAttemptSummaries),
         )
         const label = lastFailure.kind === 'attention' ? 'Note' : 'Repair'
-        return askAgent(fleet, { ...visit, task }, options, { kind: 'repair', label, situation })
+        return askAgent(tools, { ...visit, task }, options, { kind: 'repair', label, situation })
       },
     }),
   )
 
-function explain(fleet: Fleet, task: TaskRow, { kind, summary, command }: TaskFailure): string {
+function explain(
+  tools: Tools<'store' | 'home'>,
+  task: TaskRow,
+  { kind, summary, command }: TaskFailure,
+): string {
   const advice = {
     check: '',
     attention: '',
@@ -76,6 +81,6 @@ function explain(fleet: Fleet, task: TaskRow, { kind, summary, command }: TaskFa
     together:
       'The work that landed meanwhile has been merged into your working folder: make yours pass with it.',
   }[kind]
-  const output = command && outputOf(fleet, command.checkId, OUTPUT_BYTES)
+  const output = command && outputOf(tools, command.checkId, OUTPUT_BYTES)
   return paragraphs(summary, advice, output ? `<output>\n${output.trim()}\n</output>` : '')
 }

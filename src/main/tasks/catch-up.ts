@@ -5,7 +5,7 @@ import type { RunRow } from '../store/rows/run.ts'
 import type { TaskRow } from '../store/rows/task.ts'
 import { tellTask } from './rows.ts'
 import type { Task } from './state.ts'
-import type { Fleet } from '../store/tools.ts'
+import type { Tools } from '../store/tools.ts'
 import { isLockfile } from '../project/lockfiles.ts'
 import { resetWorktree } from '../workspace/worktrees.ts'
 import { commitWork, pathsChanged } from '../workspace/work.ts'
@@ -15,7 +15,7 @@ import { commitWork, pathsChanged } from '../workspace/work.ts'
  * the merging, so the agent touches only what conflicts. Lockfiles are left for their own tools.
  */
 export async function catchUp(
-  fleet: Fleet,
+  tools: Tools<'store' | 'home'>,
   { run, task }: { run: RunRow; task: TaskRow },
   source: () => Promise<string>,
   step: StepRunner,
@@ -37,6 +37,6 @@ export async function catchUp(
       staleLockfiles,
     }
   })
-  await resetWorktree(fleet, run, task.id, merged.work.commit)
-  return tellTask(fleet.store, task.id, { type: 'caughtUp', changes: { ...merged, litter: [] } })
+  await resetWorktree(tools, run, task.id, merged.work.commit)
+  return tellTask(tools.store, task.id, { type: 'caughtUp', changes: { ...merged, litter: [] } })
 }

@@ -1,27 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { buildGraph, type PlanGraph } from '../../shared/plan/graph.ts'
 import type { PlanTask } from '../../shared/plan/schema.ts'
-import type { Range } from '../git/history.ts'
-import type { RunRow } from '../store/rows/run.ts'
 import type { TaskRow } from '../store/rows/task.ts'
-import type { Store } from '../store/store.ts'
-import { hasLanded, mergeOf } from './state.ts'
-
-/** The run's own changes, without what an update brought in from the base. */
-export function ownRange(store: Store, run: RunRow): Range {
-  const merged = store.tasks
-    .of(run.id)
-    .filter(hasLanded)
-    .flatMap((task) => mergeOf(task) ?? [])
-  return { from: merged.at(-1) ?? run.base.commit, to: run.head }
-}
-
-export const agentOf = (run: RunRow, task: TaskRow): string =>
-  task.agent ?? task.task.agent ?? run.settings.agent
-
-/** The id of the engine's run for an attempt at a task. */
-export const attemptId = ({ id, attempt }: Pick<TaskRow, 'id' | 'attempt'>): string =>
-  `${id}/${attempt}`
 
 export const waveCountOf = (tasks: readonly TaskRow[]): number =>
   tasks.reduce((count, { wave }) => Math.max(count, wave + 1), 0)

@@ -1,10 +1,11 @@
 import { paragraphs } from '../../shared/markdown.ts'
 import { defineNode, type Node } from '../engine/node.ts'
 import { ok } from '../engine/outcome.ts'
-import { mergeOf, whyOf } from './state.ts'
-import type { Fleet } from '../store/tools.ts'
+import { mergeOf } from '../store/rows/task.ts'
+import type { Tools } from '../store/tools.ts'
 import { askAgent } from './agent/ask-agent.ts'
 import { describeConflicts } from './agent/prompt.ts'
+import { whyOf } from './state.ts'
 import { type Traits, withTraits } from './traits.ts'
 import { requiresRow, visitTask } from './visit.ts'
 
@@ -14,7 +15,7 @@ const TRAITS: Traits = {
   shown: () => ({ status: 'running', label: 'working' }),
 }
 
-export const implement = (fleet: Fleet): Node<{ row: string }> =>
+export const implement = (tools: Tools): Node<{ row: string }> =>
   withTraits(
     TRAITS,
     defineNode({
@@ -22,7 +23,7 @@ export const implement = (fleet: Fleet): Node<{ row: string }> =>
       requires: requiresRow,
       retries: 1,
       async run({ row }, options) {
-        const visit = visitTask(fleet, row, options.signal)
+        const visit = visitTask(tools, row, options.signal)
         const { conflicted } = visit.task
         const why = whyOf(visit.task)
         // What git has merged cleanly needs no agent.
@@ -31,7 +32,7 @@ export const implement = (fleet: Fleet): Node<{ row: string }> =>
           why ? `An earlier attempt ended like this: ${why}` : '',
           describeConflicts(conflicted),
         )
-        return askAgent(fleet, visit, options, { kind: 'work', label: 'Implement', situation })
+        return askAgent(tools, visit, options, { kind: 'work', label: 'Implement', situation })
       },
     }),
   )

@@ -1,7 +1,7 @@
 import { compilePipeline } from '../engine/compile-pipeline.ts'
 import type { Machine } from '../engine/machine.ts'
 import { definePipeline, type Pipeline } from '../engine/pipeline.ts'
-import type { Fleet } from '../store/tools.ts'
+import type { Tools } from '../store/tools.ts'
 import { askAgentToFix } from './ask-agent-to-fix.ts'
 import { hasWork } from './gate/has-work.ts'
 import { implement } from './implement.ts'
@@ -16,12 +16,12 @@ import type { TaskSeed } from './visit.ts'
 const FREE_REPAIRS = 10
 
 /** One attempt at a task. */
-const taskPipeline = (fleet: Fleet): Pipeline<TaskSeed, TaskSeed> =>
+const taskPipeline = (tools: Tools): Pipeline<TaskSeed, TaskSeed> =>
   definePipeline<TaskSeed>('task', 'task')
-    .then(prepareWorktree(fleet))
-    .then(implement(fleet))
-    .gate(hasWork(fleet), staysInScope(fleet), passesChecks(fleet), lands(fleet))
-    .repair(askAgentToFix(fleet), {
+    .then(prepareWorktree(tools))
+    .then(implement(tools))
+    .gate(hasWork(tools), staysInScope(tools), passesChecks(tools), lands(tools))
+    .repair(askAgentToFix(tools), {
       budget: ({ repairBudget }) => repairBudget,
       free: FREE_REPAIRS,
     })
@@ -32,7 +32,7 @@ export interface TaskMachine extends Machine<TaskSeed, TaskSeed> {
   traits: Partial<Record<string, Traits>>
 }
 
-export function taskMachine(fleet: Fleet): TaskMachine {
-  const pipeline = taskPipeline(fleet)
+export function taskMachine(tools: Tools): TaskMachine {
+  const pipeline = taskPipeline(tools)
   return { ...compilePipeline(pipeline), traits: traitsOf(pipeline) }
 }

@@ -1,18 +1,18 @@
 import { existsSync } from 'node:fs'
+import { requestSlot } from '../capacity/slots.ts'
+import { blameEnvironment } from '../checks/blame.ts'
+import { setUp } from '../checks/set-up.ts'
 import { defineNode, type Node } from '../engine/node.ts'
 import { ok, wait } from '../engine/outcome.ts'
 import { treeOf } from '../git/revisions.ts'
-import { recordProgress } from './rows.ts'
-import { isHandedBack, mergeOf } from './state.ts'
-import { blameEnvironment } from '../checks/blame.ts'
-import { setUp } from '../checks/set-up.ts'
-import { stopCalls } from '../runs/clean-up.ts'
-import type { Fleet } from '../store/tools.ts'
-import { requestSlot } from '../capacity/slots.ts'
-import { agentOf } from './graph.ts'
+import { mergeOf } from '../store/rows/task.ts'
+import type { Tools } from '../store/tools.ts'
+import { stopCalls } from '../turns/stop-calls.ts'
 import { resetWorktree } from '../workspace/worktrees.ts'
 import { catchUp } from './catch-up.ts'
-import { noteLitter } from '../workspace/litter.ts'
+import { recordProgress } from './rows.ts'
+import { noteLitter } from './save-work.ts'
+import { agentOf, isHandedBack } from './state.ts'
 import { type Traits, withTraits } from './traits.ts'
 import { mustWaitForPerson, requiresRow, visitTask } from './visit.ts'
 
@@ -22,14 +22,14 @@ const TRAITS: Traits = {
   shown: () => ({ status: 'running', label: 'preparing' }),
 }
 
-export const prepareWorktree = (fleet: Fleet): Node<{ row: string }> =>
+export const prepareWorktree = (tools: Tools<'store' | 'home' | 'env'>): Node<{ row: string }> =>
   withTraits(
     TRAITS,
     defineNode({
       name: 'prepare',
       requires: requiresRow,
       async run({ row }, { signal, step }) {
-        const { store } = fleet
+        const { store } = tools
         const task = store.tasks.require(row)
         const run = store.runs.require(task.runId)
         if (mustWaitForPerson(run, task)) return wait('person')
@@ -37,31 +37,31 @@ export const prepareWorktree = (fleet: Fleet): Node<{ row: string }> =>
         if (!isHandedBack(task) && !requestSlot(store, run.id, row, agentOf(run, task)).granted)
           return wait('agent')
         // The attempt before may have been ended while no process followed its agent.
-        await stopCalls(fleet, run.id, row)
+        await stopCalls(tools, run.id, row)
 
-        const visit = visitTask(fleet, row, signal)
+        const visit = visitTask(tools, row, signal)
         const { base, work } = task
         const merged = mergeOf(task)
-        if (base === null && merged) await catchUp(fleet, visit, async () => merged, step)
+        if (base === null && merged) await catchUp(tools, visit, async () => merged, step)
         else if (base === null) {
-          await resetWorktree(fleet, run, row, run.head)
+          await resetWorktree(tools, run, row, run.head)
           recordProgress(store, row, { base: run.head })
         } else if (
           store.worktrees.require(visit.worktree.id).at === null ||
           !existsSync(visit.worktree.path)
         ) {
-          await resetWorktree(fleet, run, row, work?.commit ?? base)
+          await resetWorktree(tools, run, row, work?.commit ?? base)
         }
 
         // Set-up on a task's own changes is for its gate to judge.
         const prepared = store.tasks.require(row)
         if (prepared.work || !prepared.base || run.commands.setup.length === 0) return ok()
         const tree = await treeOf(run.repo, prepared.base)
-        const judgement = await setUp(fleet, visit, tree)
+        const judgement = await setUp(tools, visit, tree)
         if (judgement.kind === 'failed') blameEnvironment(store, run, judgement.failure)
         if (judgement.kind !== 'passed') return wait('person')
         if (store.worktrees.require(visit.worktree.id).setUpFor === null && task.attempt === 1) {
-          await noteLitter(fleet, visit, tree)
+          await noteLitter(tools, visit, tree)
         }
         return ok()
       },

@@ -22,13 +22,19 @@ export function readTask(store: Store, id: string): Task {
   return listed || { ...row, blockedBy: null }
 }
 
+type NewTask = Pick<TaskRow, 'task' | 'origin' | 'wave' | 'waitsFor'>
+
 export function addTask(
   store: Store,
   runId: string,
-  task: Pick<TaskRow, 'task' | 'origin' | 'wave' | 'waitsFor'>,
+  task: NewTask,
   number = store.tasks.of(runId).length + 1,
 ): TaskRow {
-  return store.writeTask({
+  return store.writeTask(freshTask(runId, number, task))
+}
+
+export function freshTask(runId: string, number: number, task: NewTask): TaskRow {
+  return {
     id: `${runId}/${number}`,
     runId,
     agent: null,
@@ -48,7 +54,7 @@ export function addTask(
     conflicts: 0,
     workedMs: null,
     ...task,
-  })
+  }
 }
 
 /** Answers with the task as it then is, which is as it was if the news came too late. */

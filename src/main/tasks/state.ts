@@ -1,6 +1,7 @@
 import type { PlanTask } from '../../shared/plan/schema.ts'
 import type { Hold } from '../../shared/views/task.ts'
 import { quoteTitle } from '../../shared/wording.ts'
+import { runIsHalted } from '../capacity/halts.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import type { TaskRow } from '../store/rows/task.ts'
 
@@ -48,10 +49,6 @@ export const isTakenOver = (task: TaskRow): boolean => holdOf(task)?.kind === 't
 export const isHandedBack = ({ state }: TaskRow): boolean =>
   'handedBack' in state && state.handedBack
 
-/** The commit of the base branch that an update merges. */
-export const mergeOf = ({ origin }: TaskRow): string | null =>
-  origin.kind === 'update' ? origin.commit : null
-
 /** Why it is not going on, or why its last attempt did not land. */
 export function whyOf({ state, blockedBy }: Task): string | null {
   if (blockedBy) return `It needs ${quoteTitle(blockedBy)}, which did not land.`
@@ -59,3 +56,13 @@ export function whyOf({ state, blockedBy }: Task): string | null {
   if (state.is === 'failed') return state.failure.summary
   return ('after' in state && state.after?.summary) || null
 }
+
+export const taskIsHalted = (run: RunRow, task: TaskRow): boolean =>
+  runIsHalted(run) || run.approved === null || !isActive(task) || holdOf(task) !== null
+
+export const agentOf = (run: RunRow, task: TaskRow): string =>
+  task.agent ?? task.task.agent ?? run.settings.agent
+
+/** The id of the engine's run for an attempt at a task. */
+export const attemptId = ({ id, attempt }: Pick<TaskRow, 'id' | 'attempt'>): string =>
+  `${id}/${attempt}`

@@ -1,12 +1,14 @@
 import { callAgent } from '../agents/call/call-agent.ts'
 import type { AgentCall, CallResult } from '../agents/call/call.ts'
-import { hasStarted, isRunning } from '../process/supervisor.ts'
-import type { CallRow } from '../store/rows/work.ts'
-import { type Fleet, jobFolder, readSettings } from '../store/tools.ts'
 import { type Control, stopWhen } from '../capacity/halts.ts'
-import type { Worktree } from '../workspace/worktrees.ts'
 import { learnFromCall, reopen } from '../capacity/learn-from-call.ts'
 import { PAYERS, recordQuota, updateProvider } from '../capacity/providers.ts'
+import { hasStarted, isRunning } from '../process/supervisor.ts'
+import { jobFolder } from '../store/places.ts'
+import type { CallRow } from '../store/rows/work.ts'
+import { readSettings } from '../store/settings.ts'
+import type { Tools } from '../store/tools.ts'
+import type { Worktree } from '../workspace/worktrees.ts'
 
 /** One request to an agent. */
 export interface Turn extends Pick<CallRow, 'runId' | 'owner' | 'kind' | 'label' | 'attempt'> {
@@ -31,14 +33,14 @@ const agentOfCall = ({ provider, model }: CallRow): string =>
 
 /** Starts a recorded call, or reattaches to it, or collects it; and records how it ended. */
 export async function followCall(
-  fleet: Fleet,
+  tools: Tools<'store' | 'home' | 'env'>,
   turn: Turn,
   call: CallRow,
   { signal, halted }: Control,
 ): Promise<void> {
-  const { store } = fleet
+  const { store } = tools
   const { settings } = store.runs.require(call.runId)
-  const dir = jobFolder(fleet, call)
+  const dir = jobFolder(tools, call)
   const request: AgentCall = {
     ...turn.options,
     dir,
@@ -47,7 +49,7 @@ export async function followCall(
     resume: call.resume ?? undefined,
     cwd: turn.worktree.path,
     prompt: hasStarted(dir) ? '' : turn.prompt(call),
-    env: { ...(await fleet.env), DOWNBEAT_SLOT: turn.worktree.id },
+    env: { ...(await tools.env), DOWNBEAT_SLOT: turn.worktree.id },
     billing: readSettings(store).billing[call.provider],
     timeoutMs: settings.agentTimeoutMinutes * MINUTE,
     stallMs: settings.stallMinutes * MINUTE,
@@ -58,7 +60,7 @@ export async function followCall(
     signal,
     // The readings of a call that ended while the app was away are as old as its end.
     onQuota(quota) {
-      if (isRunning(dir)) recordQuota(store, call.provider, quota, Date.now())
+      if (isRunning(dir)) recordQuota(store, call.provider, quota, store.now())
     },
     // The model's first word shows that the provider is back; the others need not wait for its last.
     onEvent: !probe
@@ -73,12 +75,17 @@ export async function followCall(
         },
   })
   const result = await stopWhen(store, dir, () => halted() || turn.hasNotes?.() === true, answered)
-  store.atomically(() => recordEnd(fleet, call, result, probe))
+  store.atomically(() => recordEnd(tools, call, result, probe))
 }
 
-function recordEnd(fleet: Fleet, call: CallRow, result: CallResult, probe: boolean): void {
-  const { store } = fleet
-  const started = hasStarted(jobFolder(fleet, call))
+function recordEnd(
+  tools: Tools<'store' | 'home'>,
+  call: CallRow,
+  result: CallResult,
+  probe: boolean,
+): void {
+  const { store } = tools
+  const started = hasStarted(jobFolder(tools, call))
   const { verdict, tokens, sessionId, payer, endedAt } = result
   const refused = learnFromCall(
     store,

@@ -1,5 +1,5 @@
 import type { RunRow } from '../store/rows/run.ts'
-import type { Fleet } from '../store/tools.ts'
+import type { Tools } from '../store/tools.ts'
 import type { Control } from '../capacity/halts.ts'
 import { keepWorktreeAt } from '../workspace/worktrees.ts'
 import type { Turn } from './follow-call.ts'
@@ -14,7 +14,7 @@ export interface Question extends Pick<Turn, 'key' | 'owner' | 'kind' | 'label'>
 
 /** Asks the planner's model about the run's head, and never about the user's checkout, which may differ. */
 export async function askReadOnly(
-  fleet: Fleet,
+  tools: Tools<'store' | 'home' | 'env'>,
   run: RunRow,
   { prompt, schema, ...names }: Question,
   control: Control,
@@ -23,14 +23,14 @@ export async function askReadOnly(
     ...names,
     runId: run.id,
     attempt: 1,
-    worktree: await keepWorktreeAt(fleet, run, names.owner, run.head),
+    worktree: await keepWorktreeAt(tools, run, names.owner, run.head),
     sharesSession: false,
     options: { level: 'read-only', effort: run.settings.plannerEffort ?? undefined, schema },
-    agent: () => plannerOf(fleet.store.runs.require(run.id)),
+    agent: () => plannerOf(tools.store.runs.require(run.id)),
     prompt: ({ resume }) =>
       resume
         ? 'You were interrupted. Go on from where you were, and answer in the given JSON shape.'
         : prompt,
   }
-  return takeTurn(fleet, turn, control)
+  return takeTurn(tools, turn, control)
 }

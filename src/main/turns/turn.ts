@@ -2,13 +2,14 @@ import { randomUUID } from 'node:crypto'
 import { splitAgent } from '../../shared/settings.ts'
 import { readResult } from '../agents/call/call-files.ts'
 import type { CallResult } from '../agents/call/call.ts'
-import { type CallRow, roleOf } from '../store/rows/work.ts'
-import { stopCalls } from '../runs/clean-up.ts'
-import { type Fleet, jobFolder } from '../store/tools.ts'
+import { blocksOf, blocksOn } from '../capacity/blocks.ts'
 import type { Control } from '../capacity/halts.ts'
 import { requestSlot } from '../capacity/slots.ts'
-import { blocksOf, blocksOn } from '../capacity/blocks.ts'
+import { jobFolder } from '../store/places.ts'
+import { type CallRow, roleOf } from '../store/rows/work.ts'
+import type { Tools } from '../store/tools.ts'
 import { followCall, type Turn } from './follow-call.ts'
+import { stopCalls } from './stop-calls.ts'
 
 export type TurnResult =
   | { kind: 'done'; result: CallResult }
@@ -26,35 +27,39 @@ const MAX_MISHAPS = 5
  * Gets one answer from an agent, over as many calls as limits, faults and interruptions make it
  * take. It keeps nothing in memory: asked again, it replays what is recorded and goes on from there.
  */
-export async function takeTurn(fleet: Fleet, turn: Turn, control: Control): Promise<TurnResult> {
-  const { store } = fleet
+export async function takeTurn(
+  tools: Tools<'store' | 'home' | 'env'>,
+  turn: Turn,
+  control: Control,
+): Promise<TurnResult> {
+  const { store } = tools
   for (;;) {
     control.signal.throwIfAborted()
     const own = store.calls.of(turn.runId).filter(({ owner }) => owner === turn.owner)
     const calls = own.filter((call) => call.turn === turn.key)
     const last = calls.at(-1)
-    if (last?.verdict === 'done') return replay(fleet, last)
+    if (last?.verdict === 'done') return replay(tools, last)
     if (last?.verdict === null) {
-      await followCall(fleet, turn, last, control)
+      await followCall(tools, turn, last, control)
     } else if (last && isHopeless(last, calls)) {
       return { kind: 'failed', message: last.message }
     } else if (own.some(({ verdict }) => verdict === null)) {
       // An attempt that ended while nobody followed its agent has left that agent in the worktree.
-      await stopCalls(fleet, turn.runId, turn.owner)
+      await stopCalls(tools, turn.runId, turn.owner)
     } else if (control.halted()) {
       return { kind: 'waiting', for: 'person' }
     } else {
       const session = turn.sharesSession
         ? own.filter((call) => call.attempt === turn.attempt && roleOf(call) === roleOf(turn))
         : calls
-      if (!store.atomically(() => beginCall(fleet, turn, session)))
+      if (!store.atomically(() => beginCall(tools, turn, session)))
         return { kind: 'waiting', for: 'agent' }
     }
   }
 }
 
-function replay(fleet: Fleet, call: CallRow): TurnResult {
-  const dir = jobFolder(fleet, call)
+function replay(tools: Tools<'home'>, call: CallRow): TurnResult {
+  const dir = jobFolder(tools, call)
   const result = readResult(dir)
   return result
     ? { kind: 'done', result }
@@ -67,7 +72,7 @@ const isHopeless = ({ verdict }: CallRow, calls: CallRow[]): boolean =>
   calls.filter((call) => MISHAPS.includes(call.verdict ?? '')).length > MAX_MISHAPS
 
 /** Records the next call, if a slot is granted and the provider has not closed since. */
-function beginCall({ store }: Fleet, turn: Turn, earlier: CallRow[]): boolean {
+function beginCall({ store }: Tools<'store'>, turn: Turn, earlier: CallRow[]): boolean {
   const { runId, owner, kind, label, attempt } = turn
   const agent = turn.agent()
   const slot = requestSlot(store, runId, owner, agent)
@@ -91,7 +96,7 @@ function beginCall({ store }: Fleet, turn: Turn, earlier: CallRow[]): boolean {
     model,
     resume: resumable ? last.sessionId : null,
     notes: turn.takeNotes?.() ?? [],
-    startedAt: Date.now(),
+    startedAt: store.now(),
     endedAt: null,
     verdict: null,
     message: '',

@@ -1,27 +1,8 @@
 import { listChanges } from '../git/changed-files.ts'
-import { snapshotTree } from '../git/snapshot.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import type { TaskRow } from '../store/rows/task.ts'
-import { recordProgress } from '../tasks/rows.ts'
-import { holdOf } from '../tasks/state.ts'
-import type { Fleet } from '../store/tools.ts'
-import type { AtWork } from './work.ts'
 
 // Litter is what set-up and checks drop in a worktree, and git does not ignore. It must not land.
-
-/** Call it after commands have run on `from`. True if the worktree still holds exactly that tree. */
-export async function noteLitter(
-  { store }: Fleet,
-  { run, task, worktree }: AtWork,
-  from: string,
-): Promise<boolean> {
-  const to = await snapshotTree(run.repo, worktree.path)
-  if (to === from) return true
-  // In a held task, the new files may be a person's.
-  const now = store.tasks.require(task.id)
-  if (!holdOf(now)) recordProgress(store, task.id, { litter: [...now.litter, { from, to }] })
-  return false
-}
 
 /** The litter in `tree`. A file that the task declares, or that was edited afterwards, is work. */
 export async function litterIn(

@@ -4,13 +4,11 @@ import type { Range } from '../git/history.ts'
 import { setRef } from '../git/refs.ts'
 import { replacePaths } from '../git/replace-paths.ts'
 import { snapshotTree } from '../git/snapshot.ts'
+import { runRefs } from '../store/places.ts'
 import type { RunRow } from '../store/rows/run.ts'
-import type { TaskRow } from '../store/rows/task.ts'
-import { readTask, recordProgress } from '../tasks/rows.ts'
-import { mergeOf, type Task } from '../tasks/state.ts'
-import { type Fleet, runRefs } from '../store/tools.ts'
-import type { Worktree } from './worktrees.ts'
+import { mergeOf, type TaskRow } from '../store/rows/task.ts'
 import { litterIn } from './litter.ts'
+import type { Worktree } from './worktrees.ts'
 
 export interface AtWork {
   run: RunRow
@@ -31,18 +29,6 @@ export async function workingTree({ run, task, worktree }: AtWork): Promise<stri
 export async function pathsChanged({ repo }: RunRow, range: Range): Promise<string[]> {
   const changes = await listChanges(repo, range)
   return changes.flatMap(({ path, oldPath }) => (oldPath ? [oldPath, path] : [path]))
-}
-
-/** Commits the worktree, whatever the agent did with git, and has a ref hold the commit. */
-export async function saveWork({ store }: Fleet, atWork: AtWork): Promise<Task & { work: Work }> {
-  const { run, task } = atWork
-  const tree = await workingTree(atWork)
-  if (task.work?.tree === tree) return { ...readTask(store, task.id), work: task.work }
-  const [work, files] = await Promise.all([
-    commitWork(run, task, tree, baseOf(task)),
-    pathsChanged(run, { from: baseOf(task), to: tree }),
-  ])
-  return { ...recordProgress(store, task.id, { work, files }), work }
 }
 
 export async function commitWork(

@@ -3,7 +3,7 @@ import {
   PROVIDER_NAMES,
   providerSchema,
   settingsSchema,
-  type Provider,
+  type ProviderId,
   type Settings,
 } from '../../shared/settings.ts'
 import { ProviderList } from '../providers/provider-list.tsx'
@@ -48,7 +48,7 @@ export function SettingsDialog({ onClose }: { onClose: () => void }): ReactNode 
 
 function ProvidersPage({ bind }: { bind: Bind<Settings> }): ReactNode {
   const { value: billing, onChange } = bind('billing')
-  const allowance = (provider: Provider, key: keyof Settings['billing'][Provider]) => ({
+  const allowance = (provider: ProviderId, key: keyof Settings['billing'][ProviderId]) => ({
     value: billing[provider][key],
     onChange: (allowed: boolean) =>
       onChange({ ...billing, [provider]: { ...billing[provider], [key]: allowed } }),

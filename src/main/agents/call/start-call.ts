@@ -98,5 +98,5 @@ function validate(provider: Provider, call: AgentCall): void {
 function promptOf(provider: Provider, call: AgentCall): string {
   // Claude runs a prompt that starts with a slash as one of its own commands.
   const prompt = /^\s*\//.test(call.prompt) ? `Your instructions:\n\n${call.prompt}` : call.prompt
-  return call.resume ? prompt : withInstructions(prompt, provider, call)
+  return call.resume ? prompt : withInstructions(prompt, call.cwd, provider.ownInstructions(call))
 }

@@ -3,15 +3,15 @@ import type { Handlers } from '../../../shared/contract.ts'
 import { InputError } from '../../../shared/input-error.ts'
 import { hasEnded } from '../../../shared/views/run.ts'
 import type { RunRow } from '../../store/rows/run.ts'
-import { type Context, decide } from '../backend.ts'
+import { type Backend, decide } from '../backend.ts'
 import { requireSummary } from '../views/summary.ts'
 
 /** Each only records the request. The outcome arrives in the run's row. */
-export function closingHandlers(context: Context): Handlers<'run.deliver' | 'run.report'> {
-  const { store } = context
+export function closingHandlers(backend: Backend): Handlers<'run.deliver' | 'run.report'> {
+  const { store } = backend
   return {
     'run.deliver': ({ runId, method }) =>
-      decide(context, runId, (run) => {
+      decide(backend, runId, (run) => {
         requireWork(run)
         if (!hasEnded(requireSummary(store, runId).status))
           throw new InputError('The run is still at work. Let it end, or cancel it, first.')
@@ -25,7 +25,7 @@ export function closingHandlers(context: Context): Handlers<'run.deliver' | 'run
       }),
 
     'run.report': ({ runId }) =>
-      decide(context, runId, (run) => {
+      decide(backend, runId, (run) => {
         requireWork(run)
         if (run.report?.state === 'working') throw new InputError('The report is being written.')
         store.runs.patch(runId, {

@@ -3,38 +3,39 @@ import { existsSync } from 'node:fs'
 import type { CallOutput, Handlers } from '../../../shared/contract.ts'
 import { InputError } from '../../../shared/input-error.ts'
 import { count, listInProse, quoteTitle } from '../../../shared/wording.ts'
-import { stopCalls } from '../../runs/clean-up.ts'
-import { type Fleet, runFolder, runRefs } from '../../store/tools.ts'
-import { deleteWorktree } from '../../workspace/worktrees.ts'
 import { deleteRefs } from '../../git/refs.ts'
+import { runFolder, runRefs } from '../../store/places.ts'
 import type { RunRow } from '../../store/rows/run.ts'
+import type { Tools } from '../../store/tools.ts'
 import { hasLanded, isTakenOver } from '../../tasks/state.ts'
-import { type Context, requireRun } from '../backend.ts'
+import { stopCalls } from '../../turns/stop-calls.ts'
+import { deleteWorktree } from '../../workspace/worktrees.ts'
+import { type Backend, requireRun } from '../backend.ts'
 import { refreshSummary, requireSummary } from '../views/summary.ts'
 
 export const deletionHandlers = (
-  context: Context,
+  backend: Backend,
 ): Handlers<'run.archive' | 'run.deletion' | 'run.delete'> => ({
   'run.archive'({ runId, archived }) {
-    const { store } = context
+    const { store } = backend
     store.atomically(() => {
       const { settled } = requireSummary(store, runId)
       store.runs.patch(runId, { archived })
-      refreshSummary(context, runId, settled)
+      refreshSummary(backend, runId, settled)
     })
   },
 
-  'run.deletion': ({ runId }) => whatGoes(context, requireRun(context, runId)),
+  'run.deletion': ({ runId }) => whatGoes(backend, requireRun(backend, runId)),
 
   async 'run.delete'({ runId }) {
-    const { store, engine } = context
+    const { store, engine } = backend
     if (!requireSummary(store, runId).settled || !engine.acquire(runId).acquired) {
       throw new InputError(
         'The run is at work. Pause or cancel it, and delete it once it has stopped.',
       )
     }
     try {
-      await deleteFiles(context, requireRun(context, runId))
+      await deleteFiles(backend, requireRun(backend, runId))
     } finally {
       engine.release(runId)
     }
@@ -42,7 +43,7 @@ export const deletionHandlers = (
   },
 })
 
-function whatGoes({ store }: Fleet, run: RunRow): CallOutput<'run.deletion'> {
+function whatGoes({ store }: Tools<'store'>, run: RunRow): CallOutput<'run.deletion'> {
   const tasks = store.tasks.of(run.id)
   const unlanded = tasks.filter((task) => !hasLanded(task) && task.base !== null)
   const worktrees = store.worktrees.of(run.id).length
@@ -72,10 +73,10 @@ function whatGoes({ store }: Fleet, run: RunRow): CallOutput<'run.deletion'> {
 }
 
 /** The rows go last, so that a deletion that is cut short can be repeated. */
-async function deleteFiles(fleet: Fleet, run: RunRow): Promise<void> {
-  await stopCalls(fleet, run.id)
-  for (const worktree of fleet.store.worktrees.of(run.id))
-    await deleteWorktree(fleet, run, worktree)
+async function deleteFiles(tools: Tools<'store' | 'home'>, run: RunRow): Promise<void> {
+  await stopCalls(tools, run.id)
+  for (const worktree of tools.store.worktrees.of(run.id))
+    await deleteWorktree(tools, run, worktree)
   if (existsSync(run.repo.root)) await deleteRefs(run.repo, runRefs(run.id))
-  await rm(runFolder(fleet, run.id), { recursive: true, force: true })
+  await rm(runFolder(tools, run.id), { recursive: true, force: true })
 }

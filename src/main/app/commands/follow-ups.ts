@@ -4,34 +4,34 @@ import { InputError } from '../../../shared/input-error.ts'
 import { paragraphs } from '../../../shared/markdown.ts'
 import { planSchema, type PlanTask } from '../../../shared/plan/schema.ts'
 import { count } from '../../../shared/wording.ts'
-import { approvedPlan, conductorState } from '../../planning/conductor-state.ts'
-import { waveCountOf } from '../../tasks/graph.ts'
 import { isAncestor, resolveCommit } from '../../git/revisions.ts'
+import { approvedPlan, conductorState } from '../../planning/conductor-state.ts'
 import type { CommentRow, RunRow } from '../../store/rows/run.ts'
-import type { TaskRow } from '../../store/rows/task.ts'
+import { mergeOf, type TaskRow } from '../../store/rows/task.ts'
+import { waveCountOf } from '../../tasks/graph.ts'
 import { addTask, tasksOf } from '../../tasks/rows.ts'
-import { hasFailed, isOpen, mergeOf, waitsToStart } from '../../tasks/state.ts'
-import { type Context, decide, refuseIfCancelled, requireRun } from '../backend.ts'
+import { hasFailed, isOpen, waitsToStart } from '../../tasks/state.ts'
+import { type Backend, decide, refuseIfCancelled, requireRun } from '../backend.ts'
 
 type Name = `run.${'requestChanges' | 'updateFromBase'}` | `comment.${'list' | 'add' | 'remove'}`
 
 /** What a conductor does with the work once there is some: comment on it, and ask for more. */
-export function followUpHandlers(context: Context): Handlers<Name> {
-  const { store } = context
+export function followUpHandlers(backend: Backend): Handlers<Name> {
+  const { store } = backend
   return {
     'comment.list': ({ runId }) => store.comments.of(runId),
     'comment.add'({ runId, comment }) {
       store.comments.put({
         ...comment,
         id: randomUUID(),
-        runId: requireRun(context, runId).id,
+        runId: requireRun(backend, runId).id,
         taskId: null,
       })
     },
     'comment.remove': ({ commentId }) => store.comments.remove(commentId),
 
     'run.requestChanges': ({ runId, requirements }) =>
-      decide(context, runId, (run) => {
+      decide(backend, runId, (run) => {
         const byFile = Map.groupBy(
           store.comments.of(runId).filter(({ taskId }) => taskId === null),
           ({ path }) => path,
@@ -40,7 +40,7 @@ export function followUpHandlers(context: Context): Handlers<Name> {
           throw new InputError('Comment on a line, or choose a requirement, first.')
         for (const [path, comments] of byFile) {
           const { task } = appendTask(
-            context,
+            backend,
             run,
             { kind: 'comment' },
             forComments(path, comments),
@@ -48,22 +48,22 @@ export function followUpHandlers(context: Context): Handlers<Name> {
           for (const comment of comments) store.comments.put({ ...comment, taskId: task.id })
         }
         for (const id of requirements)
-          appendTask(context, run, { kind: 'requirement' }, forRequirement(context, run, id))
+          appendTask(backend, run, { kind: 'requirement' }, forRequirement(backend, run, id))
         return `Requested changes, as ${count(byFile.size + requirements.length, 'follow-up task')}.`
       }),
 
     async 'run.updateFromBase'({ runId }) {
-      const { repo, base, head } = requireRun(context, runId)
+      const { repo, base, head } = requireRun(backend, runId)
       const commit = base.branch && (await resolveCommit(repo, `refs/heads/${base.branch}`))
       if (!commit) throw new InputError('The run has no base branch to update from.')
       if (await isAncestor(repo, commit, head))
         throw new InputError(`The run has all of ${base.branch} already.`)
-      decide(context, runId, (run) => {
+      decide(backend, runId, (run) => {
         if (tasksOf(store, runId).some((task) => mergeOf(task) && isOpen(task)))
           throw new InputError('An update is under way.')
         const description = `${base.branch} has moved on since this run began, and has been merged into your working folder. Make the two fit.`
         appendTask(
-          context,
+          backend,
           run,
           { kind: 'update', commit },
           { title: `Update from ${base.branch}`, description },
@@ -78,7 +78,7 @@ type Draft = Pick<PlanTask, 'title' | 'description'> & Partial<PlanTask>
 
 /** Added tasks share a last wave, unless that has begun to end. */
 function appendTask(
-  { store }: Context,
+  { store }: Backend,
   run: RunRow,
   origin: TaskRow['origin'],
   draft: Draft,
@@ -121,8 +121,8 @@ function forComments(path: string, comments: CommentRow[]): Draft {
   return { title: `Address the comments on ${path}`, description, writes: [path] }
 }
 
-function forRequirement(context: Context, { id: runId, report }: RunRow, id: string): Draft {
-  const listed = approvedPlan(conductorState(context, runId)).requirements.find(
+function forRequirement(backend: Backend, { id: runId, report }: RunRow, id: string): Draft {
+  const listed = approvedPlan(conductorState(backend, runId)).requirements.find(
     (requirement) => requirement.id === id,
   )
   const judged =

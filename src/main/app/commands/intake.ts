@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs'
 import { basename } from 'node:path'
 import type { Handlers } from '../../../shared/contract.ts'
 import type { RepositoryView } from '../../../shared/views/repository.ts'
-import { readSettings } from '../../store/tools.ts'
 import { makeFirstCommit } from '../../git/first-commit.ts'
 import { NoCommitsError } from '../../git/inspect.ts'
 import { openRepository } from '../../git/open-repository.ts'
 import { specFromIssue } from '../../planning/github-issue.ts'
 import { specFromFile } from '../../planning/spec.ts'
-import type { Context } from '../backend.ts'
+import { readSettings } from '../../store/settings.ts'
+import type { Backend } from '../backend.ts'
 import { examine } from '../doctor.ts'
 import { inspect } from '../preflight.ts'
 import { typedPath } from '../typed-path.ts'
@@ -21,9 +21,9 @@ type Name =
 const RECENT = 12
 
 /** What comes before a run: a repository, a spec, and perhaps a plan. */
-export const intakeHandlers = (context: Context): Handlers<Name> => ({
+export const intakeHandlers = (backend: Backend): Handlers<Name> => ({
   'repo.recent': () =>
-    context.store.repositories
+    backend.store.repositories
       .all()
       .sort((a, b) => b.usedAt - a.usedAt)
       .map(({ id }) => id)
@@ -33,7 +33,7 @@ export const intakeHandlers = (context: Context): Handlers<Name> => ({
   async 'repo.inspect'({ path: typed, base }) {
     const path = typedPath(typed)
     try {
-      return (await inspect(context, path, base, readSettings(context.store).run)).view
+      return (await inspect(backend, path, base, readSettings(backend.store).run)).view
     } catch (error) {
       if (error instanceof NoCommitsError) return withoutCommits(path, error.message)
       throw error
@@ -43,9 +43,9 @@ export const intakeHandlers = (context: Context): Handlers<Name> => ({
   async 'repo.firstCommit'({ path }) {
     await makeFirstCommit(typedPath(path))
   },
-  'repo.doctor': ({ path }) => examine(context, typedPath(path)),
+  'repo.doctor': ({ path }) => examine(backend, typedPath(path)),
   'spec.fromFile': ({ path }) => specFromFile(path),
-  'spec.fromIssue': async ({ repo, issue }) => specFromIssue(issue, repo, await context.env),
+  'spec.fromIssue': async ({ repo, issue }) => specFromIssue(issue, repo, await backend.env),
 
   async 'plan.import'({ path, ...options }) {
     // The Markdown parser is large, and most starts of the app never need it.

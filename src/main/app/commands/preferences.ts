@@ -3,15 +3,15 @@ import { providerSchema } from '../../../shared/settings.ts'
 import { readQuota } from '../../agents/call/status.ts'
 import { askForProbe } from '../../capacity/blocks.ts'
 import { lookForProvider, recordQuota } from '../../capacity/providers.ts'
-import { readSettings } from '../../store/tools.ts'
-import { type Context, requireRun } from '../backend.ts'
+import { readSettings } from '../../store/settings.ts'
+import { type Backend, requireRun } from '../backend.ts'
 import { providerViews } from '../views/providers.ts'
 import { unsettleWaitingRuns } from '../views/summary.ts'
 
 export function preferenceHandlers(
-  context: Context,
+  backend: Backend,
 ): Handlers<'settings.update' | 'providers.check' | 'draft.get' | 'draft.set'> {
-  const { store } = context
+  const { store } = backend
   const draftId = (runId: string | null, key: string): string => `${runId ?? ''}/${key}`
   return {
     async 'settings.update'({ patch }) {
@@ -19,7 +19,12 @@ export function preferenceHandlers(
         const before = store.preferences.get('settings')?.patch
         store.preferences.put({
           id: 'settings',
-          patch: { ...before, ...patch, run: { ...before?.run, ...patch.run } },
+          patch: {
+            ...before,
+            ...patch,
+            run: { ...before?.run, ...patch.run },
+            billing: { ...before?.billing, ...patch.billing },
+          },
         })
         if (patch.billing)
           askForProbe(
@@ -28,11 +33,11 @@ export function preferenceHandlers(
           )
         unsettleWaitingRuns(store)
       })
-      if (patch.billing) await checkProviders(context)
+      if (patch.billing) await checkProviders(backend)
       return readSettings(store)
     },
     async 'providers.check'() {
-      await checkProviders(context)
+      await checkProviders(backend)
       return providerViews(store)
     },
     'draft.get': ({ runId, key }) => store.drafts.get(draftId(runId, key))?.value ?? null,
@@ -41,19 +46,19 @@ export function preferenceHandlers(
       else
         store.drafts.put({
           id: draftId(runId, key),
-          runId: runId && requireRun(context, runId).id,
+          runId: runId && requireRun(backend, runId).id,
           value,
         })
     },
   }
 }
 
-async function checkProviders(context: Context): Promise<void> {
+async function checkProviders(backend: Backend): Promise<void> {
   await Promise.all(
     providerSchema.options.map(async (provider) => {
-      const { problem } = await lookForProvider(context, provider)
-      const quota = problem ? null : await readQuota(provider, await context.env)
-      if (quota) recordQuota(context.store, provider, quota, Date.now())
+      const { problem } = await lookForProvider(backend, provider)
+      const quota = problem ? null : await readQuota(provider, await backend.env)
+      if (quota) recordQuota(backend.store, provider, quota, backend.store.now())
     }),
   )
 }

@@ -3,9 +3,9 @@ import { InputError } from '../../../shared/input-error.ts'
 import { readPrompt } from '../../agents/call/call-files.ts'
 import { readTranscript, searchTranscript } from '../../agents/transcript/transcript.ts'
 import { outputOf } from '../../checks/execute.ts'
-import { jobFolder } from '../../store/tools.ts'
 import { filePatch } from '../../git/file-patch.ts'
-import { type Context, requireRun, requireTask } from '../backend.ts'
+import { jobFolder } from '../../store/places.ts'
+import { type Backend, requireRun, requireTask } from '../backend.ts'
 import { diffFiles } from '../views/diff.ts'
 import { historyOf } from '../views/history.ts'
 import { planView } from '../views/plan.ts'
@@ -21,14 +21,14 @@ type Name =
   | 'task.get'
   | 'check.output'
 
-export function queryHandlers(context: Context): Handlers<Name> {
-  const { store } = context
-  const known = (runId: string): string => requireRun(context, runId).id
+export function queryHandlers(backend: Backend): Handlers<Name> {
+  const { store } = backend
+  const known = (runId: string): string => requireRun(backend, runId).id
   // The path comes from a row, and never from the caller's text.
   const folderOf = (callId: string): string => {
     const call = store.calls.get(callId)
     if (!call) throw new InputError('That call is no longer recorded.')
-    return jobFolder(context, call)
+    return jobFolder(backend, call)
   }
   return {
     'run.find'({ prefix }) {
@@ -50,21 +50,21 @@ export function queryHandlers(context: Context): Handlers<Name> {
         return words.every((word) => text.includes(word)) ? id : []
       })
     },
-    'run.get': ({ runId }) => runView(context, runId, context.driver.diskFault),
-    'run.plan': ({ runId }) => planView(context, known(runId)),
+    'run.get': ({ runId }) => runView(backend, runId, backend.driver.diskFault),
+    'run.plan': ({ runId }) => planView(backend, known(runId)),
     'run.spec': ({ runId }) => store.index.spec(known(runId)),
-    'run.history': ({ runId }) => historyOf(context, known(runId)),
-    'run.export': ({ runId }) => recordOf(context, known(runId)),
-    'task.get': (place) => taskDetail(context, requireTask(context, place)),
+    'run.history': ({ runId }) => historyOf(backend, known(runId)),
+    'run.export': ({ runId }) => recordOf(backend, known(runId)),
+    'task.get': (place) => taskDetail(backend, requireTask(backend, place)),
 
     'call.transcript': ({ callId, query }) => readTranscript(folderOf(callId), query),
     'call.search': ({ callId, text }) => searchTranscript(folderOf(callId), text),
     'call.prompt': async ({ callId }) => (await readPrompt(folderOf(callId))) ?? '',
     'check.output'({ checkId }) {
       if (!store.checks.get(checkId)) throw new InputError('That check is no longer recorded.')
-      return outputOf(context, checkId)
+      return outputOf(backend, checkId)
     },
-    'diff.files': ({ runId, scope }) => diffFiles(context, requireRun(context, runId), scope),
-    'diff.patch': ({ runId, file }) => filePatch(requireRun(context, runId).repo, file, file),
+    'diff.files': ({ runId, scope }) => diffFiles(backend, requireRun(backend, runId), scope),
+    'diff.patch': ({ runId, file }) => filePatch(requireRun(backend, runId).repo, file, file),
   }
 }

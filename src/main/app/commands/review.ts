@@ -7,31 +7,31 @@ import type { ReviewAnswer as GraphAnswer } from '../../conductor/review.ts'
 import type { ConductorState } from '../../conductor/state.ts'
 import { readProvider } from '../../capacity/providers.ts'
 import { conductorState, type Downbeat } from '../../planning/conductor-state.ts'
-import { type Context, decide, refuseIfCancelled, requireRun } from '../backend.ts'
+import { type Backend, decide, refuseIfCancelled, requireRun } from '../backend.ts'
 import { requireProviders } from '../preflight.ts'
 import { openReview } from '../views/status.ts'
 import { conductorOf } from '../views/summary.ts'
 import { providersOf } from './start.ts'
 
-export const reviewHandlers = (context: Context): Handlers<'run.review'> => ({
+export const reviewHandlers = (backend: Backend): Handlers<'run.review'> => ({
   async 'run.review'({ runId, reviewId, answer }) {
-    const { store, engine, surface } = context
-    const { settings, repo } = requireRun(context, runId)
-    const state = conductorState(context, runId)
+    const { store, engine, surface } = backend
+    const { settings, repo } = requireRun(backend, runId)
+    const state = conductorState(backend, runId)
     if (answer.action === 'approve') {
       const plan = answer.plan
         ? normalizePlan(answer.plan)
         : state.versions[(answer.version ?? state.current) - 1]?.plan
       const needed = plan && validatePlan(plan).length === 0 ? providersOf(plan, settings) : []
       await requireProviders(
-        context,
+        backend,
         needed.filter((id) => readProvider(store, id).status?.problem !== null),
         repo.root,
       )
     }
-    decide(context, runId, (run) => {
+    decide(backend, runId, (run) => {
       refuseIfCancelled(run)
-      if (openReview(conductorOf(context, runId)) !== reviewId) {
+      if (openReview(conductorOf(backend, runId)) !== reviewId) {
         throw new InputError(
           'That review has been answered already, or the plan has changed since. Nothing was done.',
         )

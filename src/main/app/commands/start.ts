@@ -3,20 +3,20 @@ import { InputError } from '../../../shared/input-error.ts'
 import type { Constraint } from '../../../shared/plan/constraints.ts'
 import { type Plan, planSchema } from '../../../shared/plan/schema.ts'
 import {
-  otherProvider,
-  type Provider,
+  type ProviderId,
+  providerSchema,
   type RunSettings,
   splitAgent,
 } from '../../../shared/settings.ts'
-import { versionOf } from '../../conductor/state.ts'
 import { lookForProvider } from '../../capacity/providers.ts'
-import { claimBranchName } from '../../runs/branch-name.ts'
-import { conductorState } from '../../planning/conductor-state.ts'
-import { readSettings } from '../../store/tools.ts'
+import { versionOf } from '../../conductor/state.ts'
 import { checkPlan, listErrors } from '../../planning/check-plan.ts'
+import { conductorState } from '../../planning/conductor-state.ts'
 import { specFromText, specTitle } from '../../planning/spec.ts'
+import { claimBranchName } from '../../runs/branch-name.ts'
 import type { RunRow } from '../../store/rows/run.ts'
-import { type Context, requireRun } from '../backend.ts'
+import { readSettings } from '../../store/settings.ts'
+import { type Backend, requireRun } from '../backend.ts'
 import { newRun, recordRun } from '../new-run.ts'
 import { hasConsent, inspect, recordUse, requireProviders } from '../preflight.ts'
 
@@ -25,18 +25,18 @@ type Start = Omit<CallInput<'run.start'>, 'brought'> & {
   constraints?: Constraint[]
 }
 
-export const startHandlers = (context: Context): Handlers<'run.start' | 'run.again'> => ({
-  'run.start': (input) => startRun(context, input),
+export const startHandlers = (backend: Backend): Handlers<'run.start' | 'run.again'> => ({
+  'run.start': (input) => startRun(backend, input),
 
   'run.again'({ runId, version }) {
-    const { repo, base, settings, commandsAtStart } = requireRun(context, runId)
-    const state = conductorState(context, runId)
+    const { repo, base, settings, commandsAtStart } = requireRun(backend, runId)
+    const state = conductorState(backend, runId)
     if (!state.versions[version - 1])
       throw new InputError(`There is no version ${version} of this plan.`)
     const { plan } = versionOf(state, version)
-    return startRun(context, {
+    return startRun(backend, {
       repo: repo.root,
-      spec: context.store.index.spec(runId),
+      spec: backend.store.index.spec(runId),
       base: base.branch ?? base.commit,
       brought: { plan, assumptions: [] },
       // An early version may not meet a later constraint.
@@ -49,8 +49,8 @@ export const startHandlers = (context: Context): Handlers<'run.start' | 'run.aga
 })
 
 /** Everything that can refuse the run comes before its first row, so that a refusal leaves nothing. */
-async function startRun(context: Context, input: Start): Promise<{ runId: string }> {
-  const { store } = context
+async function startRun(backend: Backend, input: Start): Promise<{ runId: string }> {
+  const { store } = backend
   const spec = specFromText(input.spec)
   if (input.quick && input.brought)
     throw new InputError('A quick run makes the spec its only task, so it takes no plan.')
@@ -59,7 +59,7 @@ async function startRun(context: Context, input: Start): Promise<{ runId: string
     ...given(input.settings),
     ...(input.quick && { requireReview: false }),
   }
-  const { repo, view } = await inspect(context, input.repo, input.base, settings)
+  const { repo, view } = await inspect(backend, input.repo, input.base, settings)
   // Quick checks stand in for the repository's own checks, and not for others.
   const commands = {
     ...view.commands,
@@ -74,11 +74,11 @@ async function startRun(context: Context, input: Start): Promise<{ runId: string
   const plan = input.quick
     ? quickPlan(spec)
     : input.brought && validPlan(input.brought.plan, commands.protect)
-  const providers = await checkProviders(context, settings, plan, repo.root)
+  const providers = await checkProviders(backend, settings, plan, repo.root)
   const title = plan?.title || specTitle(spec)
 
   const runId = await claimBranchName(store, repo, title, (branch) => {
-    const run = newRun({
+    const run = newRun(store, {
       title,
       repo: { root: repo.root, commonDir: repo.commonDir },
       base: { branch: view.branch, commit: view.commit },
@@ -89,10 +89,10 @@ async function startRun(context: Context, input: Start): Promise<{ runId: string
       assumptions: input.brought?.assumptions ?? [],
     })
     recordUse(store, repo.root, commands)
-    recordRun(context, run, spec, { initialPlan: plan, constraints: input.constraints })
+    recordRun(backend, run, spec, { initialPlan: plan, constraints: input.constraints })
     return run.id
   })
-  context.driver.adopt(runId)
+  backend.driver.adopt(runId)
   return { runId }
 }
 
@@ -116,11 +116,11 @@ function validPlan(plan: Plan, protect: string[]): Plan {
   return checked.plan
 }
 
-export const providersOf = ({ tasks }: Plan, { agent }: RunSettings): Provider[] =>
+export const providersOf = ({ tasks }: Plan, { agent }: RunSettings): ProviderId[] =>
   tasks.map((task) => splitAgent(task.agent ?? agent).provider)
 
 async function checkProviders(
-  context: Context,
+  backend: Backend,
   settings: RunSettings,
   plan: Plan | undefined,
   cwd: string,
@@ -129,11 +129,11 @@ async function checkProviders(
   const needed = plan
     ? providersOf(plan, settings)
     : [provider, splitAgent(settings.planner ?? settings.agent).provider]
-  // Whether the other is there decides if a limit can be sidestepped.
-  const spare = [provider, otherProvider(provider)].filter((one) => !needed.includes(one))
+  // Whether another is there decides if a limit can be sidestepped.
+  const spare = providerSchema.options.filter((one) => !needed.includes(one))
   const [findings] = await Promise.all([
-    requireProviders(context, needed, cwd),
-    ...spare.map((one) => lookForProvider(context, one, cwd)),
+    requireProviders(backend, needed, cwd),
+    ...spare.map((one) => lookForProvider(backend, one, cwd)),
   ])
   return findings
 }

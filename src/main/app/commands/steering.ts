@@ -1,39 +1,40 @@
 import type { Handlers } from '../../../shared/contract.ts'
 import { InputError } from '../../../shared/input-error.ts'
 import { code } from '../../../shared/markdown.ts'
-import { FIXED_AT_START, otherProvider, type RunSettings } from '../../../shared/settings.ts'
+import { FIXED_AT_START, otherProviders, type RunSettings } from '../../../shared/settings.ts'
 import { hasEnded, type RunStatus } from '../../../shared/views/run.ts'
 import { listInProse } from '../../../shared/wording.ts'
 import { askForProbe } from '../../capacity/blocks.ts'
-import { switchProvider } from '../../runs/switch-provider.ts'
-import { blocksToProbe, situationOf } from '../../runs/obstacles.ts'
+import { blocksToProbe } from '../../runs/obstacles.ts'
+import { readRunRows } from '../../runs/run-rows.ts'
+import { standIn, switchProvider } from '../../runs/switch-provider.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import type { Store } from '../../store/store.ts'
 import { tasksOf, tellTask } from '../../tasks/rows.ts'
 import { isTakenOver } from '../../tasks/state.ts'
 import { WORKTREE_STAYS } from '../../tasks/step/moves.ts'
-import { type Context, decide, refuseIfCancelled, requireRun } from '../backend.ts'
+import { type Backend, decide, refuseIfCancelled, requireRun } from '../backend.ts'
 import { requireProviders } from '../preflight.ts'
 import { requireSummary } from '../views/summary.ts'
 
 type Steering =
   `run.${'pause' | 'resume' | 'cancel' | 'first' | 'configure' | 'switchProvider' | 'dropFailingChecks' | 'replan'}`
 
-export function steeringHandlers(context: Context): Handlers<Steering> {
-  const { store } = context
+export function steeringHandlers(backend: Backend): Handlers<Steering> {
+  const { store } = backend
   const statusOf = (runId: string): RunStatus => requireSummary(store, runId).status
   return {
     'run.pause': ({ runId }) =>
-      decide(context, runId, () => {
+      decide(backend, runId, () => {
         if (!canPause(store, runId))
           throw new InputError('The run has ended, so there is nothing to pause.')
         return pauseRun(store, runId)
       }),
 
-    'run.resume': ({ runId }) => decide(context, runId, (run) => resume(context, run)),
+    'run.resume': ({ runId }) => decide(backend, runId, (run) => resume(backend, run)),
 
     'run.cancel': ({ runId }) =>
-      decide(context, runId, () => {
+      decide(backend, runId, () => {
         if (statusOf(runId) === 'done')
           throw new InputError('The run has finished, so there is nothing to cancel.')
         store.runs.patch(runId, { cancelled: true, paused: false, trouble: null, replan: null })
@@ -41,7 +42,7 @@ export function steeringHandlers(context: Context): Handlers<Steering> {
       }),
 
     'run.first': ({ runId, first }) =>
-      decide(context, runId, () => {
+      decide(backend, runId, () => {
         for (const other of first ? store.runs.all() : []) {
           if (other.first) store.runs.patch(other.id, { first: false })
         }
@@ -50,7 +51,7 @@ export function steeringHandlers(context: Context): Handlers<Steering> {
       }),
 
     'run.configure': ({ runId, settings }) =>
-      decide(context, runId, (run) => {
+      decide(backend, runId, (run) => {
         const next: RunSettings = { ...run.settings, ...settings }
         const fixed = FIXED_AT_START.filter((key) => next[key] !== run.settings[key])
         if (fixed.length > 0)
@@ -62,12 +63,15 @@ export function steeringHandlers(context: Context): Handlers<Steering> {
       }),
 
     async 'run.switchProvider'({ runId, from }) {
-      await requireProviders(context, [otherProvider(from)], requireRun(context, runId).repo.root)
-      decide(context, runId, (run) => switchProvider(store, run, from))
+      const to =
+        standIn(readRunRows(store, requireRun(backend, runId).id), from) ?? otherProviders(from)[0]
+      if (!to) throw new InputError('There is no other CLI to continue on.')
+      await requireProviders(backend, [to], requireRun(backend, runId).repo.root)
+      decide(backend, runId, (run) => switchProvider(store, run, { from, to }))
     },
 
     'run.dropFailingChecks': ({ runId }) =>
-      decide(context, runId, ({ baseline, baselineFailures, commands }) => {
+      decide(backend, runId, ({ baseline, baselineFailures, commands }) => {
         if (baseline !== 'failed') throw new InputError('No command fails on the base commit.')
         const failing = baselineFailures.map(({ command }) => command)
         const rest = (list: string[]): string[] =>
@@ -86,7 +90,7 @@ export function steeringHandlers(context: Context): Handlers<Steering> {
       }),
 
     'run.replan': ({ runId, note }) =>
-      decide(context, runId, (run) => {
+      decide(backend, runId, (run) => {
         refuseIfCancelled(run)
         if (run.approved === null)
           throw new InputError('No plan is under way. Refine the one in review instead.')
@@ -110,8 +114,8 @@ export function pauseRun(store: Store, runId: string): string {
 }
 
 /** Clears whatever has stopped the run, short of a task that is held for an answer. */
-function resume(context: Context, run: RunRow): string {
-  const { store, engine, surface } = context
+function resume(backend: Backend, run: RunRow): string {
+  const { store, engine, surface } = backend
   const { id } = run
   if (!run.trouble && run.report?.state !== 'working') refuseIfCancelled(run)
   const { status } = requireSummary(store, id)
@@ -124,6 +128,6 @@ function resume(context: Context, run: RunRow): string {
   for (const task of status === 'failed' || status === 'partial' ? tasksOf(store, id) : []) {
     tellTask(store, task.id, { type: 'requeued' })
   }
-  askForProbe(store, blocksToProbe(situationOf(store, id)))
+  askForProbe(store, blocksToProbe(readRunRows(store, id)))
   return 'Resumed the run.'
 }

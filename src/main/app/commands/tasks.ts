@@ -2,39 +2,39 @@ import type { Handlers } from '../../../shared/contract.ts'
 import { splitAgent } from '../../../shared/settings.ts'
 import type { TaskAction } from '../../../shared/views/task.ts'
 import { readSessionId, resumeCommand } from '../../agents/call/session.ts'
-import { jobFolder } from '../../store/tools.ts'
-import { worktreeOf } from '../../workspace/worktrees.ts'
 import { stop } from '../../process/supervisor.ts'
+import { jobFolder } from '../../store/places.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import { type CallRow, roleOf } from '../../store/rows/work.ts'
 import { decideOnTask, tellTask } from '../../tasks/rows.ts'
 import type { Decision } from '../../tasks/step/events.ts'
-import { type Context, decide, refuseIfCancelled, requireRun, requireTask } from '../backend.ts'
+import { worktreeOf } from '../../workspace/worktrees.ts'
+import { type Backend, decide, refuseIfCancelled, requireRun, requireTask } from '../backend.ts'
 import { requireProviders } from '../preflight.ts'
 
 type Place = { runId: string; taskId: string }
 
-export function taskHandlers(context: Context): Handlers<`task.${TaskAction}`> {
-  const { store } = context
+export function taskHandlers(backend: Backend): Handlers<`task.${TaskAction}`> {
+  const { store } = backend
 
   function ask(place: Place, decision: Decision): void {
-    const task = requireTask(context, place)
+    const task = requireTask(backend, place)
     const apply = (run: RunRow): string => {
       refuseIfCancelled(run)
       return decideOnTask(store, task.id, decision)
     }
-    decide(context, place.runId, apply, task)
+    decide(backend, place.runId, apply, task)
   }
 
   const callsOf = (place: Place): CallRow[] => {
-    const { id } = requireTask(context, place)
+    const { id } = requireTask(backend, place)
     return store.calls.of(place.runId).filter(({ owner }) => owner === id)
   }
 
   /** Nobody may be driving the run, while an agent that outlived its driver works on. */
   async function stopAgent(place: Place): Promise<void> {
     for (const call of callsOf(place))
-      if (call.endedAt === null) await stop(jobFolder(context, call))
+      if (call.endedAt === null) await stop(jobFolder(backend, call))
   }
 
   return {
@@ -49,8 +49,8 @@ export function taskHandlers(context: Context): Handlers<`task.${TaskAction}`> {
     },
 
     async 'task.retry'({ note, agent, ...place }) {
-      const { repo } = requireRun(context, place.runId)
-      if (agent) await requireProviders(context, [splitAgent(agent).provider], repo.root)
+      const { repo } = requireRun(backend, place.runId)
+      if (agent) await requireProviders(backend, [splitAgent(agent).provider], repo.root)
       ask(place, { type: 'retry', note, agent })
     },
 
@@ -63,13 +63,13 @@ export function taskHandlers(context: Context): Handlers<`task.${TaskAction}`> {
       }),
 
     async 'task.takeOver'(place) {
-      const { id } = requireTask(context, place)
-      const worktree = worktreeOf(context, place.runId, id)
+      const { id } = requireTask(backend, place)
+      const worktree = worktreeOf(backend, place.runId, id)
       ask(place, { type: 'takeOver', hasWorktree: worktree !== undefined })
       // The command is given out only once the agent is gone: Claude lets two share a session.
       await stopAgent(place)
       const call = callsOf(place).findLast((call) => roleOf(call) === 'implement')
-      const sessionId = call && (await readSessionId(jobFolder(context, call)))
+      const sessionId = call && (await readSessionId(jobFolder(backend, call)))
       if (!worktree || !call || !sessionId) return
       const command = resumeCommand({ provider: call.provider, sessionId, cwd: worktree.path })
       tellTask(store, id, { type: 'sessionFreed', command })

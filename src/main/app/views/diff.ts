@@ -1,24 +1,24 @@
 import { hash } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import type { ChangedFile, DiffScope } from '../../../shared/views/changes.ts'
-import type { Fleet } from '../../store/tools.ts'
-import { workingTree } from '../../workspace/work.ts'
-import { ownRange } from '../../tasks/graph.ts'
-import { worktreeOf } from '../../workspace/worktrees.ts'
+import { ownRange } from '../../delivery/own-range.ts'
 import { changedFiles } from '../../git/changed-files.ts'
 import type { Range } from '../../git/history.ts'
 import { isAncestor } from '../../git/revisions.ts'
 import type { RunRow } from '../../store/rows/run.ts'
-import type { TaskRow } from '../../store/rows/task.ts'
+import { mergeOf, type TaskRow } from '../../store/rows/task.ts'
+import type { Tools } from '../../store/tools.ts'
 import { tasksOf } from '../../tasks/rows.ts'
-import { hasLanded, mergeOf } from '../../tasks/state.ts'
+import { hasLanded } from '../../tasks/state.ts'
+import { worktreeOf } from '../../workspace/worktrees.ts'
+import { workingTree } from '../../workspace/work.ts'
 
 export async function diffFiles(
-  fleet: Fleet,
+  tools: Tools<'store' | 'home'>,
   run: RunRow,
   scope: DiffScope,
 ): Promise<ChangedFile[]> {
-  const tasks = tasksOf(fleet.store, run.id)
+  const tasks = tasksOf(tools.store, run.id)
   if (scope.kind === 'run') {
     const written = tasks.flatMap((row) =>
       hasLanded(row) && !mergeOf(row) ? row.files.map((path) => ({ path, id: row.task.id })) : [],
@@ -26,7 +26,7 @@ export async function diffFiles(
     const writers = Map.groupBy(written, ({ path }) => path)
     return filesIn(
       run,
-      ownRange(fleet.store, run),
+      ownRange(tools.store, run),
       (path) => writers.get(path)?.map(({ id }) => id) ?? [],
     )
   }
@@ -35,7 +35,7 @@ export async function diffFiles(
   for (const row of tasks.filter(({ wave, task }) =>
     scope.kind === 'wave' ? wave === scope.wave : task.id === scope.taskId,
   )) {
-    const range = scope.kind === 'task' || hasLanded(row) ? await rangeOf(fleet, run, row) : null
+    const range = scope.kind === 'task' || hasLanded(row) ? await rangeOf(tools, run, row) : null
     if (range) files.push(...(await filesIn(run, range, () => [row.task.id])))
   }
   return joinShared(run, files)
@@ -61,14 +61,18 @@ async function joinShared(run: RunRow, files: ChangedFile[]): Promise<ChangedFil
   ]
 }
 
-async function rangeOf(fleet: Fleet, run: RunRow, task: TaskRow): Promise<Range | null> {
+async function rangeOf(
+  tools: Tools<'store' | 'home'>,
+  run: RunRow,
+  task: TaskRow,
+): Promise<Range | null> {
   const { state, base, work } = task
   if (state.is === 'landed' && state.change)
     return { from: state.change.from, to: state.change.commit }
   if (base === null) return null
-  const worktree = worktreeOf(fleet, run.id, task.id)
+  const worktree = worktreeOf(tools, run.id, task.id)
   const isLive =
-    worktree && fleet.store.worktrees.require(worktree.id).at !== null && existsSync(worktree.path)
+    worktree && tools.store.worktrees.require(worktree.id).at !== null && existsSync(worktree.path)
   if (isLive) return { from: base, to: await workingTree({ run, task, worktree }) }
   return work && { from: base, to: work.tree }
 }

@@ -4,20 +4,20 @@ import { count } from '../../../shared/wording.ts'
 import type { ConductorState } from '../../conductor/state.ts'
 import type { Transition } from '../../engine/run.ts'
 import { conductorState, type Downbeat } from '../../planning/conductor-state.ts'
-import type { TaskMachine } from '../../tasks/pipeline.ts'
-import { attemptId } from '../../tasks/graph.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
 import type { CallRow } from '../../store/rows/work.ts'
+import type { TaskMachine } from '../../tasks/pipeline.ts'
+import { attemptId } from '../../tasks/state.ts'
 import type { Viewer } from '../backend.ts'
 
 const DOWNBEAT = 'Downbeat'
 
 /** The machines' transitions, people's decisions and the providers' refusals, oldest first. */
-export function historyOf(fleet: Viewer, runId: string): HistoryEntry[] {
-  const { store, engine } = fleet
+export function historyOf(tools: Viewer, runId: string): HistoryEntry[] {
+  const { store, engine } = tools
   const tasks = store.tasks.of(runId)
   const taskIds = new Map(tasks.map(({ id, task }) => [id, task.id]))
-  const describe = conductorWords(conductorState(fleet, runId))
+  const describe = conductorWords(conductorState(tools, runId))
   const attemptsOf = (task: TaskRow): Transition[] =>
     Array.from({ length: task.attempt }, (_, at) =>
       engine.audit(attemptId({ ...task, attempt: at + 1 })),
@@ -33,7 +33,7 @@ export function historyOf(fleet: Viewer, runId: string): HistoryEntry[] {
     ...engine.audit(runId).flatMap((transition) => entryOf(transition, null, describe(transition))),
     ...tasks.flatMap((task) =>
       attemptsOf(task).flatMap((step) =>
-        entryOf(step, task.task.id, taskWords(fleet.taskMachine.traits, task, step)),
+        entryOf(step, task.task.id, taskWords(tools.taskMachine.traits, task, step)),
       ),
     ),
     ...store.calls.of(runId).flatMap((call) => interruption(call, taskIds.get(call.owner) ?? null)),

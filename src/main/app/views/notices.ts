@@ -1,11 +1,12 @@
-import { otherProvider, PROVIDER_NAMES } from '../../../shared/settings.ts'
+import { PROVIDER_NAMES } from '../../../shared/settings.ts'
 import type { Notice, RunStatus } from '../../../shared/views/run.ts'
 import { count, listInProse, quoteTitle } from '../../../shared/wording.ts'
-import type { Run } from '../../engine/run.ts'
 import { isClosed, probeTime } from '../../capacity/blocks.ts'
-import { canSwitchFrom } from '../../runs/switch-provider.ts'
 import { describeFailure } from '../../checks/execute.ts'
-import { blocksInTheWay, obstacleTo, type Situation } from '../../runs/obstacles.ts'
+import type { Run } from '../../engine/run.ts'
+import { blocksInTheWay, obstacleTo } from '../../runs/obstacles.ts'
+import type { RunRows } from '../../runs/run-rows.ts'
+import { standIn } from '../../runs/switch-provider.ts'
 import type { BlockRow } from '../../store/rows/provider.ts'
 import { hasFailed, holdOf, isHeld, waitsToStart, whyOf } from '../../tasks/state.ts'
 import { blockNeedsPerson, blockTitle, openReview } from './status.ts'
@@ -34,10 +35,10 @@ export const notice = (
 })
 
 /** Every wait says why, until when, and what the conductor can do about it. */
-export function noticesOf(situation: Situation, conductor: Run, status: RunStatus): Notice[] {
-  const { run } = situation
-  const blocks = [...blocksInTheWay(situation)].map(([block, tasks]) =>
-    blockNotice(situation, block, tasks.length),
+export function noticesOf(rows: RunRows, conductor: Run, status: RunStatus): Notice[] {
+  const { run } = rows
+  const blocks = [...blocksInTheWay(rows)].map(([block, tasks]) =>
+    blockNotice(rows, block, tasks.length),
   )
   if (run.trouble) return [notice('trouble', { ...run.trouble, tone: 'broken', actions: [RESUME] })]
   if (run.cancelled) return blocks
@@ -46,16 +47,16 @@ export function noticesOf(situation: Situation, conductor: Run, status: RunStatu
     return [notice('paused', { title: 'The run is paused.', detail, actions: [RESUME] })]
   }
   return [
-    planner(situation, conductor),
-    baseline(situation),
+    planner(rows, conductor),
+    baseline(rows),
     ...blocks,
-    reserve(situation),
-    held(situation),
-    failed(situation, status),
+    reserve(rows),
+    held(rows),
+    failed(rows, status),
   ].filter((entry) => entry !== null)
 }
 
-function planner({ run }: Situation, conductor: Run): Notice | null {
+function planner({ run }: RunRows, conductor: Run): Notice | null {
   if (run.refineFailure && openReview(conductor)) {
     const detail = `${run.refineFailure} The plan is as it was.`
     return notice('refine', { tone: 'broken', title: 'The refinement failed.', detail })
@@ -71,7 +72,7 @@ function planner({ run }: Situation, conductor: Run): Notice | null {
   })
 }
 
-function baseline({ run: { baseline, baselineFailures, base } }: Situation): Notice | null {
+function baseline({ run: { baseline, baselineFailures, base } }: RunRows): Notice | null {
   const [first] = baselineFailures
   if (baseline !== 'failed' || !first) return null
   return notice('baseline', {
@@ -91,16 +92,13 @@ function baseline({ run: { baseline, baselineFailures, base } }: Situation): Not
   })
 }
 
-function blockNotice(situation: Situation, block: BlockRow, tasks: number): Notice {
-  const { settings, now } = situation
+function blockNotice(rows: RunRows, block: BlockRow, tasks: number): Notice {
+  const { settings, now } = rows
   const { provider, cause, resetsAt } = block
   const probeAt = probeTime(block, settings.autoResume)
   const trying = !isClosed(block, settings.autoResume, now)
   const until = probeAt ?? resetsAt
-  const toOther: Action = {
-    kind: 'switch',
-    label: `Continue on ${PROVIDER_NAMES[otherProvider(provider)]}`,
-  }
+  const other = standIn(rows, provider)
   const sentences = [
     block.stillHolds &&
       (cause === 'limit' ? 'The limit still holds.' : 'Another try changed nothing.'),
@@ -115,7 +113,9 @@ function blockNotice(situation: Situation, block: BlockRow, tasks: number): Noti
     provider,
     actions: [
       ...(cause === 'billing' ? [SETTINGS] : []),
-      ...(canSwitchFrom(situation, provider) ? [toOther] : []),
+      ...(other
+        ? [{ kind: 'switch' as const, label: `Continue on ${PROVIDER_NAMES[other]}` }]
+        : []),
       ...(trying ? [] : [RESUME_NOW]),
     ],
   })
@@ -137,15 +137,15 @@ function outlook(block: BlockRow, probeAt: number | null, now: number, tasks: nu
   return `${who} ${tasks > 1 ? 'continue by themselves' : 'continues by itself'} {until}.`
 }
 
-function reserve(situation: Situation): Notice | null {
-  if (situation.settings.reservePercent === 0) return null
-  const obstacle = situation.tasks
-    .map((task) => (waitsToStart(task) ? obstacleTo(situation, task) : null))
+function reserve(rows: RunRows): Notice | null {
+  if (rows.settings.reservePercent === 0) return null
+  const obstacle = rows.tasks
+    .map((task) => (waitsToStart(task) ? obstacleTo(rows, task) : null))
     .find((obstacle) => obstacle?.kind === 'reserve')
   if (!obstacle) return null
   const { provider, window, until } = obstacle
   return notice('reserve', {
-    title: `${PROVIDER_NAMES[provider]}'s ${window} window is down to your reserve of ${situation.settings.reservePercent}%.`,
+    title: `${PROVIDER_NAMES[provider]}'s ${window} window is down to your reserve of ${rows.settings.reservePercent}%.`,
     detail: 'Running tasks finish. New ones start {until}.',
     until,
     provider,
@@ -153,7 +153,7 @@ function reserve(situation: Situation): Notice | null {
   })
 }
 
-function held({ tasks }: Situation): Notice | null {
+function held({ tasks }: RunRows): Notice | null {
   const [first, ...others] = tasks.filter(isHeld)
   if (!first) return null
   const more =
@@ -168,7 +168,7 @@ function held({ tasks }: Situation): Notice | null {
   })
 }
 
-function failed({ run, tasks }: Situation, status: RunStatus): Notice | null {
+function failed({ run, tasks }: RunRows, status: RunStatus): Notice | null {
   const all = tasks.filter(hasFailed)
   const [first] = all
   if (!first || run.approved === null || (status !== 'failed' && status !== 'partial')) return null

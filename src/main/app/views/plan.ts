@@ -3,14 +3,14 @@ import type { PlanView } from '../../../shared/views/review.ts'
 import { count } from '../../../shared/wording.ts'
 import { type ConductorState, versionOf } from '../../conductor/state.ts'
 import { approvedPlan, conductorState, type Downbeat } from '../../planning/conductor-state.ts'
-import type { Fleet } from '../../store/tools.ts'
+import type { Tools } from '../../store/tools.ts'
 import { readPace } from '../../runs/forecast.ts'
 import { scheduledTask } from '../../tasks/graph.ts'
 import { tasksOf } from '../../tasks/rows.ts'
 
-export function planView(fleet: Fleet, runId: string): PlanView {
-  const { store } = fleet
-  const state = conductorState(fleet, runId)
+export function planView(tools: Tools<'store' | 'engine'>, runId: string): PlanView {
+  const { store } = tools
+  const state = conductorState(tools, runId)
   const tasks = tasksOf(store, runId)
   const approved = tasks.length > 0 ? approvedPlan(state) : null
   const asApproved = approved?.tasks.length === tasks.length && state.replan === null

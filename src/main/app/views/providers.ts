@@ -13,7 +13,7 @@ const STATES: Record<BlockRow['cause'], ProviderView['state']> = {
 }
 
 export function providerViews(store: Store): ProviderView[] {
-  const now = Date.now()
+  const now = store.now()
   // A block stays until a call gets through, but one whose time is up is no longer news.
   const blocks = store.blocks
     .all()

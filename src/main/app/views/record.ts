@@ -1,9 +1,9 @@
-import type { Fleet } from '../../store/tools.ts'
+import type { Tools } from '../../store/tools.ts'
 import { tasksOf } from '../../tasks/rows.ts'
 import { taskRecord } from './task-record.ts'
 
 /** A run's rows and transitions as JSON Lines. It holds the plan, but no spec, prompt, transcript or environment. */
-export function recordOf({ store, engine }: Fleet, runId: string): string {
+export function recordOf({ store, engine }: Tools<'store' | 'engine'>, runId: string): string {
   const machines = engine.runs({ root: runId })
   const blockers = new Map(tasksOf(store, runId).map(({ id, blockedBy }) => [id, blockedBy]))
   const parts = {

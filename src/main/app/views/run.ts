@@ -1,6 +1,6 @@
 import type { RunSummary, RunView } from '../../../shared/views/run.ts'
 import { conductorState } from '../../planning/conductor-state.ts'
-import { situationOf } from '../../runs/obstacles.ts'
+import { readRunRows } from '../../runs/run-rows.ts'
 import type { Viewer } from '../backend.ts'
 import { machineView } from './machine.ts'
 import { notice, noticesOf } from './notices.ts'
@@ -8,17 +8,17 @@ import { openReview } from './status.ts'
 import { conductorOf, requireSummary } from './summary.ts'
 import { taskViews } from './tasks.ts'
 
-export function runView(fleet: Viewer, runId: string, diskFault: string | null): RunView {
-  const { store, engine } = fleet
+export function runView(tools: Viewer, runId: string, diskFault: string | null): RunView {
+  const { store, engine } = tools
   const stored = requireSummary(store, runId)
   const summary = withDiskFault(stored, diskFault)
-  const situation = situationOf(store, runId)
-  const { run, slots } = situation
-  const conductor = conductorOf(fleet, runId)
-  const state = conductorState(fleet, runId)
+  const rows = readRunRows(store, runId)
+  const { run, slots } = rows
+  const conductor = conductorOf(tools, runId)
+  const state = conductorState(tools, runId)
   const calls = store.calls.of(runId)
   const checks = store.checks.of(runId)
-  const tasks = taskViews(fleet, situation, calls, checks)
+  const tasks = taskViews(tools, rows, calls, checks)
   const ends = tasks.flatMap(({ forecast }) => forecast?.end ?? [])
   const noChecks = run.commands.checks.length === 0 && run.baseline === 'passed'
 
@@ -40,9 +40,9 @@ export function runView(fleet: Viewer, runId: string, diskFault: string | null):
     notices:
       diskFault && summary !== stored
         ? [notice('disk', { tone: 'broken', title: 'The run is paused.', detail: diskFault })]
-        : noticesOf(situation, conductor, summary.status),
+        : noticesOf(rows, conductor, summary.status),
     reviewId: run.cancelled ? null : openReview(conductor),
-    planKey: `${state.versions.length}.${state.current}.${state.approved}.${openReview(conductor)}.${situation.tasks.at(-1)?.id}`,
+    planKey: `${state.versions.length}.${state.current}.${state.approved}.${openReview(conductor)}.${rows.tasks.at(-1)?.id}`,
     calls: calls.filter(({ kind }) => kind === 'plan' || kind === 'report'),
     preflight: run.preflight,
     baseline: {

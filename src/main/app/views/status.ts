@@ -4,10 +4,11 @@ import { count } from '../../../shared/wording.ts'
 import type { ReviewRequest } from '../../conductor/review.ts'
 import { hasEnded, type Run } from '../../engine/run.ts'
 import type { Downbeat } from '../../planning/conductor-state.ts'
-import { blocksInTheWay, closedBy, obstacleTo, type Situation } from '../../runs/obstacles.ts'
-import { waveCountOf } from '../../tasks/graph.ts'
+import { blocksInTheWay, closedBy, obstacleTo } from '../../runs/obstacles.ts'
+import type { RunRows } from '../../runs/run-rows.ts'
 import type { BlockRow } from '../../store/rows/provider.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
+import { waveCountOf } from '../../tasks/graph.ts'
 import { hasFailed, hasLanded, isActive, isHeld, isOpen, waitsToStart } from '../../tasks/state.ts'
 
 export interface Standing {
@@ -23,36 +24,33 @@ export const blockNeedsPerson = ({ cause, probeAt, asked }: BlockRow): boolean =
   cause !== 'limit' && probeAt === null && !asked
 
 /** A run's status is derived from its rows, and never set. */
-export function standingOf(situation: Situation, conductor: Run, settled: boolean): Standing {
-  const { run, tasks } = situation
+export function standingOf(rows: RunRows, conductor: Run, settled: boolean): Standing {
+  const { run, tasks } = rows
   if (run.cancelled) {
     const rejected = conductor.state === 'rejected'
     return {
       status: 'cancelled',
-      headline: delivered(situation) ?? (rejected ? 'Plan rejected' : 'Cancelled'),
+      headline: delivered(rows) ?? (rejected ? 'Plan rejected' : 'Cancelled'),
     }
   }
   // A task that is retried, and fails again, halts a graph that has already moved on to a later wave.
-  const isOver = hasEnded(conductor) || (settled && Number.isFinite(situation.failedWave))
-  if (run.approved !== null && !run.replan && isOver && !canGoOn(situation))
-    return ending(situation)
+  const isOver = hasEnded(conductor) || (settled && Number.isFinite(rows.failedWave))
+  if (run.approved !== null && !run.replan && isOver && !canGoOn(rows)) return ending(rows)
   if (run.trouble) return { status: 'paused', headline: run.trouble.title }
   if (run.paused)
     return { status: 'paused', headline: tasks.length > 0 ? `Paused · ${landed(tasks)}` : 'Paused' }
 
   const standing =
-    run.approved === null || run.replan
-      ? whilePlanning(situation, conductor)
-      : whileRunning(situation)
+    run.approved === null || run.replan ? whilePlanning(rows, conductor) : whileRunning(rows)
   const isStuck = settled && (standing.status === 'running' || standing.status === 'planning')
   return isStuck ? { status: 'needs-human', headline: 'Nothing can start' } : standing
 }
 
-const canGoOn = ({ tasks, failedWave }: Situation): boolean =>
+const canGoOn = ({ tasks, failedWave }: RunRows): boolean =>
   tasks.some((task) => isActive(task) || (isOpen(task) && task.wave <= failedWave))
 
-function whilePlanning(situation: Situation, conductor: Run): Standing {
-  if (situation.run.replan) return { status: 'planning', headline: 'Planning the rest again' }
+function whilePlanning(rows: RunRows, conductor: Run): Standing {
+  if (rows.run.replan) return { status: 'planning', headline: 'Planning the rest again' }
   if (conductor.wait && openReview(conductor)) {
     // The engine hands back the detail that the review state gave it.
     const { score } = conductor.wait.detail as ReviewRequest<Downbeat>
@@ -62,15 +60,15 @@ function whilePlanning(situation: Situation, conductor: Run): Standing {
     return { status: 'failed', headline: 'No plan could be made' }
   }
   return (
-    whileBlocked(situation) ?? {
+    whileBlocked(rows) ?? {
       status: 'planning',
       headline: conductor.state === 'refine' ? 'Refining the plan' : 'Planning',
     }
   )
 }
 
-function whileRunning(situation: Situation): Standing {
-  const { run, tasks, slots } = situation
+function whileRunning(rows: RunRows): Standing {
+  const { run, tasks, slots } = rows
   if (run.baseline === 'failed')
     return { status: 'needs-human', headline: 'Checks fail before any change' }
   const held = tasks.find(isHeld)
@@ -79,15 +77,15 @@ function whileRunning(situation: Situation): Standing {
 
   const parked = new Set(
     slots.flatMap(({ id, agent, granted }) =>
-      agent && !granted && closedBy(situation, agent) ? id : [],
+      agent && !granted && closedBy(rows, agent) ? id : [],
     ),
   )
   const isWorking = tasks.some((task) => isActive(task) && !parked.has(task.id))
-  const blocked = whileBlocked(situation)
+  const blocked = whileBlocked(rows)
   if (blocked && (!isWorking || blocked.status === 'needs-human')) return blocked
   if (
     !isWorking &&
-    tasks.some((task) => waitsToStart(task) && obstacleTo(situation, task)?.kind === 'reserve')
+    tasks.some((task) => waitsToStart(task) && obstacleTo(rows, task)?.kind === 'reserve')
   ) {
     return { status: 'limited', headline: `Keeping your reserve · ${landed(tasks)}` }
   }
@@ -96,8 +94,8 @@ function whileRunning(situation: Situation): Standing {
   return { status: 'running', headline: `Wave ${wave + 1} of ${waves} · ${landed(tasks)}` }
 }
 
-function whileBlocked(situation: Situation): Standing | undefined {
-  const blocks = [...blocksInTheWay(situation).keys()]
+function whileBlocked(rows: RunRows): Standing | undefined {
+  const blocks = [...blocksInTheWay(rows).keys()]
   const block = blocks.find(blockNeedsPerson) ?? blocks.find(({ cause }) => cause !== 'fault')
   if (!block) return undefined
   return {
@@ -117,10 +115,10 @@ export function blockTitle({ provider, cause, window, family }: BlockRow): strin
   }[cause]
 }
 
-function ending(situation: Situation): Standing {
-  const { tasks, failedWave } = situation
+function ending(rows: RunRows): Standing {
+  const { tasks, failedWave } = rows
   const failed = tasks.find(hasFailed)
-  const headline = delivered(situation)
+  const headline = delivered(rows)
   if (tasks.every(hasLanded)) {
     return { status: 'done', headline: headline ?? `${count(tasks.length, 'task')} landed` }
   }
@@ -132,7 +130,7 @@ function ending(situation: Situation): Standing {
   }
 }
 
-function delivered({ run: { delivery, head } }: Situation): string | undefined {
+function delivered({ run: { delivery, head } }: RunRows): string | undefined {
   if (delivery?.state !== 'delivered' || delivery.head !== head) return undefined
   return delivery.method === 'pull-request' ? 'Pull request open' : 'Merged'
 }

@@ -2,9 +2,9 @@ import { basename } from 'node:path'
 import { InputError } from '../../../shared/input-error.ts'
 import { hasEnded, type RunSummary } from '../../../shared/views/run.ts'
 import type { Run } from '../../engine/run.ts'
-import type { Fleet } from '../../store/tools.ts'
-import { situationOf } from '../../runs/obstacles.ts'
+import { readRunRows } from '../../runs/run-rows.ts'
 import type { Store } from '../../store/store.ts'
+import type { Tools } from '../../store/tools.ts'
 import { standingOf } from './status.ts'
 
 export const noSuchRun = (runId: string): InputError =>
@@ -16,19 +16,23 @@ export function requireSummary(store: Store, runId: string): RunSummary {
   return summary
 }
 
-export function conductorOf({ engine }: Fleet, runId: string): Run {
+export function conductorOf({ engine }: Tools<'engine'>, runId: string): Run {
   const conductor = engine.run(runId)
   if (!conductor) throw noSuchRun(runId)
   return conductor
 }
 
 /** Only a driver says that a run has settled. A command says that it has not, which brings a driver. */
-export function refreshSummary(fleet: Fleet, runId: string, settled: boolean): void {
-  const { store } = fleet
-  const situation = situationOf(store, runId)
-  const { id, title, repo, createdAt, archived } = situation.run
-  const { status, headline, attention } = standingOf(situation, conductorOf(fleet, runId), settled)
-  const endedAt = hasEnded(status) ? (requireSummary(store, runId).endedAt ?? Date.now()) : null
+export function refreshSummary(
+  tools: Tools<'store' | 'engine'>,
+  runId: string,
+  settled: boolean,
+): void {
+  const { store } = tools
+  const rows = readRunRows(store, runId)
+  const { id, title, repo, createdAt, archived } = rows.run
+  const { status, headline, attention } = standingOf(rows, conductorOf(tools, runId), settled)
+  const endedAt = hasEnded(status) ? (requireSummary(store, runId).endedAt ?? store.now()) : null
   store.index.update({
     id,
     title,

@@ -1,5 +1,6 @@
 import type { TaskState } from '../../store/rows/task-state.ts'
-import { holdOf, isActive, isHandedBack, mergeOf, type Task, whyOf } from '../../tasks/state.ts'
+import { mergeOf } from '../../store/rows/task.ts'
+import { holdOf, isActive, isHandedBack, type Task, whyOf } from '../../tasks/state.ts'
 
 /** A task as `export` prints it. Scripts rely on these fields: add to them, and change none. */
 export function taskRecord(task: Task): object {

@@ -2,14 +2,15 @@ import { sharedEntry } from '../../../shared/plan/shared-files.ts'
 import { PROVIDER_NAMES } from '../../../shared/settings.ts'
 import type { Hold, TaskView } from '../../../shared/views/task.ts'
 import { listInProse, quoteTitle } from '../../../shared/wording.ts'
-import type { Run } from '../../engine/run.ts'
 import { blocksOn } from '../../capacity/blocks.ts'
 import { runIsHalted } from '../../capacity/halts.ts'
-import { obstacleTo, type Situation } from '../../runs/obstacles.ts'
-import type { TaskMachine } from '../../tasks/pipeline.ts'
-import { graphOf } from '../../tasks/graph.ts'
+import type { Run } from '../../engine/run.ts'
+import { obstacleTo } from '../../runs/obstacles.ts'
+import type { RunRows } from '../../runs/run-rows.ts'
 import type { BlockRow } from '../../store/rows/provider.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
+import { graphOf } from '../../tasks/graph.ts'
+import type { TaskMachine } from '../../tasks/pipeline.ts'
 import { holdOf, isActive, isOpen, type Task, whyOf } from '../../tasks/state.ts'
 import { blockTitle } from './status.ts'
 
@@ -33,12 +34,12 @@ const blocked = (block: BlockRow): Status => ({
 })
 
 export function taskStatus(
-  situation: Situation,
+  rows: RunRows,
   task: Task,
   attempt: Run | undefined,
   { traits, isChecking }: { traits: TaskMachine['traits']; isChecking: boolean },
 ): Status {
-  const { run, slots, blocks } = situation
+  const { run, slots, blocks } = rows
   const { state } = task
   const hold = holdOf(task)
   if (state.is === 'landed')
@@ -49,9 +50,9 @@ export function taskStatus(
   }
   if (run.cancelled) return { status: 'cancelled', label: 'cancelled', why: null }
   if (hold) return { status: 'held', label: HOLD_LABELS[hold.kind], why: hold.text }
-  if (state.is === 'queued' || !attempt) return whyQueued(situation, task)
+  if (state.is === 'queued' || !attempt) return whyQueued(rows, task)
   if (runIsHalted(run) || run.approved === null || (run.trouble && attempt.wait)) {
-    return { ...whyHalted(situation), label: 'paused' }
+    return { ...whyHalted(rows), label: 'paused' }
   }
 
   const slot = slots.find(({ id }) => id === task.id)
@@ -67,24 +68,24 @@ export function taskStatus(
   return { status: 'checking', label: 'checking', why: null, ...shown }
 }
 
-const whyHalted = ({ run }: Situation): Status =>
+const whyHalted = ({ run }: RunRows): Status =>
   queued(
     run.paused || run.trouble
       ? 'The run is paused.'
       : 'The rest of the run is being planned again.',
   )
 
-function whyQueued(situation: Situation, task: TaskRow): Status {
-  const obstacle = obstacleTo(situation, task)
+function whyQueued(rows: RunRows, task: TaskRow): Status {
+  const obstacle = obstacleTo(rows, task)
   switch (obstacle?.kind) {
     case 'halted':
-      return whyHalted(situation)
+      return whyHalted(rows)
     case 'baseline':
       return queued('Waits for the checks to pass on the base commit.')
     case 'dependencies':
       return queued(`Waits for ${listInProse(obstacle.on.map(({ task }) => quoteTitle(task)))}.`)
     case 'failure':
-      return queued(`A task of wave ${situation.failedWave + 1} has failed.`)
+      return queued(`A task of wave ${rows.failedWave + 1} has failed.`)
     case 'wave':
       return queued(`Waits for wave ${task.wave} to end.`)
     case 'block':
@@ -96,11 +97,11 @@ function whyQueued(situation: Situation, task: TaskRow): Status {
         why: `${PROVIDER_NAMES[obstacle.provider]} is down to your reserve.`,
       }
     case undefined:
-      return queued(whoHoldsItsFiles(situation, task) ?? FOR_A_SLOT)
+      return queued(whoHoldsItsFiles(rows, task) ?? FOR_A_SLOT)
   }
 }
 
-function whoHoldsItsFiles({ tasks }: Situation, { task }: TaskRow): string | undefined {
+function whoHoldsItsFiles({ tasks }: RunRows, { task }: TaskRow): string | undefined {
   const { nodes } = graphOf(tasks)
   for (const other of tasks.filter(isActive)) {
     const entry = sharedEntry(

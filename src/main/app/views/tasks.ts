@@ -2,37 +2,38 @@ import { pathMatcher } from '../../../shared/plan/paths.ts'
 import { SIZE_WEIGHTS } from '../../../shared/plan/schema.ts'
 import { simulate } from '../../../shared/plan/simulate.ts'
 import type { Span, TaskDetail, TaskView } from '../../../shared/views/task.ts'
-import type { Fleet } from '../../store/tools.ts'
 import { readPace } from '../../runs/forecast.ts'
-import { blocksInTheWay, type Situation } from '../../runs/obstacles.ts'
-import { agentOf, attemptId, graphOf } from '../../tasks/graph.ts'
-import { worktreeOf } from '../../workspace/worktrees.ts'
+import { blocksInTheWay } from '../../runs/obstacles.ts'
+import type { RunRows } from '../../runs/run-rows.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
 import type { CallRow, CheckRow } from '../../store/rows/work.ts'
-import { holdOf, isActive, isOpen } from '../../tasks/state.ts'
+import type { Tools } from '../../store/tools.ts'
+import { graphOf } from '../../tasks/graph.ts'
+import { agentOf, attemptId, holdOf, isActive, isOpen } from '../../tasks/state.ts'
 import { actionsOn } from '../../tasks/step/step.ts'
+import { worktreeOf } from '../../workspace/worktrees.ts'
 import type { Viewer } from '../backend.ts'
 import { machineView } from './machine.ts'
 import { taskStatus } from './task-status.ts'
 
 export function taskViews(
-  fleet: Viewer,
-  situation: Situation,
+  tools: Viewer,
+  rows: RunRows,
   calls: CallRow[],
   checks: CheckRow[],
 ): TaskView[] {
-  const { run, tasks } = situation
+  const { run, tasks } = rows
   const callsOf = Map.groupBy(calls, ({ owner }) => owner)
   const checksOf = Map.groupBy(
     checks.flatMap((check) => check.tasks.map((row) => ({ row, ...check }))),
     ({ row }) => row,
   )
-  const withWorktrees = new Set(fleet.store.worktrees.of(run.id).map(({ user }) => user))
+  const withWorktrees = new Set(tools.store.worktrees.of(run.id).map(({ user }) => user))
   const views = tasks.map((row): TaskView => {
     const { task, wave, files } = row
     const own = callsOf.get(row.id) ?? []
     const judged = checksOf.get(row.id) ?? []
-    const attempt = isActive(row) ? fleet.engine.run(attemptId(row)) : undefined
+    const attempt = isActive(row) ? tools.engine.run(attemptId(row)) : undefined
     const isDeclared =
       task.writes.length > 0 && files.length > 0 ? pathMatcher(task.writes) : () => true
     return {
@@ -41,8 +42,8 @@ export function taskViews(
       size: task.size,
       wave,
       agent: agentOf(run, row),
-      ...taskStatus(situation, row, attempt, {
-        traits: fleet.taskMachine.traits,
+      ...taskStatus(rows, row, attempt, {
+        traits: tools.taskMachine.traits,
         isChecking: judged.at(-1)?.result === 'running',
       }),
       hold: isOpen(row) && !run.cancelled ? holdOf(row) : null,
@@ -58,7 +59,7 @@ export function taskViews(
       blocked: row.blockedBy !== null,
     }
   })
-  return withForecast(fleet, situation, views)
+  return withForecast(tools, rows, views)
 }
 
 function spansOf(calls: CallRow[], checks: CheckRow[], goesOn: boolean): Span[] {
@@ -79,8 +80,8 @@ function spansOf(calls: CallRow[], checks: CheckRow[], goesOn: boolean): Span[] 
 }
 
 /** Plays the scheduler forward from now, at this machine's usual pace. */
-function withForecast({ store }: Fleet, situation: Situation, views: TaskView[]): TaskView[] {
-  const { run, tasks, now, failedWave } = situation
+function withForecast({ store }: Tools<'store'>, rows: RunRows, views: TaskView[]): TaskView[] {
+  const { run, tasks, now, failedWave } = rows
   const goesOn = tasks.some(isOpen) && !run.cancelled && !run.paused && !Number.isFinite(failedWave)
   const pace = goesOn ? readPace(store) : null
   if (!pace) return views
@@ -103,7 +104,7 @@ function withForecast({ store }: Fleet, situation: Situation, views: TaskView[])
   })
   const reopensAt = Math.max(
     now,
-    ...blocksInTheWay(situation)
+    ...blocksInTheWay(rows)
       .keys()
       .map(({ probeAt }) => probeAt ?? 0),
   )
@@ -117,8 +118,8 @@ function withForecast({ store }: Fleet, situation: Situation, views: TaskView[])
   })
 }
 
-export function taskDetail(fleet: Fleet, row: TaskRow): TaskDetail {
-  const { store, engine } = fleet
+export function taskDetail(tools: Tools<'store' | 'engine' | 'home'>, row: TaskRow): TaskDetail {
+  const { store, engine } = tools
   const attempt = engine.run(attemptId(row))
   return {
     task: row.task,
@@ -127,7 +128,7 @@ export function taskDetail(fleet: Fleet, row: TaskRow): TaskDetail {
       : null,
     calls: numberRepairs(store.calls.of(row.runId).filter(({ owner }) => owner === row.id)),
     checks: store.checks.of(row.runId).filter(({ tasks }) => tasks.includes(row.id)),
-    worktree: row.base ? (worktreeOf(fleet, row.runId, row.id)?.path ?? null) : null,
+    worktree: row.base ? (worktreeOf(tools, row.runId, row.id)?.path ?? null) : null,
     summary: row.summary,
     notes: row.notes,
   }

@@ -1,13 +1,13 @@
 import { resolve } from 'node:path'
-import { Option, type Command } from 'commander'
+import { type Command, Option } from 'commander'
 import { InputError } from '../../../shared/input-error.ts'
-import type { RunSettings } from '../../../shared/settings.ts'
+import { PROVIDER_CHOICE, type RunSettings } from '../../../shared/settings.ts'
 import type { RunView } from '../../../shared/views/run.ts'
 import { followAndReport } from '../follow.ts'
 import { agentName, agentsOption, shellCommands } from '../options.ts'
 import { withApp } from '../session.ts'
 import { describeBase, showFindings } from '../show/run.ts'
-import { styled, table, type Line } from '../show/text.ts'
+import { type Line, styled, table } from '../show/text.ts'
 import type { Terminal } from '../terminal.ts'
 
 type Settings = Pick<
@@ -54,7 +54,7 @@ export function addRunCommand(program: Command, terminal: Terminal): void {
       ),
     )
     .option('-y, --yes', 'carry out the plan without review')
-    .option('--agent <PROVIDER[:MODEL]>', 'claude or codex', agentName)
+    .option('--agent <PROVIDER[:MODEL]>', PROVIDER_CHOICE, agentName)
     .option('--planner <PROVIDER[:MODEL]>', 'who plans, if not --agent', agentName)
     .addOption(agentsOption('the most agents at once in this run'))
     .option('--check <COMMAND>', "a check, in place of the repository's; repeatable", shellCommands)

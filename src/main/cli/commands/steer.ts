@@ -1,5 +1,5 @@
-import { Option, type Command } from 'commander'
-import { splitAgent, type Provider } from '../../../shared/settings.ts'
+import { type Command, Option } from 'commander'
+import { type ProviderId, providerSchema, splitAgent } from '../../../shared/settings.ts'
 import { act, tell } from '../act.ts'
 import { follow } from '../follow.ts'
 import { agentsOption, noWaitOption } from '../options.ts'
@@ -66,10 +66,10 @@ export function addSteeringCommands(program: Command, terminal: Terminal): void 
       new Option(
         '--from <PROVIDER>',
         'the one to leave; by default the one that is waited for',
-      ).choices(['claude', 'codex']),
+      ).choices(providerSchema.options),
     )
     .addOption(noWaitOption())
-    .action((prefix: string, options: Options & { from?: Provider }) =>
+    .action((prefix: string, options: Options & { from?: ProviderId }) =>
       act(terminal, prefix, options, ({ app }, run) => {
         const waitedFor = run.notices.find(({ provider }) => provider !== null)?.provider
         const from = options.from ?? waitedFor ?? splitAgent(run.settings.agent).provider

@@ -1,21 +1,22 @@
 import { randomUUID } from 'node:crypto'
 import { addAbortListener } from 'node:events'
-import { hasEnded, isDue, type Run } from '../../engine/run.ts'
-import type { TaskRow } from '../../store/rows/task.ts'
-import { hasLanded, isActive, isTakenOver } from '../../tasks/state.ts'
-import { switchOnLimit } from '../switch-provider.ts'
-import { proveBaseline } from '../../checks/baseline.ts'
-import { deleteSpareWorktrees, recoverRun, retireTask, spareWorktrees } from '../clean-up.ts'
+import { runIsHalted } from '../../capacity/halts.ts'
+import { checkBaseline } from '../../checks/baseline.ts'
 import { reporterOf, writeReport } from '../../delivery/closing-report.ts'
 import { deliver } from '../../delivery/deliver.ts'
-import { guardDiskSpace } from '../disk-space.ts'
-import type { Fleet } from '../../store/tools.ts'
-import { runIsHalted } from '../../capacity/halts.ts'
+import { hasEnded, isDue, type Run } from '../../engine/run.ts'
 import { landBatch, landingQueue } from '../../landing/queue.ts'
-import { goesOnByItself, type Situation, situationOf } from '../obstacles.ts'
-import { startTasks } from '../scheduler.ts'
+import type { TaskRow } from '../../store/rows/task.ts'
+import type { Tools } from '../../store/tools.ts'
 import type { TaskMachine } from '../../tasks/pipeline.ts'
-import { attemptId } from '../../tasks/graph.ts'
+import { attemptId, hasLanded, isActive, isTakenOver } from '../../tasks/state.ts'
+import { deleteSpareWorktrees, retireTask, spareWorktrees } from '../clean-up.ts'
+import { guardDiskSpace } from '../disk-space.ts'
+import { goesOnByItself } from '../obstacles.ts'
+import { recoverRun } from '../recovery.ts'
+import { readRunRows, type RunRows } from '../run-rows.ts'
+import { startTasks } from '../scheduler.ts'
+import { switchOnLimit } from '../switch-provider.ts'
 import { Jobs } from './jobs.ts'
 import { plannerOwner, steerConductor } from './steer-conductor.ts'
 import { steerTask } from './steer-task.ts'
@@ -25,7 +26,7 @@ import { steerTask } from './steer-task.ts'
  * starts what is missing, so a tick after a crash, a command or another process's write is like any other.
  */
 export class RunDriver {
-  readonly #fleet: Fleet
+  readonly #tools: Tools
   readonly #runId: string
   readonly #taskMachine: TaskMachine
   readonly #onJobEnd: (error?: unknown) => void
@@ -34,12 +35,12 @@ export class RunDriver {
   #recovered = false
 
   constructor(
-    fleet: Fleet,
+    tools: Tools,
     runId: string,
     taskMachine: TaskMachine,
     onJobEnd: (error?: unknown) => void,
   ) {
-    this.#fleet = fleet
+    this.#tools = tools
     this.#runId = runId
     this.#taskMachine = taskMachine
     this.#onJobEnd = onJobEnd
@@ -48,23 +49,23 @@ export class RunDriver {
 
   /** Call it inside a transaction. True when nothing more will happen until a person acts. */
   tick(): boolean {
-    const fleet = this.#fleet
+    const tools = this.#tools
     if (!this.#recovered) return this.#recover()
 
     if (!this.#look().run.trouble) this.#jobs.forgive()
     this.#steer(this.#look())
     if (!this.#look().run.cancelled) {
-      guardDiskSpace(fleet, this.#look())
-      switchOnLimit(fleet.store, this.#look())
+      guardDiskSpace(tools, this.#look())
+      switchOnLimit(tools.store, this.#look())
 
-      startTasks(fleet, this.#look(), this.#taskMachine, ({ id }) => this.#jobs.has(id))
+      startTasks(tools, this.#look(), this.#taskMachine, ({ id }) => this.#jobs.has(id))
       this.#advanceMachines()
     }
     this.#startJobs(this.#look())
     this.#releaseSlots(this.#look())
     if (this.#jobs.size > 0) return false
-    const situation = this.#look()
-    return situation.run.trouble !== null || !goesOnByItself(situation)
+    const rows = this.#look()
+    return rows.run.trouble !== null || !goesOnByItself(rows)
   }
 
   /** Drops what is in flight, and leaves agents at work. A later tick goes on as after a crash. */
@@ -75,12 +76,12 @@ export class RunDriver {
     await this.#draining
   }
 
-  #look(): Situation {
-    return situationOf(this.#fleet.store, this.#runId)
+  #look(): RunRows {
+    return readRunRows(this.#tools.store, this.#runId)
   }
 
   #conductor(): Run {
-    const conductor = this.#fleet.engine.run(this.#runId)
+    const conductor = this.#tools.engine.run(this.#runId)
     if (!conductor) throw new Error(`Run ${this.#runId} has no conductor graph.`)
     return conductor
   }
@@ -90,7 +91,7 @@ export class RunDriver {
     this.#jobs.start('recover', async (signal) => {
       try {
         await earlier
-        await recoverRun(this.#fleet, this.#runId)
+        await recoverRun(this.#tools, this.#runId)
       } finally {
         // Also if it threw: a run whose repository is gone can still be cancelled.
         this.#recovered = !signal.aborted
@@ -100,10 +101,10 @@ export class RunDriver {
   }
 
   /** A machine that is executing notices the rows by itself, so only those at rest are steered. */
-  #steer(situation: Situation): void {
-    const fleet = this.#fleet
-    const { engine, store } = fleet
-    const { run, tasks } = situation
+  #steer(rows: RunRows): void {
+    const tools = this.#tools
+    const { engine, store } = tools
+    const { run, tasks } = rows
     const atRest = ({ id }: { id: string }): boolean => !this.#jobs.has(id)
     const quiet = tasks.every(atRest) && !this.#jobs.has('landing')
     if (run.cancelled) {
@@ -112,7 +113,7 @@ export class RunDriver {
     }
     for (const task of tasks.filter((task) => isActive(task) && atRest(task))) {
       const attempt = engine.run(attemptId(task))
-      if (attempt) steerTask(fleet, situation, task, attempt)
+      if (attempt) steerTask(tools, rows, task, attempt)
     }
     for (const attempt of engine.runs({ parent: run.id, active: true })) {
       const task = store.tasks.require(rowOf(attempt))
@@ -122,11 +123,11 @@ export class RunDriver {
       else engine.cancel(attempt.id, 'Downbeat')
     }
 
-    if (atRest(run)) steerConductor(fleet, this.#look(), this.#conductor(), quiet)
+    if (atRest(run)) steerConductor(tools, this.#look(), this.#conductor(), quiet)
   }
 
   #advanceMachines(): void {
-    const { engine } = this.#fleet
+    const { engine } = this.#tools
     for (const machine of engine.due({ root: this.#runId })) {
       this.#jobs.start(machine.parent ? rowOf(machine) : machine.id, (signal) => {
         const abandon = addAbortListener(signal, () => void engine.abandon(machine.id))
@@ -135,25 +136,25 @@ export class RunDriver {
     }
   }
 
-  #startJobs(situation: Situation): void {
-    const fleet = this.#fleet
+  #startJobs(rows: RunRows): void {
+    const tools = this.#tools
     const jobs = this.#jobs
-    const { run, tasks, slots } = situation
+    const { run, tasks, slots } = rows
     if (run.trouble) return
 
-    const holders = new Set(fleet.store.worktrees.of(run.id).map(({ user }) => user))
+    const holders = new Set(tools.store.worktrees.of(run.id).map(({ user }) => user))
     const willNotGoOn = (task: TaskRow): boolean =>
       !isTakenOver(task) &&
       (run.cancelled || ['landed', 'skipped', 'dropped'].includes(task.state.is))
-    for (const task of fleet.store.tasks.of(run.id)) {
+    for (const task of tools.store.tasks.of(run.id)) {
       if (holders.has(task.id) && willNotGoOn(task))
-        jobs.start(task.id, () => retireTask(fleet, task))
+        jobs.start(task.id, () => retireTask(tools, task))
     }
     if (!runIsHalted(run)) {
       if (run.baseline === 'running')
-        jobs.start('baseline', (signal) => proveBaseline(fleet, run.id, signal))
+        jobs.start('baseline', (signal) => checkBaseline(tools, run.id, signal))
       if (run.approved !== null && landingQueue(tasks).length > 0) {
-        jobs.start('landing', (signal) => landBatch(fleet, run.id, signal))
+        jobs.start('landing', (signal) => landBatch(tools, run.id, signal))
       }
     }
     if (jobs.has('tidy')) return
@@ -164,27 +165,27 @@ export class RunDriver {
       conductor.status === 'done' && run.settings.closingReport && run.reportedHead !== run.head
     const { delivery, report } =
       isOver && wantsReport && run.head !== run.base.commit && !run.cancelled
-        ? fleet.store.runs.patch(run.id, {
+        ? tools.store.runs.patch(run.id, {
             report: { state: 'working', id: randomUUID() },
             reportedHead: run.head,
           })
         : run
     if (delivery?.state === 'working')
-      jobs.start('delivery', (signal) => deliver(fleet, run.id, delivery.method, signal))
+      jobs.start('delivery', (signal) => deliver(tools, run.id, delivery.method, signal))
     if (report?.state === 'working') {
       const waitsForSlot = slots.some(({ id, granted }) => id === reporterOf(run.id) && !granted)
       if (!waitsForSlot)
-        jobs.start('report', (signal) => writeReport(fleet, run.id, report.id, signal))
-    } else if (isOver && jobs.size === 0 && spareWorktrees(fleet, run.id).length > 0) {
-      jobs.start('tidy', () => deleteSpareWorktrees(fleet, run.id))
+        jobs.start('report', (signal) => writeReport(tools, run.id, report.id, signal))
+    } else if (isOver && jobs.size === 0 && spareWorktrees(tools, run.id).length > 0) {
+      jobs.start('tidy', () => deleteSpareWorktrees(tools, run.id))
     }
   }
 
   /** A slot is kept only by whoever is about to start an agent, or has one at work. */
-  #releaseSlots({ run, slots }: Situation): void {
-    const { store, engine } = this.#fleet
+  #releaseSlots({ run, slots }: RunRows): void {
+    const { store, engine } = this.#tools
     const wantsAgent = (machine: Run): boolean =>
-      machine.wait?.name === 'agent' || isDue(machine, Date.now())
+      machine.wait?.name === 'agent' || isDue(machine, store.now())
     const holdsSlot = (attempt: Run | undefined): boolean =>
       attempt !== undefined &&
       wantsAgent(attempt) &&

@@ -1,11 +1,11 @@
 import type { ConductorEntries } from '../../conductor/entries.ts'
 import type { Run } from '../../engine/run.ts'
-import type { RunRow } from '../../store/rows/run.ts'
-import { hasLanded, isOpen } from '../../tasks/state.ts'
 import type { Downbeat } from '../../planning/conductor-state.ts'
-import type { Fleet } from '../../store/tools.ts'
-import type { Situation } from '../obstacles.ts'
+import type { RunRow } from '../../store/rows/run.ts'
+import type { Tools } from '../../store/tools.ts'
 import { waveCountOf } from '../../tasks/graph.ts'
+import { hasLanded, isOpen } from '../../tasks/state.ts'
+import type { RunRows } from '../run-rows.ts'
 import { waveResult } from '../waves.ts'
 
 export const plannerOwner = (runId: string): string => `${runId}/planner`
@@ -14,13 +14,13 @@ export const plannerIsHalted = (run: RunRow): boolean => run.paused || run.cance
 
 /** Wakes or re-enters the conductor graph where the rows call for it. `quiet`: no task is in a node. */
 export function steerConductor(
-  fleet: Fleet,
-  situation: Situation,
+  tools: Tools<'store' | 'engine'>,
+  rows: RunRows,
   conductor: Run,
   quiet: boolean,
 ): void {
-  const { store, engine } = fleet
-  const { run, tasks } = situation
+  const { store, engine } = tools
+  const { run, tasks } = rows
   const reenter = <Name extends keyof ConductorEntries>(
     name: Name,
     payload: ConductorEntries<Downbeat>[Name],
@@ -37,7 +37,7 @@ export function steerConductor(
       store.runs.patch(run.id, { replan: null, approved: null })
     }
   } else if (conductor.status === 'waiting') {
-    if (waitIsOver(situation, conductor)) engine.wake(run.id)
+    if (waitIsOver(rows, conductor)) engine.wake(run.id)
   } else if (conductor.status === 'cancelled') {
     store.runs.patch(run.id, { cancelled: true })
   } else if (conductor.status === 'needs-human') {
@@ -46,12 +46,12 @@ export function steerConductor(
       store.runs.patch(run.id, { refineFailure: conductor.detail })
     }
   } else {
-    const waveIndex = waveToReopen(situation, conductor)
+    const waveIndex = waveToReopen(rows, conductor)
     if (waveIndex !== null) reenter('awaitWave', { waveIndex, waveCount: waveCountOf(tasks) })
   }
 }
 
-function waitIsOver({ run, tasks, slots }: Situation, { wait }: Run): boolean {
+function waitIsOver({ run, tasks, slots }: RunRows, { wait }: Run): boolean {
   switch (wait?.name) {
     case 'agent':
       return (
@@ -68,7 +68,7 @@ function waitIsOver({ run, tasks, slots }: Situation, { wait }: Run): boolean {
 }
 
 /** An ended graph goes on when a person retries or skips what failed, or adds tasks. */
-function waveToReopen({ tasks, failedWave }: Situation, conductor: Run): number | null {
+function waveToReopen({ tasks, failedWave }: RunRows, conductor: Run): number | null {
   const openWave = Math.min(...tasks.filter(isOpen).map(({ wave }) => wave))
   if (Number.isFinite(openWave)) return openWave <= failedWave ? openWave : null
   return conductor.status === 'failed' && !Number.isFinite(failedWave)

@@ -2,21 +2,24 @@ import { code } from '../../../shared/markdown.ts'
 import { count, listInProse } from '../../../shared/wording.ts'
 import type { Run } from '../../engine/run.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
+import type { Tools } from '../../store/tools.ts'
+import { reportTrouble } from '../../store/trouble.ts'
 import { tellTask } from '../../tasks/rows.ts'
-import { isHandedBack } from '../../tasks/state.ts'
-import { reportTrouble } from '../../checks/blame.ts'
-import type { Fleet } from '../../store/tools.ts'
-import { taskIsHalted } from '../../capacity/halts.ts'
-import type { Situation } from '../obstacles.ts'
+import { agentOf, isHandedBack, taskIsHalted } from '../../tasks/state.ts'
 import { mustWaitForPerson } from '../../tasks/visit.ts'
-import { agentOf } from '../../tasks/graph.ts'
+import type { RunRows } from '../run-rows.ts'
 
 /** Wakes a task's pipeline when what it waits for has come, or takes its ending into the task's row. */
-export function steerTask(fleet: Fleet, situation: Situation, task: TaskRow, attempt: Run): void {
-  const { store, engine } = fleet
+export function steerTask(
+  tools: Tools<'store' | 'engine'>,
+  rows: RunRows,
+  task: TaskRow,
+  attempt: Run,
+): void {
+  const { store, engine } = tools
   switch (attempt.status) {
     case 'waiting':
-      if (waitIsOver(situation, task, attempt)) engine.wake(attempt.id)
+      if (waitIsOver(rows, task, attempt)) engine.wake(attempt.id)
       return
     case 'done':
       // It ended without landing, so a person has accepted that nothing needed changing.
@@ -47,7 +50,7 @@ export function steerTask(fleet: Fleet, situation: Situation, task: TaskRow, att
   }
 }
 
-function waitIsOver({ run, slots }: Situation, task: TaskRow, { wait, state }: Run): boolean {
+function waitIsOver({ run, slots }: RunRows, task: TaskRow, { wait, state }: Run): boolean {
   switch (wait?.name) {
     case 'agent': {
       const slot = slots.find(({ id }) => id === task.id)

@@ -9,8 +9,8 @@ export const draftRowSchema = z.object({
 export type DraftRow = z.infer<typeof draftRowSchema>
 
 /** Its id is a digest of a tree and the commands that passed on it. */
-export const proofRowSchema = z.object({ id: z.string(), at: z.number() })
-export type ProofRow = z.infer<typeof proofRowSchema>
+export const passRowSchema = z.object({ id: z.string(), at: z.number() })
+export type PassRow = z.infer<typeof passRowSchema>
 
 export const repositoryRowSchema = z.object({
   /** The repository's root. */

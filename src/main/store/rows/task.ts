@@ -56,3 +56,7 @@ export const taskRowSchema = progressSchema.extend({
   workedMs: z.number().nullable(),
 })
 export type TaskRow = z.infer<typeof taskRowSchema>
+
+/** The commit of the base branch that an update merges. */
+export const mergeOf = ({ origin }: TaskRow): string | null =>
+  origin.kind === 'update' ? origin.commit : null

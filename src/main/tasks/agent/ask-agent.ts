@@ -1,15 +1,14 @@
 import type { NodeOptions } from '../../engine/node.ts'
 import { type NodeOutcome, ok, retry, wait } from '../../engine/outcome.ts'
 import type { CallRow } from '../../store/rows/work.ts'
-import { recordProgress, tellTask } from '../rows.ts'
-import { isHandedBack } from '../state.ts'
+import type { Tools } from '../../store/tools.ts'
 import type { Turn } from '../../turns/follow-call.ts'
 import { takeTurn } from '../../turns/turn.ts'
-import type { Fleet } from '../../store/tools.ts'
-import { agentOf } from '../graph.ts'
+import { recordProgress, tellTask } from '../rows.ts'
+import { agentOf, isHandedBack } from '../state.ts'
+import { holdTask, type TaskVisit } from '../visit.ts'
 import { taskPrompt } from './prompt.ts'
 import { flagStrayWrites } from './stray-writes.ts'
-import { holdTask, type TaskVisit } from '../visit.ts'
 
 export interface Request extends Pick<CallRow, 'label'> {
   kind: 'work' | 'repair'
@@ -22,12 +21,12 @@ const MAX_SUMMARY = 2000
 
 /** Has the task's agent work until it has a change to show, holding the task while it has a question. */
 export async function askAgent(
-  fleet: Fleet,
+  tools: Tools,
   visit: TaskVisit,
   { key, hint }: Pick<NodeOptions, 'key' | 'hint'>,
   request: Request,
 ): Promise<NodeOutcome> {
-  const { store } = fleet
+  const { store } = tools
   const { id } = visit.task
   const handedBack = (): boolean => isHandedBack(store.tasks.require(id))
   const control = { signal: visit.signal, halted: () => visit.halted() || handedBack() }
@@ -37,8 +36,8 @@ export async function askAgent(
 
   for (let round = 0; ; round++) {
     const turn = await takeTurn(
-      fleet,
-      turnOf(fleet, visit, `${key}.${round}`, { ...request, situation }),
+      tools,
+      turnOf(tools, visit, `${key}.${round}`, { ...request, situation }),
       control,
     )
     if (handedBack()) return ok()
@@ -52,29 +51,29 @@ export async function askAgent(
     const earlier = request.kind === 'repair' || round > 0 ? store.tasks.require(id).denials : []
     const noted = { denials: [...new Set([...earlier, ...refused])] }
     if (!question) {
-      await flagStrayWrites(fleet, visit, turn.result.startedAt)
+      await flagStrayWrites(tools, visit, turn.result.startedAt)
       const summary = text.trim().slice(0, MAX_SUMMARY)
       recordProgress(store, id, summary ? { ...noted, summary } : noted)
       return ok()
     }
     const answered =
-      store.tasks.require(id).notes.length > 0 || hasCalls(fleet, visit, `${key}.${round + 1}`)
+      store.tasks.require(id).notes.length > 0 || hasCalls(tools, visit, `${key}.${round + 1}`)
     if (answered) continue
     recordProgress(store, id, noted)
-    return holdTask(fleet, visit.task, { kind: 'question', text: question, items: refused })
+    return holdTask(tools, visit.task, { kind: 'question', text: question, items: refused })
   }
 }
 
-export const hasCalls = ({ store }: Fleet, { run }: TaskVisit, turnKey: string): boolean =>
+export const hasCalls = ({ store }: Tools<'store'>, { run }: TaskVisit, turnKey: string): boolean =>
   store.calls.of(run.id).some(({ turn }) => turn === turnKey)
 
 function turnOf(
-  fleet: Fleet,
+  tools: Tools<'store' | 'engine'>,
   { run, task, worktree }: TaskVisit,
   key: string,
   request: Request,
 ): Turn {
-  const { runs, tasks } = fleet.store
+  const { runs, tasks } = tools.store
   const { setup, checks, quickChecks, allow } = run.commands
   const { permissions: level, effort, mcpServers } = run.settings
   return {
@@ -93,11 +92,11 @@ function turnOf(
       allow: [...setup, ...checks, ...quickChecks, ...allow],
     },
     agent: () => agentOf(runs.require(run.id), tasks.require(task.id)),
-    prompt: (call) => taskPrompt(fleet, call, request.situation),
+    prompt: (call) => taskPrompt(tools, call, request.situation),
     hasNotes: () => tasks.require(task.id).notes.length > 0,
     takeNotes() {
       const { notes } = tasks.require(task.id)
-      tellTask(fleet.store, task.id, { type: 'notesHeard' })
+      tellTask(tools.store, task.id, { type: 'notesHeard' })
       return notes
     },
   }

@@ -1,15 +1,14 @@
 import { join } from 'node:path'
 import { bullets, code, labelled, paragraphs, section } from '../../../shared/markdown.ts'
 import { protectedGlobs } from '../../../shared/plan/constraints.ts'
+import { approvedPlan, conductorState } from '../../planning/conductor-state.ts'
 import { loadLessons } from '../../prompts/lessons.ts'
 import { renderPrompt } from '../../prompts/prompt-template.ts'
 import type { RunRow } from '../../store/rows/run.ts'
-import type { TaskRow } from '../../store/rows/task.ts'
+import { mergeOf, type TaskRow } from '../../store/rows/task.ts'
 import { type CallRow, roleOf } from '../../store/rows/work.ts'
+import type { Tools } from '../../store/tools.ts'
 import { tasksOf } from '../rows.ts'
-import { mergeOf } from '../state.ts'
-import { approvedPlan, conductorState } from '../../planning/conductor-state.ts'
-import type { Fleet } from '../../store/tools.ts'
 
 /** Titles of other tasks are there for orientation, which a list of hundreds would not give. */
 const MAX_OTHER_TASKS = 60
@@ -18,8 +17,12 @@ const HAND_OFF =
   'Another session began this task, and its work so far is in your working folder. Read what is there (`git status`, `git diff`, and `git show` if the last commit is called "Work so far") before you go on.'
 
 /** A fresh session gets the whole briefing. One that is resumed gets only what is new. */
-export function taskPrompt(fleet: Fleet, call: CallRow, situation: string): string {
-  const { store } = fleet
+export function taskPrompt(
+  tools: Tools<'store' | 'engine'>,
+  call: CallRow,
+  situation: string,
+): string {
+  const { store } = tools
   const run = store.runs.require(call.runId)
   const row = store.tasks.require(call.owner)
   const earlier = store.calls
@@ -52,7 +55,7 @@ export function taskPrompt(fleet: Fleet, call: CallRow, situation: string): stri
       section('Where things stand', paragraphs(begun && !mergeOf(row) ? HAND_OFF : '', situation)),
       notes,
     ),
-    context: describeContext(fleet, run, row),
+    context: describeContext(tools, run, row),
     spec: store.index.spec(run.id),
     checks: checks
       ? `Your work lands only if these pass, so run them: ${checks}.`
@@ -69,10 +72,14 @@ function describeTask({ task }: TaskRow): string {
   )
 }
 
-function describeContext(fleet: Fleet, run: RunRow, { task, waitsFor }: TaskRow): string {
-  const state = conductorState(fleet, run.id)
+function describeContext(
+  tools: Tools<'store' | 'engine'>,
+  run: RunRow,
+  { task, waitsFor }: TaskRow,
+): string {
+  const state = conductorState(tools, run.id)
   const { decisions, questions, requirements } = approvedPlan(state)
-  const others = tasksOf(fleet.store, run.id).filter((other) => other.task.id !== task.id)
+  const others = tasksOf(tools.store, run.id).filter((other) => other.task.id !== task.id)
   const { landed = [], rest = [] } = Object.groupBy(others, (other) =>
     waitsFor.includes(other.task.id) ? 'landed' : 'rest',
   )

@@ -2,7 +2,7 @@ import { lstat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { listInProse } from '../../../shared/wording.ts'
 import { recordEvent } from '../../store/history.ts'
-import type { Fleet } from '../../store/tools.ts'
+import type { Tools } from '../../store/tools.ts'
 import type { AtWork } from '../../workspace/work.ts'
 
 /**
@@ -10,7 +10,7 @@ import type { AtWork } from '../../workspace/work.ts'
  * task's own files there. The user may be editing them too, so this only tells.
  */
 export async function flagStrayWrites(
-  { store }: Fleet,
+  { store }: Tools<'store'>,
   { run, task }: AtWork,
   since: number,
 ): Promise<void> {

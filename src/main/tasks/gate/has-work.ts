@@ -1,27 +1,32 @@
 import { listInProse } from '../../../shared/wording.ts'
+import { describeFailure, execute, type Judgement } from '../../checks/execute.ts'
 import { ok, repair, stop, wait } from '../../engine/outcome.ts'
 import { pathsWithMarkers } from '../../git/merge.ts'
 import { readFileAt } from '../../git/read-files.ts'
-import { recordProgress, tellTask } from '../rows.ts'
-import { mergeOf } from '../state.ts'
-import { describeFailure, execute, type Judgement } from '../../checks/execute.ts'
-import type { Fleet } from '../../store/tools.ts'
 import { regenerateLockfile } from '../../project/lockfiles.ts'
-import { type GateCheck, gateCheck, type GateOutcome, holdTask, type TaskVisit } from '../visit.ts'
-import { saveWork, workOf } from '../../workspace/work.ts'
+import { mergeOf } from '../../store/rows/task.ts'
+import type { Tools } from '../../store/tools.ts'
+import { workOf } from '../../workspace/work.ts'
+import { recordProgress, tellTask } from '../rows.ts'
+import { saveWork } from '../save-work.ts'
+import { holdTask, type TaskVisit } from '../visit.ts'
+import { type GateCheck, gateCheck, type GateOutcome } from './gate-check.ts'
 
 /** Done is evidence: the agent's word counts for nothing until there is a diff. */
-export const hasWork = (fleet: Fleet): GateCheck =>
+export const hasWork = (tools: Tools<'store' | 'home' | 'env'>): GateCheck =>
   gateCheck(
-    fleet,
+    tools,
     { name: 'diff', passed: 'The change was saved.', takesSnapshot: true },
-    (visit) => judgeWork(fleet, visit),
+    (visit) => judgeWork(tools, visit),
   )
 
-async function judgeWork(fleet: Fleet, visit: TaskVisit): Promise<GateOutcome> {
-  const { store } = fleet
+async function judgeWork(
+  tools: Tools<'store' | 'home' | 'env'>,
+  visit: TaskVisit,
+): Promise<GateOutcome> {
+  const { store } = tools
   tellTask(store, visit.task.id, { type: 'gateBegan' })
-  let task = await saveWork(fleet, visit)
+  let task = await saveWork(tools, visit)
 
   if (task.conflicted.length + task.staleLockfiles.length > 0) {
     const marked = await pathsWithMarkers(visit.run.repo, task.work.tree, task.conflicted)
@@ -32,7 +37,7 @@ async function judgeWork(fleet: Fleet, visit: TaskVisit): Promise<GateOutcome> {
         summary: `Conflict markers are left in ${listInProse(marked)}.`,
       })
     }
-    const regenerated = await regenerateLockfiles(fleet, {
+    const regenerated = await regenerateLockfiles(tools, {
       ...visit,
       task: recordProgress(store, task.id, { conflicted: [] }),
     })
@@ -45,7 +50,7 @@ async function judgeWork(fleet: Fleet, visit: TaskVisit): Promise<GateOutcome> {
         command,
       })
     }
-    task = await saveWork(fleet, {
+    task = await saveWork(tools, {
       ...visit,
       task: recordProgress(store, task.id, { staleLockfiles: [] }),
     })
@@ -54,7 +59,7 @@ async function judgeWork(fleet: Fleet, visit: TaskVisit): Promise<GateOutcome> {
   if (task.files.length > 0 || mergeOf(task)) return ok()
   if (task.consents.some(({ kind }) => kind === 'empty')) return stop('Accepted with no change.')
   return holdTask(
-    fleet,
+    tools,
     task,
     task.denials.length > 0
       ? {
@@ -66,7 +71,10 @@ async function judgeWork(fleet: Fleet, visit: TaskVisit): Promise<GateOutcome> {
   )
 }
 
-async function regenerateLockfiles(fleet: Fleet, visit: TaskVisit): Promise<Judgement> {
+async function regenerateLockfiles(
+  tools: Tools<'store' | 'home' | 'env'>,
+  visit: TaskVisit,
+): Promise<Judgement> {
   const { run, task } = visit
   for (const path of task.staleLockfiles) {
     const recipe = regenerateLockfile(
@@ -74,7 +82,7 @@ async function regenerateLockfiles(fleet: Fleet, visit: TaskVisit): Promise<Judg
       (await readFileAt(run.repo, workOf(task).tree, path)) ?? '',
     )
     const judgement =
-      recipe && (await execute(fleet, { ...visit, stage: 'setup' }, recipe.command, recipe.folder))
+      recipe && (await execute(tools, { ...visit, stage: 'setup' }, recipe.command, recipe.folder))
     if (judgement && judgement.kind !== 'passed') return judgement
   }
   return { kind: 'passed' }

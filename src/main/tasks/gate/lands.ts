@@ -1,8 +1,8 @@
 import { ok, repair, wait } from '../../engine/outcome.ts'
+import type { Tools } from '../../store/tools.ts'
 import { tellTask } from '../rows.ts'
-import type { Fleet } from '../../store/tools.ts'
 import type { Traits } from '../traits.ts'
-import { type GateCheck, gateCheck } from '../visit.ts'
+import { type GateCheck, gateCheck } from './gate-check.ts'
 
 const shown: Traits['shown'] = ({ isChecking }) => ({
   status: 'landing',
@@ -11,11 +11,11 @@ const shown: Traits['shown'] = ({ isChecking }) => ({
 })
 
 /** Joins the run's merge queue, which answers in the task's row. */
-export const lands = (fleet: Fleet): GateCheck =>
-  gateCheck(fleet, { name: 'land', passed: 'Landed.', shown }, async ({ task, halted }) => {
+export const lands = (tools: Tools<'store' | 'home'>): GateCheck =>
+  gateCheck(tools, { name: 'land', passed: 'Landed.', shown }, async ({ task, halted }) => {
     const { state } = halted()
       ? task
-      : tellTask(fleet.store, task.id, { type: 'queuedToLand', at: Date.now() })
+      : tellTask(tools.store, task.id, { type: 'queuedToLand', at: tools.store.now() })
     if (state.is === 'landed') return ok()
     if (state.is === 'landing') return wait('landing')
     if (state.is !== 'working' || !state.returned) return wait('person')

@@ -4,23 +4,23 @@ import { listInProse } from '../../../shared/wording.ts'
 import { ok, repair } from '../../engine/outcome.ts'
 import type { Range } from '../../git/history.ts'
 import { mergeCommits } from '../../git/merge.ts'
-import type { RunRow } from '../../store/rows/run.ts'
-import type { TaskRow } from '../../store/rows/task.ts'
-import { mergeOf } from '../state.ts'
 import { conductorState } from '../../planning/conductor-state.ts'
-import type { Fleet } from '../../store/tools.ts'
 import { findWeakening } from '../../project/weakening/weakening.ts'
-import { notConsentedTo } from './consent.ts'
-import { type GateCheck, gateCheck, holdTask } from '../visit.ts'
+import type { RunRow } from '../../store/rows/run.ts'
+import { mergeOf, type TaskRow } from '../../store/rows/task.ts'
+import type { Tools } from '../../store/tools.ts'
 import { baseOf, pathsChanged, workOf } from '../../workspace/work.ts'
+import { holdTask } from '../visit.ts'
+import { notConsentedTo } from './consent.ts'
+import { type GateCheck, gateCheck } from './gate-check.ts'
 
-export const staysInScope = (fleet: Fleet): GateCheck =>
+export const staysInScope = (tools: Tools<'store' | 'engine' | 'home'>): GateCheck =>
   gateCheck(
-    fleet,
+    tools,
     { name: 'scope', passed: 'The change is within bounds.' },
     async ({ run, task }) => {
       const { range, files } = await agentsChange(run, task)
-      const { constraints } = conductorState(fleet, run.id)
+      const { constraints } = conductorState(tools, run.id)
       const globs = [...run.commands.protect, ...protectedGlobs(constraints, task.task.id)]
       const forbidden = protectedPaths(files, globs).map(({ path }) => path)
       if (forbidden.length > 0) {
@@ -36,7 +36,7 @@ export const staysInScope = (fleet: Fleet): GateCheck =>
       ])
       const items = (await notConsentedTo(run, task, 'weakened', weakened)).map(({ text }) => text)
       if (items.length === 0) return ok()
-      return holdTask(fleet, task, {
+      return holdTask(tools, task, {
         kind: 'weakened',
         text: 'The change makes its own checks easier to pass.',
         items,

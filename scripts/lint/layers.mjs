@@ -1,0 +1,33 @@
+const base = ['engine', 'process', 'prompts']
+const work = [...base, 'git', 'store', 'agents', 'project', 'workspace', 'capacity']
+const tasks = [...work, 'conductor', 'planning', 'checks', 'turns', 'tasks']
+
+/**
+ * What each folder of src/main may import, beside src/shared and itself. A folder that is not listed
+ * may import nothing. docs/architecture.md says what each is for.
+ * @type {Record<string, string[]>}
+ */
+export const LAYERS = {
+  engine: [],
+  process: [],
+  prompts: [],
+  conductor: ['engine'],
+  git: ['process'],
+  store: ['engine', 'process'],
+  agents: ['process', 'prompts'],
+  scripted: ['process'],
+  project: ['git', 'prompts'],
+  planning: [...base, 'conductor', 'git', 'store'],
+  workspace: ['process', 'git', 'store', 'project'],
+  capacity: ['process', 'store', 'agents'],
+  checks: work,
+  turns: work,
+  tasks,
+  landing: tasks,
+  delivery: [...tasks, 'landing'],
+  runs: [...tasks, 'landing', 'delivery'],
+  app: [...tasks, 'landing', 'delivery', 'runs', 'scripted'],
+  library: [...base, 'conductor', 'git', 'store', 'agents'],
+  cli: ['app', 'planning', 'process'],
+  desktop: ['app', 'process', 'electron'],
+}

@@ -1,0 +1,40 @@
+import type { Settings } from '../../shared/settings.ts'
+import { blocksOf } from '../capacity/blocks.ts'
+import type { BlockRow, ProviderRow } from '../store/rows/provider.ts'
+import type { RunRow } from '../store/rows/run.ts'
+import type { SlotRow } from '../store/rows/work.ts'
+import { readSettings } from '../store/settings.ts'
+import type { Store } from '../store/store.ts'
+import { tasksOf } from '../tasks/rows.ts'
+import { hasFailed, type Task } from '../tasks/state.ts'
+
+/** A run's rows at one moment. The scheduler acts on them and the console explains them. */
+export interface RunRows {
+  now: number
+  settings: Settings
+  run: RunRow
+  tasks: Task[]
+  byId: Map<string, Task>
+  /** Under `halt`, no task of a later wave starts. */
+  failedWave: number
+  slots: SlotRow[]
+  blocks: BlockRow[]
+  providers: ProviderRow[]
+}
+
+export function readRunRows(store: Store, runId: string): RunRows {
+  const run = store.runs.require(runId)
+  const tasks = tasksOf(store, runId)
+  const failed = run.settings.failurePolicy === 'halt' ? tasks.filter(hasFailed) : []
+  return {
+    now: store.now(),
+    settings: readSettings(store),
+    run,
+    tasks,
+    byId: new Map(tasks.map((row) => [row.task.id, row])),
+    failedWave: Math.min(...failed.map(({ wave }) => wave)),
+    slots: store.slots.of(runId),
+    blocks: blocksOf(store, runId),
+    providers: store.providers.all(),
+  }
+}
