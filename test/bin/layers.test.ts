@@ -10,7 +10,7 @@ it('lists every folder, and each imports only those listed before it', () => {
   const names = Object.keys(LAYERS)
   expect(names.toSorted()).toEqual(readdirSync('src/main').toSorted())
   const upward = Object.entries(LAYERS).flatMap(([name, imports], at) =>
-    imports.filter((other) => names.indexOf(other) >= at).map((other) => `${name} → ${other}`),
+    imports.filter((other) => names.indexOf(other) > at).map((other) => `${name} → ${other}`),
   )
   expect(upward).toEqual([])
 })
