@@ -1,11 +1,41 @@
+import { globSync, readFileSync } from 'node:fs'
 import { availableParallelism } from 'node:os'
+import { dirname, posix } from 'node:path'
 import { defineConfig } from 'vitest/config'
+
+const files = globSync('test/**/*.test.ts', { exclude: ['**/node_modules'] }).map((file) =>
+  file.replaceAll('\\', '/'),
+)
+
+/** A test that opens the app or starts an agent imports one of these, perhaps through its helpers. */
+const SLOW = /\/(support\/built|app\/open-app|app\/demo)\.ts$/
+
+function isSlow(file: string, seen = new Set<string>()): boolean {
+  if (SLOW.test(file)) return true
+  if (!file.startsWith('test/') || seen.has(file)) return false
+  seen.add(file)
+  const imports = readFileSync(file, 'utf8').matchAll(/^(?!import type).*from '(\..+\.ts)'$/gm)
+  return [...imports].some(([, path = '']) => isSlow(posix.join(dirname(file), path), seen))
+}
+
+/** Files share a process, so that the app is loaded once. A mocked module would reach the others. */
+const mocksModules = (file: string): boolean => readFileSync(file, 'utf8').includes('vi.mock(')
+
+const projectOf = (file: string): string =>
+  mocksModules(file) ? 'isolated' : isSlow(file) ? 'slow' : 'quick'
 
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
-    exclude: ['**/node_modules/**'],
-    setupFiles: ['test/support/git-setup.ts'],
+    projects: ['slow', 'isolated', 'quick'].map((name) => ({
+      extends: true,
+      test: {
+        name,
+        include: files.filter((file) => projectOf(file) === name),
+        isolate: name === 'isolated',
+      },
+    })),
+    setupFiles: ['test/support/setup.ts'],
+    fsModuleCache: true,
     // Most tests wait on child processes, so the default of one core to spare would leave it idle.
     maxWorkers: availableParallelism(),
     testTimeout: 120_000,

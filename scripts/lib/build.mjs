@@ -16,7 +16,7 @@ export async function build() {
   const sources = hashSources()
   rmSync(join(root, 'dist'), { recursive: true, force: true })
   await step('Building', node([binOf('electron-vite'), 'build', '--logLevel', 'warn']))
-  await step('Bundling the desktop app', node([join(root, 'scripts/bundle-desktop.mjs')]))
+  await step('Bundling the programs', node([join(root, 'scripts/bundle.mjs')]))
   const tsc = [binOf('typescript', 'tsc'), '-p', 'tsconfig.library.json']
   await step("Writing the library's declarations", node(tsc))
   writeFileSync(stamp, sources)
@@ -27,7 +27,7 @@ function hashSources() {
   const settings = [
     'package-lock.json',
     'electron.vite.config.ts',
-    'scripts/bundle-desktop.mjs',
+    'scripts/bundle.mjs',
     'tsconfig.library.json',
   ]
   const hash = createHash('sha256')

@@ -8,14 +8,16 @@ import { binOf } from './project.mjs'
 
 /**
  * Tests and benchmarks run on Electron's Node: it is the one that the app runs on, and it reads
- * TypeScript. They are told where Electron is, so one that changes HOME does not fetch it again.
+ * TypeScript. They are told where Electron is, so one that changes HOME does not fetch it again,
+ * and where this Node is, for `test/support/built.ts`.
  * @param {string[]} args
  * @returns {Promise<Command>}
  */
 export async function testNode(args) {
   const command = await electronAsNode(args)
   const { folder } = electronDistribution(command.file)
-  return { ...command, env: { ...command.env, ELECTRON_OVERRIDE_DIST_PATH: folder } }
+  const env = { ELECTRON_OVERRIDE_DIST_PATH: folder, DOWNBEAT_TEST_NODE: process.execPath }
+  return { ...command, env: { ...command.env, ...env } }
 }
 
 /**

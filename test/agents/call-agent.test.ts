@@ -3,13 +3,13 @@ import { join } from 'node:path'
 import { afterAll, describe, expect, it } from 'vitest'
 import { callAgent } from '../../src/main/agents/call/call-agent.ts'
 import { readCalls } from '../../src/main/scripted/calls.ts'
-import { scriptedEnvironment } from '../../src/main/scripted/environment.ts'
 import type { Scenario, Turn } from '../../src/main/scripted/scenario.ts'
 import { readSessionId } from '../../src/main/agents/call/session.ts'
 import { checkProvider, readQuota } from '../../src/main/agents/call/status.ts'
 import { readTranscript } from '../../src/main/agents/transcript/transcript.ts'
 import { isRunning, stop } from '../../src/main/process/supervisor.ts'
 import type { TranscriptEvent } from '../../src/shared/transcript.ts'
+import { builtAgents } from '../support/built.ts'
 import { removeTemporaryFolders, temporaryFolder, writeFiles } from '../support/repository.ts'
 import { aCall, recording, SESSION } from './support.ts'
 
@@ -20,7 +20,7 @@ function scripted(provider: string, turns: Turn[], accounts: Scenario['accounts'
   const env = {
     PATH: process.env.PATH,
     HOME,
-    ...scriptedEnvironment({ rules: [{ turns }], accounts }, HOME),
+    ...builtAgents({ rules: [{ turns }], accounts }, HOME),
   }
   return { call: aCall(provider, { env }), calls: () => readCalls(HOME), env }
 }

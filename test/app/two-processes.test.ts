@@ -1,10 +1,8 @@
-import { join } from 'node:path'
 import { execa } from 'execa'
 import { expect, it, onTestFinished } from 'vitest'
 import { InputError } from '../../src/shared/input-error.ts'
 import { forTask, gate, planOf, setUpApp, write } from '../support/app.ts'
-
-const main = join(import.meta.dirname, '../../src/main/cli/main.ts')
+import { builtCli } from '../support/built.ts'
 
 /** The console in this process, with a run at review, and the command line in others. */
 async function sideBySide() {
@@ -13,7 +11,7 @@ async function sideBySide() {
   const run = await world.start(planOf('a', 'b:a'), { settings: { requireReview: true } })
   const { reviewId } = await run.settled()
   const downbeat = (command: string) => {
-    const child = execa(process.execPath, [main, command, run.runId, '--json'], {
+    const child = execa(process.execPath, [builtCli, command, run.runId, '--json'], {
       env: { ...world.env, DOWNBEAT_HOME: world.home, ELECTRON_RUN_AS_NODE: '1' },
       extendEnv: false,
       stdin: 'ignore',

@@ -6,6 +6,7 @@ import { createInterface } from 'node:readline'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { readCalls, type ScriptedCall } from '../../src/main/scripted/calls.ts'
 import type { RunView } from '../../src/shared/views/run.ts'
+import { builtAgents } from '../support/built.ts'
 import { kill, processesWith } from '../e2e/support/processes.ts'
 import {
   checkoutState,
@@ -55,9 +56,8 @@ export async function runTrial(
     PATH: process.env.PATH,
     HOME: folder,
     ELECTRON_RUN_AS_NODE: '1',
-    NODE_COMPILE_CACHE: join(import.meta.dirname, '../../node_modules/.cache/node'),
     ...isolatedGit,
-    ...scriptedEnvironment(scenarioIn(folder), script),
+    ...builtAgents(scenarioIn(folder), script),
   }
   const settings = { maxRefinementIterations: 0 }
   const start = { repo: repo.root, spec: '# Chaos', consent: true, commands: COMMANDS, settings }

@@ -1,10 +1,10 @@
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import { execa, type Options } from 'execa'
 import { onTestFinished } from 'vitest'
 import { readCalls } from '../../src/main/scripted/calls.ts'
-import { scriptedEnvironment } from '../../src/main/scripted/environment.ts'
 import type { Rule, Scenario, Turn } from '../../src/main/scripted/scenario.ts'
 import { planSchema } from '../../src/shared/plan/schema.ts'
+import { builtAgents, builtCli } from '../support/built.ts'
 import {
   createRepository,
   isolatedGit,
@@ -12,9 +12,6 @@ import {
   writeFiles,
   type Files,
 } from '../support/repository.ts'
-
-const main = resolve(import.meta.dirname, '../../src/main/cli/main.ts')
-const compileCache = resolve(import.meta.dirname, '../../node_modules/.cache/node')
 
 export const task = (id: string, more = {}) => ({
   id,
@@ -38,16 +35,15 @@ export function desk(scenario: Partial<Scenario> = {}, files?: Files) {
     HOME: folder,
     DOWNBEAT_HOME: home,
     ELECTRON_RUN_AS_NODE: '1',
-    NODE_COMPILE_CACHE: compileCache,
     ...isolatedGit,
-    ...scriptedEnvironment({ ...scenario, rules }, agents),
+    ...builtAgents({ ...scenario, rules }, agents),
   }
 
   function start(
     args: string[],
     { input = '', cwd = repo.root }: { input?: string | Uint8Array; cwd?: Options['cwd'] } = {},
   ) {
-    const child = execa(process.execPath, [main, ...args], {
+    const child = execa(process.execPath, [builtCli, ...args], {
       cwd,
       env,
       input,

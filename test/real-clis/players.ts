@@ -3,9 +3,9 @@ import { onTestFinished } from 'vitest'
 import { callAgent } from '../../src/main/agents/call/call-agent.ts'
 import type { AgentCall } from '../../src/main/agents/call/call.ts'
 import { readCalls } from '../../src/main/scripted/calls.ts'
-import { scriptedEnvironment } from '../../src/main/scripted/environment.ts'
 import type { Provider, Scenario } from '../../src/main/scripted/scenario.ts'
 import type { TranscriptEvent } from '../../src/shared/transcript.ts'
+import { builtAgents } from '../support/built.ts'
 import { startRealClis } from '../support/real-clis.ts'
 import { createRepository, temporaryFolder, type Files } from '../support/repository.ts'
 
@@ -27,7 +27,7 @@ export async function realPlayer(provider: Provider, scenario: Scenario, files?:
 /** The same with the scripted agent in place of the CLI. */
 export function scriptedPlayer(provider: Provider, scenario: Scenario, files?: Files) {
   const folder = temporaryFolder()
-  const env = { PATH: process.env.PATH ?? '', ...scriptedEnvironment(scenario, folder) }
+  const env = { PATH: process.env.PATH ?? '', ...builtAgents(scenario, folder) }
   return player(provider, env, folder, files)
 }
 

@@ -6,7 +6,6 @@ import { liftLimit } from '../../src/main/scripted/account.ts'
 import { readCalls } from '../../src/main/scripted/calls.ts'
 import { loadDemo, writeDemoProject } from '../../src/main/scripted/demo.ts'
 import { applyChange, changeOf } from '../../src/main/scripted/effects.ts'
-import { scriptedEnvironment } from '../../src/main/scripted/environment.ts'
 import { openStage } from '../../src/main/scripted/stage.ts'
 import { beginTake } from '../../src/main/scripted/take.ts'
 import { coverage } from '../../src/shared/plan/coverage.ts'
@@ -17,13 +16,15 @@ import { scorePlan } from '../../src/shared/plan/score.ts'
 import { sharedFiles } from '../../src/shared/plan/shared-files.ts'
 import { validatePlan } from '../../src/shared/plan/validate.ts'
 import { checkoutState, temporaryFolder } from '../support/repository.ts'
+import { findCli } from '../../src/main/agents/call/cli.ts'
+import { builtAgents } from '../support/built.ts'
 
 const demo = loadDemo({ pace: 0 })
 
 function setUp() {
   const [cwd, folder] = [temporaryFolder(), temporaryFolder()]
   writeDemoProject(demo, cwd)
-  return { cwd, folder, env: scriptedEnvironment(demo.scenario, folder) }
+  return { cwd, folder, env: builtAgents(demo.scenario, folder) }
 }
 
 /** Plays turns in this process and without their commands, which is far quicker. */
@@ -99,14 +100,10 @@ describe("the demo's tasks", () => {
   }
 
   async function ask(prompt: string) {
-    const args = [env.DOWNBEAT_CODEX_BIN, 'exec', '--json', '-s', 'workspace-write', '-']
-    const options = {
-      cwd,
-      input: prompt,
-      env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
-      reject: false,
-    }
-    const { failed, stdout } = await execa(process.execPath, args, options)
+    const codex = findCli('codex', env)!
+    const args = [...codex.args, 'exec', '--json', '-s', 'workspace-write', '-']
+    const options = { cwd, input: prompt, env: codex.env, reject: false }
+    const { failed, stdout } = await execa(codex.command, args, options)
     expect(stdout).not.toContain('"status":"failed"')
     return !failed
   }

@@ -2,7 +2,6 @@ import { existsSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { expect, onTestFinished } from 'vitest'
 import { readCalls } from '../../src/main/scripted/calls.ts'
-import { scriptedEnvironment } from '../../src/main/scripted/environment.ts'
 import type { Rule, Scenario, Step, Turn } from '../../src/main/scripted/scenario.ts'
 import type { App, AppOptions } from '../../src/main/app/app.ts'
 import { openApp } from '../../src/main/app/open-app.ts'
@@ -10,6 +9,7 @@ import type { AppCall, CallInput } from '../../src/shared/contract.ts'
 import type { ReviewAnswer } from '../../src/shared/views/review.ts'
 import type { Delivery, RunView } from '../../src/shared/views/run.ts'
 import type { TaskStatus } from '../../src/shared/views/task.ts'
+import { builtAgents } from './built.ts'
 import {
   createRepository,
   isolatedGit,
@@ -87,7 +87,7 @@ export async function setUpApp({
     PATH: [options.tools, process.env.PATH].filter(Boolean).join(delimiter),
     HOME: temporaryFolder(),
     ...isolatedGit,
-    ...scriptedEnvironment(scenario, script),
+    ...builtAgents(scenario, script),
   }
   const open = async (surface: AppOptions['surface'] = 'console'): Promise<App> => {
     const app = await openApp({ home, env, surface })

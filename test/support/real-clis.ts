@@ -1,8 +1,8 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { readCalls } from '../../src/main/scripted/calls.ts'
-import { scriptedEnvironment } from '../../src/main/scripted/environment.ts'
 import type { Scenario } from '../../src/main/scripted/scenario.ts'
+import { builtAgents } from './built.ts'
 import { cacheFolder, installRealClis } from '../real-clis/install.ts'
 import { startModelServer } from './model-server/server.ts'
 import { isolatedGit, writeFiles } from './repository.ts'
@@ -19,7 +19,8 @@ export async function startRealClis(scenario: Scenario) {
   const root = mkdtempSync(join(cacheFolder, 'test-home-'))
   const home = join(root, 'home')
   const folder = join(root, 'scenario')
-  const server = await startModelServer(scriptedEnvironment(scenario, folder).DOWNBEAT_SCENARIO)
+  const { DOWNBEAT_SCENARIO, DOWNBEAT_KEEPER_BIN } = builtAgents(scenario, folder)
+  const server = await startModelServer(DOWNBEAT_SCENARIO)
   const { claude, codex } = scenario.accounts ?? {}
   writeFiles(home, {
     '.claude/.credentials.json': claude?.signedIn === false ? null : claudeLogin(),
@@ -32,6 +33,7 @@ export async function startRealClis(scenario: Scenario) {
     PATH: process.env.PATH ?? '',
     HOME: home,
     ...isolatedGit,
+    DOWNBEAT_KEEPER_BIN,
     DOWNBEAT_CLAUDE_BIN: bins.claude,
     DOWNBEAT_CODEX_BIN: bins.codex,
     CLAUDE_CONFIG_DIR: join(home, '.claude'),

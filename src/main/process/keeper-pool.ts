@@ -3,7 +3,7 @@
 import { spawn, type ChildProcessWithoutNullStreams as Keeper } from 'node:child_process'
 import { Socket } from 'node:net'
 import { extname, join, parse } from 'node:path'
-import { type Environment, without } from './environment.ts'
+import { type Environment, variable, without } from './environment.ts'
 
 const KEEPER = join(import.meta.dirname, `keeper${extname(import.meta.filename)}`)
 /** One for the checks that follow an agent, and one for the agent that follows them. */
@@ -40,7 +40,9 @@ export function takeKeeper(env: Environment): Keeper {
 }
 
 function startKeeper(env: Environment): Keeper {
-  return spawn(process.execPath, [KEEPER], {
+  // Tests name a keeper that starts faster than Electron does.
+  const named = variable(env, 'DOWNBEAT_KEEPER_BIN')
+  return spawn(named ?? process.execPath, named ? [] : [KEEPER], {
     cwd: parse(KEEPER).root,
     env: { ...without(env, ['NODE_OPTIONS']), ELECTRON_RUN_AS_NODE: '1' },
     detached: true,

@@ -17,15 +17,18 @@ export interface Wakeups {
 
 /** Wakes a loop when one of the paths changes, and on a tick for what no file announces. */
 export function createWakeups(paths: readonly string[], tickMs: number): Wakeups {
-  let pending = Promise.withResolvers<void>()
+  // Not `Promise.withResolvers`, so that a keeper runs on every Node that package.json allows.
+  let resolvePending: () => void
+  const nextWake = (): Promise<void> => new Promise((resolve) => (resolvePending = resolve))
+  let pending = nextWake()
   let paidUntil = 0
-  const wake = (): void => pending.resolve()
+  const wake = (): void => resolvePending()
   const timer = setInterval(wake, tickMs)
   let unwatch = watchPaths(paths, wake)
   return {
     wake,
     async next() {
-      await pending.promise
+      await pending
       const now = performance.now()
       paidUntil = Math.max(paidUntil, now) + ROUND_MS
       const early = paidUntil - now - BURST_ROUNDS * ROUND_MS
@@ -38,7 +41,7 @@ export function createWakeups(paths: readonly string[], tickMs: number): Wakeups
         // Going round inside the watcher's callback would hold the event loop for a whole burst.
         await nextTurn()
       }
-      pending = Promise.withResolvers()
+      pending = nextWake()
     },
     close() {
       clearInterval(timer)

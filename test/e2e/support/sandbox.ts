@@ -6,8 +6,8 @@ import { _electron } from '@playwright/test'
 import { execa } from 'execa'
 import { electronDistribution, electronSwitches, ensureElectron } from '#runtime/electron.mjs'
 import { readCalls } from '../../../src/main/scripted/calls.ts'
-import { scriptedEnvironment } from '../../../src/main/scripted/environment.ts'
 import type { Scenario } from '../../../src/main/scripted/scenario.ts'
+import { builtAgents } from '../../support/built.ts'
 import { Native } from './native.ts'
 import { kill, processesWith } from './processes.ts'
 import { Session } from './session.ts'
@@ -52,7 +52,9 @@ export class Sandbox {
     const inherited = Object.entries(process.env).filter(([name]) => INHERITED.test(name))
     this.env = {
       ...Object.fromEntries(inherited),
-      ...scriptedEnvironment({ rules: [] }, this.scenarioFolder),
+      ...builtAgents({ rules: [] }, this.scenarioFolder),
+      // How Electron starts a keeper is part of what these tests prove.
+      DOWNBEAT_KEEPER_BIN: '',
       HOME: user,
       USERPROFILE: user,
       TMPDIR: temporary,
@@ -67,7 +69,7 @@ export class Sandbox {
 
   /** Changes what the scripted agent does from now on, also while the app is open. */
   script(scenario: Scenario) {
-    scriptedEnvironment(scenario, this.scenarioFolder)
+    builtAgents(scenario, this.scenarioFolder)
   }
 
   /** Every call that the scripted agent has had. */
