@@ -35,7 +35,8 @@ it('goes from a weak plan, through review, a repair and a limit, to a branch tha
     cwd: run.repo,
     encoding: 'utf8',
   })
-  expect(output).toMatch(/^# fail 0$/m)
+  // The sample starts with 4 tests, and its tasks add 16.
+  expect(output).toMatch(/^# pass 20\n# fail 0$/m)
 
   await demo.close()
   expect(existsSync(run.repo)).toBe(false)
