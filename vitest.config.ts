@@ -36,6 +36,8 @@ export default defineConfig({
     })),
     setupFiles: ['test/support/setup.ts'],
     fsModuleCache: true,
+    // Starting a process forks the worker, which then pays for every page that it writes to again.
+    execArgv: ['--max-semi-space-size=2'],
     // Most tests wait on child processes, so the default of one core to spare would leave it idle.
     maxWorkers: availableParallelism(),
     testTimeout: 120_000,

@@ -4,7 +4,7 @@ import { run } from '../bin/runtime/run.mjs'
 import { exitWith } from '../bin/runtime/setup-error.mjs'
 import { ensureBuilt } from './lib/build.mjs'
 import { binOf, readJson, root } from './lib/project.mjs'
-import { playwright, testNode } from './lib/test-runtime.mjs'
+import { keepTemporaryFilesInMemory, playwright, testNode } from './lib/test-runtime.mjs'
 
 // With no arguments both suites run. Arguments go to Playwright if they name a window test
 // (`npm test -- test/e2e/desktop.spec.ts`), and otherwise to vitest.
@@ -40,6 +40,7 @@ const results = join(root, 'test-results')
 await exitWith(async () => {
   await ensureBuilt()
   mkdirSync(results, { recursive: true })
+  keepTemporaryFilesInMemory()
   // Making a command may install what it needs, so they are made one at a time.
   const prepared = []
   for (const suite of suites.filter(({ selected }) => selected)) {

@@ -1,3 +1,4 @@
+import { readFileSync, statfsSync } from 'node:fs'
 import { hasDisplay } from '../../bin/runtime/console.mjs'
 import { electronAsNode, electronDistribution } from '../../bin/runtime/electron.mjs'
 import { isOnPath } from '../../bin/runtime/run.mjs'
@@ -37,4 +38,15 @@ export function withDisplay(command) {
 /** @param {string[]} args */
 export async function playwright(args) {
   return withDisplay(await testNode([binOf('@playwright/test', 'playwright'), 'test', ...args]))
+}
+
+/** SQLite, git and keepers sync every write. No test cuts the power, so none needs to wait for a disk. */
+export function keepTemporaryFilesInMemory() {
+  if (process.platform !== 'linux' || process.env.TMPDIR) return
+  // A container's is small, and runs no program.
+  const mounts = readFileSync('/proc/mounts', 'utf8').split('\n')
+  const mount = mounts.findLast((line) => line.includes(' /dev/shm tmpfs '))
+  if (!mount || mount.includes('noexec')) return
+  const { bavail, bsize } = statfsSync('/dev/shm')
+  if (bavail * bsize > 4e9) process.env.TMPDIR = '/dev/shm'
 }

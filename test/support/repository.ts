@@ -9,7 +9,7 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { dirname, join, relative } from 'node:path'
+import { dirname, join, posix } from 'node:path'
 
 /** Paths and their content; null deletes a file. */
 export type Files = Record<string, string | Uint8Array | null>
@@ -58,10 +58,14 @@ export function gitIn(folder: string, ...args: string[]): string {
 
 /** Every byte of a checkout, with its HEAD and index: equal before and after means untouched. */
 export function checkoutState(root: string): Record<string, string> {
-  const paths = readdirSync(root, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => relative(root, join(entry.parentPath, entry.name)).replaceAll('\\', '/'))
-    .filter((path) => !path.startsWith('.git/') || ['.git/HEAD', '.git/index'].includes(path))
+  // The rest of .git is not even listed, because the app may be removing a worktree from it.
+  const filesIn = (folder: string): string[] =>
+    readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
+      const path = posix.join(folder, entry.name)
+      if (folder === '.git' && !['HEAD', 'index'].includes(entry.name)) return []
+      return entry.isDirectory() ? filesIn(path) : entry.isFile() ? [path] : []
+    })
+  const paths = filesIn('')
   return Object.fromEntries(paths.map((path) => [path, readFileSync(join(root, path), 'latin1')]))
 }
 
