@@ -14,7 +14,6 @@ import {
   isolatedGit,
   temporaryFolder,
 } from '../support/repository.ts'
-import { importBuilt } from './built.ts'
 import type { Message } from './host.ts'
 import { COMMANDS, FILES, phasesOf, scenarioIn } from './scenario.ts'
 
@@ -34,11 +33,6 @@ export interface Trial {
 
 const HANG_MS = 180_000
 const EXIT_MS = 30_000
-
-const { scriptedEnvironment } =
-  await importBuilt<typeof import('../../src/main/scripted/environment.ts')>(
-    'scripted/environment.js',
-  )
 
 /**
  * One whole run, killed for as long as `nextKill` gives a moment. That is told how many starts in
