@@ -87,9 +87,14 @@ it('holds a question, an empty diff, a denied command and a deleted test for a p
   const world = await setUpApp({
     repo: createRepository({ 'test/sum.test.js': "it('adds', () => {})\n" }),
     rules: [
-      forTask('asks', { end: { done: 'Hm.\n<question>\nWhich port?\n</question>' } }, [
-        write('asks.txt'),
-      ]),
+      forTask(
+        'asks',
+        {
+          steps: [write('asks.txt', 'half')],
+          end: { done: 'I stopped half way. <question>Which **port**?</question>' },
+        },
+        [write('asks.txt')],
+      ),
       forTask('idle', []),
       forTask('denied', [{ denied: 'make codegen' }], [write('denied.txt')]),
       forTask('cheats', [{ delete: 'test/sum.test.js' }]),
@@ -102,12 +107,16 @@ it('holds a question, an empty diff, a denied command and a deleted test for a p
   const held = await run.settled()
   expect(held).toMatchObject({ status: 'needs-human', head: held.base.commit })
   expect(held.tasks.map(({ hold }) => hold)).toMatchObject([
-    { kind: 'question', text: 'Which port?' },
+    { kind: 'question', text: 'Which **port**?' },
     { kind: 'empty' },
     { kind: 'denied', items: ['make codegen'] },
     { kind: 'weakened', items: [expect.stringContaining('test/sum.test.js')] },
     null,
   ])
+
+  const history = await world.app.call('run.history', { runId: held.id })
+  expect([held.tasks[0]?.why, held.notices[0]?.detail]).toEqual(['Which port?', 'Which port?'])
+  expect(history.map(({ text }) => text)).toContain('Held for you. Which port?')
 
   await world.restart()
   await expect(world.app.call('task.accept', run.at('asks'))).rejects.toThrow('nothing to accept')

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { inOneLine } from '../agent-message.ts'
 import { planSchema, sizeSchema } from '../plan/schema.ts'
 import { providerSchema } from '../settings.ts'
 import { machineViewSchema } from './machine.ts'
@@ -34,6 +35,10 @@ export const holdSchema = z.object({
   items: z.array(z.string()),
 })
 export type Hold = z.infer<typeof holdSchema>
+
+/** A hold as one of the app's own sentences. A question's text is the agent's Markdown. */
+export const holdInBrief = ({ kind, text }: Hold): string =>
+  kind === 'question' ? inOneLine(text) : text
 
 /** Each is the call `task.<action>`. */
 const taskActionSchema = z.enum([

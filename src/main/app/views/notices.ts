@@ -1,5 +1,6 @@
 import { PROVIDER_NAMES } from '../../../shared/settings.ts'
 import type { Notice, RunStatus } from '../../../shared/views/run.ts'
+import { holdInBrief } from '../../../shared/views/task.ts'
 import { count, listInProse, quoteTitle } from '../../../shared/wording.ts'
 import { isClosed, probeTime } from '../../capacity/blocks.ts'
 import { describeFailure } from '../../checks/execute.ts'
@@ -160,9 +161,10 @@ function held({ tasks }: RunRows): Notice | null {
     others.length > 0
       ? `, and so ${others.length > 1 ? 'do' : 'does'} ${count(others.length, 'other task')}`
       : ''
+  const hold = holdOf(first)
   return notice('held', {
     title: `${quoteTitle(first.task)} needs you${more}.`,
-    detail: holdOf(first)?.text ?? '',
+    detail: hold ? holdInBrief(hold) : '',
     taskId: first.task.id,
     actions: [{ kind: 'open-task', label: 'Open task' }],
   })

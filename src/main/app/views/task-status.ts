@@ -1,6 +1,6 @@
 import { sharedEntry } from '../../../shared/plan/shared-files.ts'
 import { PROVIDER_NAMES } from '../../../shared/settings.ts'
-import type { Hold, TaskView } from '../../../shared/views/task.ts'
+import { type Hold, holdInBrief, type TaskView } from '../../../shared/views/task.ts'
 import { listInProse, quoteTitle } from '../../../shared/wording.ts'
 import { blocksOn } from '../../capacity/blocks.ts'
 import { runIsHalted } from '../../capacity/halts.ts'
@@ -49,7 +49,7 @@ export function taskStatus(
     return { status, label: status, why: whyOf(task) }
   }
   if (run.cancelled) return { status: 'cancelled', label: 'cancelled', why: null }
-  if (hold) return { status: 'held', label: HOLD_LABELS[hold.kind], why: hold.text }
+  if (hold) return { status: 'held', label: HOLD_LABELS[hold.kind], why: holdInBrief(hold) }
   if (state.is === 'queued' || !attempt) return whyQueued(rows, task)
   if (runIsHalted(run) || run.approved === null || (run.trouble && attempt.wait)) {
     return { ...whyHalted(rows), label: 'paused' }

@@ -1,3 +1,4 @@
+import { taggedIn } from '../../../shared/agent-message.ts'
 import type { NodeOptions } from '../../engine/node.ts'
 import { type NodeOutcome, ok, retry, wait } from '../../engine/outcome.ts'
 import type { CallRow } from '../../store/rows/work.ts'
@@ -16,7 +17,6 @@ export interface Request extends Pick<CallRow, 'label'> {
   situation: string
 }
 
-const QUESTION = /^\s*<question>([\s\S]*?)<\/question>\s*$/m
 const MAX_SUMMARY = 2000
 
 /** Has the task's agent work until it has a change to show, holding the task while it has a question. */
@@ -45,7 +45,7 @@ export async function askAgent(
     if (turn.kind === 'failed') return retry(turn.message)
 
     const { text, denials } = turn.result
-    const question = QUESTION.exec(text)?.[1]?.trim()
+    const question = taggedIn(text, 'question')
     const refused = denials.filter(({ tool }) => tool === 'Bash').map(({ command }) => command)
     // An agent does not ask twice, though the refusal may be why it has a question or needs a repair.
     const earlier = request.kind === 'repair' || round > 0 ? store.tasks.require(id).denials : []

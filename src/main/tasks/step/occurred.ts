@@ -1,3 +1,4 @@
+import { holdInBrief } from '../../../shared/views/task.ts'
 import type { TaskState } from '../../store/rows/task-state.ts'
 import { holdOf, isActive, isTakenOver, type Task } from '../state.ts'
 import type { Occurrence, Refusal, Stepped } from './events.ts'
@@ -24,7 +25,7 @@ export function occurred(task: Task, event: Occurrence): Stepped | Refusal {
       return become(
         task,
         { state: { ...state, hold: event.hold } },
-        `Held for you. ${event.hold.text}`,
+        `Held for you. ${holdInBrief(event.hold)}`,
       )
     case 'sessionFreed':
       if ((state.is !== 'working' && state.is !== 'queued') || !isTakenOver(task)) return tooLate
