@@ -109,6 +109,8 @@ it('cancels a run, keeping what has landed on its branch and the rest under a re
   expect(() => process.kill(world.calls('b')[0]?.pid ?? process.pid, 0)).toThrow('ESRCH')
   expect(world.repo.git('show', `refs/downbeat/${run.runId}/2:half.txt`)).toBe('half.txt')
   expect(world.worktrees()).toEqual([])
+  const { pipeline } = await world.app.call('task.get', run.at('b'))
+  expect([pipeline?.tone, (await run.get()).machine.tone]).toEqual(['stopped', 'stopped'])
   await expect(run.do('run.resume')).rejects.toThrow('The run was cancelled.')
   expect((await run.deliver('merge'))?.state).toBe('delivered')
 })

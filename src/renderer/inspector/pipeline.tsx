@@ -12,6 +12,7 @@ const LOOKS: Record<Step['standing'], { glyph: GlyphName | null; word: string; t
   broken: { glyph: 'failed', word: 'failed', tone: 'text-failed' },
   active: { glyph: 'running', word: 'now', tone: 'text-running' },
   waiting: { glyph: 'limited', word: 'waiting', tone: 'text-waiting' },
+  stopped: { glyph: 'skipped', word: 'stopped', tone: 'text-dim' },
   ahead: { glyph: null, word: 'to come', tone: 'text-dim' },
 }
 

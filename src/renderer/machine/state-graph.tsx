@@ -9,6 +9,7 @@ const TONES: Record<MachineView['tone'], string> = {
   waiting: 'text-waiting',
   done: 'text-done',
   broken: 'text-failed',
+  stopped: 'text-dim',
 }
 
 /** `awaitWave` and `NEEDS_HUMAN` in words. */

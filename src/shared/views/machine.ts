@@ -4,7 +4,7 @@ import { z } from 'zod'
 export const machineViewSchema = z.object({
   start: z.string(),
   current: z.string(),
-  tone: z.enum(['active', 'waiting', 'done', 'broken']),
+  tone: z.enum(['active', 'waiting', 'done', 'broken', 'stopped']),
   states: z.array(z.object({ name: z.string(), visits: z.int() })),
   edges: z.array(z.object({ from: z.string(), to: z.string(), label: z.string(), taken: z.int() })),
 })

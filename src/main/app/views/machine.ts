@@ -20,20 +20,20 @@ export function machineView(engine: Engine, run: Run, isWaiting: boolean): Machi
       ({ to, on, taken }) =>
         isShown(to) && (taken > 0 || !(EXITS.includes(to) || on === 'stop' || on === 'retry')),
     )
-  const broken = run.status === 'failed' || run.status === 'needs-human'
   return {
     start,
     current: run.state,
-    tone: broken
-      ? 'broken'
-      : run.status === 'done'
-        ? 'done'
-        : isWaiting || run.status === 'cancelled'
-          ? 'waiting'
-          : 'active',
+    tone: toneOf(run, isWaiting),
     states: states
       .filter(({ name }) => isShown(name))
       .map(({ name }) => ({ name, visits: path.visits[name] ?? 0 })),
     edges: shown.map(({ from, to, label, taken }) => ({ from, to, label, taken })),
   }
+}
+
+function toneOf({ status }: Run, isWaiting: boolean): MachineView['tone'] {
+  if (status === 'failed' || status === 'needs-human') return 'broken'
+  if (status === 'cancelled') return 'stopped'
+  if (status === 'done') return 'done'
+  return isWaiting ? 'waiting' : 'active'
 }
