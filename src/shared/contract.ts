@@ -143,6 +143,8 @@ export const appCalls = {
   'call.transcript': call({ callId: text, query: transcriptQuerySchema }, transcriptWindowSchema),
   'call.search': call({ callId: text, text: text.min(1) }, transcriptSearchSchema),
   'call.prompt': call({ callId: text }, text),
+  /** The path of the file that holds all that the agent's CLI wrote. */
+  'call.log': call({ callId: text }, text),
   'check.output': call({ checkId: text }, text),
 
   'diff.files': call({ ...run, scope: diffScopeSchema }, z.array(changedFileSchema)),
@@ -165,6 +167,7 @@ export const desktopCalls = {
   'desktop.chooseFile': call({ kind: z.enum(['spec', 'plan']) }, text.nullable()),
   'desktop.saveFile': call({ name: text, content: text }, text.nullable()),
   'desktop.openWorktree': call(task, done),
+  'desktop.openLog': call({ callId: text }, done),
   'desktop.openLink': call({ url: z.url({ protocol: /^https?$/ }) }, done),
   'desktop.copy': call({ text }, done),
   'desktop.openDemo': call({}, done),

@@ -1,6 +1,6 @@
-import { writeFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Page } from '@playwright/test'
+import type { Locator, Page } from '@playwright/test'
 import { createRepository } from '../support/repository.ts'
 import { expectAccessible } from './support/axe.ts'
 import { gate, plays, startPlan } from './support/fleet.ts'
@@ -13,6 +13,19 @@ const task = (id: string, title: string, dependsOn: string[] = []) => ({
   dependsOn,
   writes: [`${id}.txt`],
 })
+
+/** The texts within `area` that are wider than the room that they have. */
+const cutOff = (area: Locator) =>
+  area.locator('.truncate').evaluateAll((elements) =>
+    elements.flatMap((element) => {
+      const room = element.clientWidth
+      if (element.tagName !== 'SELECT') return element.scrollWidth > room ? element.textContent : []
+      element.style.width = 'max-content'
+      const wanted = element.clientWidth
+      element.style.width = ''
+      return wanted > room ? element.textContent : []
+    }),
+  )
 
 function screen(page: Page) {
   const inspector = page.getByRole('region', { name: 'Task inspector' })
@@ -38,6 +51,7 @@ test('a run is watched from its first edit to its last landing', async ({ sandbo
             steps: [
               { say: 'The needle is at the very top.' },
               { emit: 3000 },
+              { say: `A long story. ${'And so on. '.repeat(2000)}` },
               { read: 'README.md' },
               { read: 'check.sh' },
               write('parser.txt', 'broken\n'),
@@ -104,6 +118,14 @@ test('a run is watched from its first edit to its last landing', async ({ sandbo
     await expect(log.getByText(markup)).toBeInViewport()
   })
 
+  await test.step('a message that is cut for display opens the log that holds all of it', async () => {
+    await press('Open the log')
+    await expect.poll(() => sandbox.native.uses('openPath')).toHaveLength(1)
+    expect(readFileSync(sandbox.native.uses('openPath')[0].path, 'utf8')).toContain(
+      'And so on. '.repeat(1999),
+    )
+  })
+
   await test.step('following yields to scrolling, and earlier pages are read', async () => {
     await log.focus()
     await expect(async () => {
@@ -122,8 +144,8 @@ test('a run is watched from its first edit to its last landing', async ({ sandbo
     await expect(inspector.getByText('broken', { exact: true })).toBeVisible()
     await press('Open worktree')
     await expect
-      .poll(() => sandbox.native.uses('openPath'))
-      .toEqual([{ path: sandbox.agentCalls()[0].cwd }])
+      .poll(() => sandbox.native.uses('openPath').at(-1))
+      .toEqual({ path: sandbox.agentCalls()[0].cwd })
   })
 
   await test.step('a failed check and its repair are shown', async () => {
@@ -141,6 +163,7 @@ test('a run is watched from its first edit to its last landing', async ({ sandbo
     await page.keyboard.press('Escape')
     await tab('Transcript')
     await inspector.getByLabel('Call').selectOption({ index: 0 })
+    expect.soft(await cutOff(inspector.getByLabel('Call').locator('..'))).toEqual([])
     await expect(log.getByText('Written while you read.')).toBeInViewport()
   })
 
@@ -164,7 +187,7 @@ test('each kind of hold offers the action that answers it', async ({ sandbox }) 
       rules: [
         plays(
           'ask',
-          { end: { done: '<question>\nTabs or **spaces**?\n</question>' } },
+          { end: { done: 'I stopped half way. <question>Tabs or **spaces**?</question>' } },
           { steps: [write('ask.txt')] },
         ),
         plays('idle', {}),
@@ -196,8 +219,17 @@ test('each kind of hold offers the action that answers it', async ({ sandbox }) 
   const callsOf = (id: string) => sandbox.agentCalls().filter((call) => call.task === id)
   const lands = (id: string) => expect(row(`Task ${id}`)).toContainText('landed')
 
-  await test.step('a question is answered', async () => {
+  await test.step('every status can be read in full', async () => {
+    await expect(row('Task denied')).toContainText('command denied')
+    await expect(row('Task weak')).toContainText('checks weakened')
+    expect.soft(await cutOff(row('Task denied').or(row('Task weak')))).toEqual([])
+  })
+
+  await test.step('a question shows no markup, and is answered', async () => {
     await row('Task ask').click()
+    await expect(log).toContainText('Tabs or spaces?')
+    await expect(row('Task ask')).toContainText('has a question')
+    expect.soft(await page.locator('body').innerText()).not.toMatch(/\*\*|question>/)
     await expect(inspector.getByRole('region', { name: 'has a question' })).toContainText(
       'Tabs or spaces?',
     )

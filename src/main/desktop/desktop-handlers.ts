@@ -34,6 +34,11 @@ export function desktopHandlers({ app, window, env, openDemo }: Surroundings): D
     return canceled ? null : (filePaths[0] ?? null)
   }
 
+  async function open(path: string): Promise<void> {
+    const { settings } = await app.call('overview', {})
+    await openInEditor(path, settings.editor.trim(), await env)
+  }
+
   return {
     'desktop.chooseFolder': () =>
       choose({ title: 'Choose a repository', properties: ['openDirectory'] }),
@@ -57,9 +62,10 @@ export function desktopHandlers({ app, window, env, openDemo }: Surroundings): D
       if (!worktree) {
         throw new InputError('This task has no worktree: it has not started, or it has landed.')
       }
-      const { settings } = await app.call('overview', {})
-      await openInEditor(worktree, settings.editor.trim(), await env)
+      await open(worktree)
     },
+
+    'desktop.openLog': async (call) => open(await app.call('call.log', call)),
 
     'desktop.openLink': ({ url }) => shell.openExternal(new URL(url).href),
     'desktop.copy': ({ text }) => clipboard.writeText(text),

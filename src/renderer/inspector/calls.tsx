@@ -32,14 +32,17 @@ export function Calls({ show, runId, task, calls }: CallsProps): ReactNode {
   const choice = calls.length > 1 && (
     <Select
       aria-label="Call"
-      className="max-w-2/5"
-      options={calls.map((each) => ({ value: each.id, label: describe(each, retried) }))}
+      className="shrink-0"
+      options={calls.map(({ id, label }, at) => ({ value: id, label: `${at + 1}. ${label}` }))}
       value={call.id}
       onChange={(id) => choose(id === newest?.id ? undefined : id)}
     />
   )
+  const caption = choice && (
+    <p className="shrink-0 px-4 pb-1 text-xs text-dim">{describe(call, retried)}</p>
+  )
   return show === 'transcript' ? (
-    <Transcript call={call} toolbar={choice} />
+    <Transcript call={call} toolbar={choice} caption={caption} />
   ) : (
     <Prompt call={call} toolbar={choice} />
   )
@@ -47,8 +50,7 @@ export function Calls({ show, runId, task, calls }: CallsProps): ReactNode {
 
 function describe(call: CallView, withAttempt: boolean): string {
   return [
-    call.label,
-    withAttempt && `attempt ${call.attempt}`,
+    withAttempt && `Attempt ${call.attempt}`,
     call.model ?? PROVIDER_NAMES[call.provider],
     call.verdict ?? 'running',
     call.tokens > 0 && `${formatTokens(call.tokens)} tokens`,

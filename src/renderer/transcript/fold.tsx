@@ -52,7 +52,3 @@ export function Output(props: ComponentProps<'pre'> & { text?: string }): ReactN
     </pre>
   )
 }
-
-export function Cut(): ReactNode {
-  return <p className="pb-1 text-xs text-dim">Cut for display. The call’s log holds all of it.</p>
-}

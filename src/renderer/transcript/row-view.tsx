@@ -2,7 +2,9 @@ import { ChevronDown, ChevronRight } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Markdown } from '../ui/markdown.tsx'
 import { Glyph, type GlyphName } from '../ui/status.tsx'
-import { Cut, Fold, Output, type Disclosure } from './fold.tsx'
+import { Cut } from './cut.tsx'
+import { Fold, Output, type Disclosure } from './fold.tsx'
+import { Message } from './message.tsx'
 import { describeExploration, rowHolds, type Row } from './rows.ts'
 import { ToolLine } from './tool-line.tsx'
 
@@ -30,7 +32,7 @@ export function RowView({ row, live, disclosure }: RowViewProps): ReactNode {
     case 'prose':
       return (
         <div className="py-1">
-          <Markdown text={row.text} />
+          <Message text={row.text} />
           {row.truncated && <Cut />}
         </div>
       )
@@ -43,10 +45,13 @@ export function RowView({ row, live, disclosure }: RowViewProps): ReactNode {
       )
     case 'notice':
       return (
-        <p className="flex gap-2 py-1 text-sm whitespace-pre-wrap text-dim wrap-anywhere">
-          <Glyph name={NOTICE_GLYPHS[row.level]} label={row.level} className="mx-px mt-0.5" />
-          {row.text}
-        </p>
+        <>
+          <p className="flex gap-2 py-1 text-sm whitespace-pre-wrap text-dim wrap-anywhere">
+            <Glyph name={NOTICE_GLYPHS[row.level]} label={row.level} className="mx-px mt-0.5" />
+            {row.text}
+          </p>
+          {row.truncated && <Cut />}
+        </>
       )
     case 'tool-result':
       return (

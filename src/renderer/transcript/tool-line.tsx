@@ -5,7 +5,8 @@ import { visible } from '../../shared/visible.ts'
 import { formatDuration } from '../format/time.ts'
 import { LineCounts } from '../ui/line-counts.tsx'
 import { Glyph } from '../ui/status.tsx'
-import { Cut, Fold, Output, type Disclosure } from './fold.tsx'
+import { Cut } from './cut.tsx'
+import { Fold, Output, type Disclosure } from './fold.tsx'
 import { toolHolds, type ToolUse } from './rows.ts'
 
 const KINDS: Record<ToolKind, { icon: ReactNode; doing: string }> = {

@@ -4,6 +4,7 @@ import { useStore } from 'zustand'
 import type { CallView } from '../../shared/views/task.ts'
 import { Button } from '../ui/button.tsx'
 import { Empty, ErrorState, Loading } from '../ui/states.tsx'
+import { ShownCall } from './cut.tsx'
 import { RowList } from './row-list.tsx'
 import { toRows } from './rows.ts'
 import { Search } from './search.tsx'
@@ -13,14 +14,20 @@ interface TranscriptProps {
   call: CallView
   /** Shown beside the search field, such as a choice among calls. */
   toolbar?: ReactNode
+  /** Shown under the two. */
+  caption?: ReactNode
 }
 
 /** What an agent said and did in one call. It fills the height left in a flex column. */
 export function Transcript(props: TranscriptProps): ReactNode {
-  return <CallTranscript key={props.call.id} {...props} />
+  return (
+    <ShownCall value={props.call.id}>
+      <CallTranscript key={props.call.id} {...props} />
+    </ShownCall>
+  )
 }
 
-function CallTranscript({ call, toolbar }: TranscriptProps): ReactNode {
+function CallTranscript({ call, toolbar, caption }: TranscriptProps): ReactNode {
   const live = call.endedAt === null
   const feed = useFeed(call.id, live)
   const { pages, following, error } = useStore(feed.store)
@@ -39,6 +46,7 @@ function CallTranscript({ call, toolbar }: TranscriptProps): ReactNode {
           }}
         />
       </div>
+      {caption}
       {error ? (
         <ErrorState message={error} onRetry={() => void feed.poll()} />
       ) : pages.length === 0 ? (

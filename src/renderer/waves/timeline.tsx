@@ -14,7 +14,7 @@ import { toRows } from './rows.ts'
 import { percentAt, scaleOf } from './scale.ts'
 
 /** Title, status and track. The axis and the now line are laid on the same columns. */
-const COLUMNS = 'grid grid-cols-[minmax(0,min(30%,260px))_104px_minmax(0,1fr)] gap-x-2 pr-3 pl-5'
+const COLUMNS = 'grid grid-cols-[minmax(0,min(30%,260px))_128px_minmax(0,1fr)] gap-x-2 pr-3 pl-5'
 
 export function Timeline({ run, selectedId }: { run: RunView; selectedId: string }): ReactNode {
   const rows = useMemo(() => toRows(run.tasks), [run.tasks])

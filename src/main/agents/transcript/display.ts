@@ -17,7 +17,8 @@ export function bodiesOfLine(
   if (value !== undefined) return provider.events(value, cwd)
   if (line.text === null) {
     const megabytes = Math.round((line.end - line.start) / 2 ** 20)
-    return [{ type: 'notice', level: 'warning', text: `A line of ${megabytes} MB is not shown.` }]
+    const text = `A line of ${megabytes} MB is not shown.`
+    return [{ type: 'notice', level: 'warning', text, truncated: true }]
   }
   const text = line.text.trim()
   return text ? [{ type: 'notice', level: 'info', text }] : []

@@ -1,7 +1,7 @@
 import type { Handlers } from '../../../shared/contract.ts'
 import { InputError } from '../../../shared/input-error.ts'
 import { readPrompt } from '../../agents/call/call-files.ts'
-import { readTranscript, searchTranscript } from '../../agents/transcript/transcript.ts'
+import { readTranscript, searchTranscript, transcriptPath } from '../../agents/transcript/transcript.ts'
 import { outputOf } from '../../checks/execute.ts'
 import { filePatch } from '../../git/file-patch.ts'
 import { jobFolder } from '../../store/places.ts'
@@ -16,7 +16,7 @@ import { taskDetail } from '../views/tasks.ts'
 
 type Name =
   | `run.${'find' | 'search' | 'get' | 'plan' | 'spec' | 'history' | 'export'}`
-  | `call.${'transcript' | 'search' | 'prompt'}`
+  | `call.${'transcript' | 'search' | 'prompt' | 'log'}`
   | `diff.${'files' | 'patch'}`
   | 'task.get'
   | 'check.output'
@@ -60,6 +60,7 @@ export function queryHandlers(backend: Backend): Handlers<Name> {
     'call.transcript': ({ callId, query }) => readTranscript(folderOf(callId), query),
     'call.search': ({ callId, text }) => searchTranscript(folderOf(callId), text),
     'call.prompt': async ({ callId }) => (await readPrompt(folderOf(callId))) ?? '',
+    'call.log': ({ callId }) => transcriptPath(folderOf(callId)),
     'check.output'({ checkId }) {
       if (!store.checks.get(checkId)) throw new InputError('That check is no longer recorded.')
       return outputOf(backend, checkId)

@@ -46,7 +46,12 @@ export function addQueryCommands(program: Command, terminal: Terminal): void {
           failed && task.status !== 'landed'
             ? await session.app.call('check.output', { checkId: failed.id })
             : ''
-        terminal.result({ ...task, ...detail }, [...showTask(task, detail), ...showOutput(output)])
+        const call = detail.calls.at(-1)
+        const log = call ? await session.app.call('call.log', { callId: call.id }) : null
+        terminal.result({ ...task, ...detail, log }, [
+          ...showTask(task, detail, log),
+          ...showOutput(output),
+        ])
         return EXIT.done
       }),
     )

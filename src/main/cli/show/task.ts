@@ -5,7 +5,7 @@ import { bullets, paragraph, section, styled, table, type Line } from './text.ts
 
 const outputLines = 30
 
-export function showTask(view: TaskView, detail: TaskDetail): Line[] {
+export function showTask(view: TaskView, detail: TaskDetail, log: string | null): Line[] {
   const undeclared = new Set(view.undeclared)
   return [
     [styled('bold', view.title)],
@@ -15,6 +15,7 @@ export function showTask(view: TaskView, detail: TaskDetail): Line[] {
         ['Agent', `${view.agent}, attempt ${view.attempt}`],
         ['Tokens', view.tokens.toLocaleString('en-US')],
         ...(detail.worktree === null ? [] : [['Worktree', detail.worktree]]),
+        ...(log === null ? [] : [['Log', log]]),
       ],
       '  ',
     ),
