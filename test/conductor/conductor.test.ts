@@ -356,4 +356,21 @@ describe('waves', () => {
     expect((await report('complete')).state.ending).toBe('done')
     expect(dispatched()).toEqual(['0.1', '2.1'])
   })
+
+  it('gives up a re-plan, and awaits the same wave with the plan and constraints that it had', async () => {
+    const { start, answer, report, graph, dispatched } = conductor([80, 90, 95])
+    await start()
+    const { state: before } = await answer({ action: 'approve' })
+    await expect(graph.reopen('run', 'keepPlan')).rejects.toThrow('not being planned again')
+    await graph.reopen('run', 'replan', { constraints: ['smaller'] })
+    await graph.reopen('run', 'replan', {})
+    await answer({ action: 'reject' })
+
+    const { state, wave } = await graph.reopen('run', 'keepPlan')
+    expect(state).toMatchObject({ approved: 1, current: 1, constraints: [], replan: null })
+    expect(wave).toMatchObject({ wavePlanId: before.wavePlanId, waveIndex: 0 })
+    await report('complete')
+    expect((await report('complete')).state.ending).toBe('done')
+    expect(dispatched()).toEqual(['0.1', '1.1'])
+  })
 })

@@ -3,7 +3,7 @@ import { describeIssues } from '../engine/errors.ts'
 import type { Entry } from '../engine/machine.ts'
 import { changeConstraints, type ConstraintChange, constraintFields } from './constraints.ts'
 import type { ConductorOptions } from './ports.ts'
-import { attemptWave, type ConductorState, type Domain } from './state.ts'
+import { attemptWave, type ConductorState, type Domain, type Planning } from './state.ts'
 
 /** The payload of each entry, for `reenter`. */
 export interface ConductorEntries<D extends Domain = Domain> {
@@ -15,6 +15,11 @@ export interface ConductorEntries<D extends Domain = Domain> {
     input?: Partial<D['input']>
     requireReview?: boolean
   }
+  /**
+   * Gives up a re-plan, even a rejected one, and awaits the wave that it interrupted.
+   * `wavePlanId` is needed only for a re-plan that version 0.1.0 began, which did not keep it.
+   */
+  keepPlan: { wavePlanId?: string } | undefined
   /** Gives up a refinement that failed or is parked, and reviews the versions that there are. */
   review: undefined
 }
@@ -64,6 +69,8 @@ export const entries = (
       ...constraintFields(options),
     }),
     (state, { note = null, input, requireReview = state.config.requireReview, ...change }) => ({
+      // A re-plan that follows an unfinished one still has the same plan to go back to.
+      beforeReplan: state.wavePlanId === null ? (state.beforeReplan ?? null) : planningOf(state),
       config: { ...state.config, requireReview },
       input: { ...state.input, ...input },
       constraints: changeConstraints(state.constraints, change),
@@ -79,9 +86,41 @@ export const entries = (
     }),
   ),
 
+  keepPlan: entry(
+    'awaitWave',
+    z.strictObject({ wavePlanId: z.string().optional() }),
+    (state, { wavePlanId = null }) => {
+      const basedOn = state.replan?.basedOn
+      if (!basedOn || state.wavePlanId !== null) return 'The run is not being planned again.'
+      const before = state.beforeReplan ?? { current: basedOn, approved: basedOn, wavePlanId }
+      if (before.wavePlanId === null) return 'Give the wavePlanId of the plan to keep.'
+      return {
+        ...before,
+        ...attemptWave(state, state.waveIndex, state.waveRetries),
+        failedWaves: state.failedWaves.filter((wave) => wave < state.waveIndex),
+        beforeReplan: null,
+        refineRequested: false,
+        ending: null,
+      }
+    },
+  ),
+
   review: entry('review', z.strictObject({}), (state) => {
     if (state.current === 0) return 'There is no plan to review yet.'
     if (state.wavePlanId !== null) return 'The plan is under way. Plan the rest again instead.'
     return { refineRequested: false, approved: null, ending: null }
   }),
+})
+
+const planningOf = (state: ConductorState): Pick<ConductorState, Planning> => ({
+  input: state.input,
+  config: state.config,
+  constraints: state.constraints,
+  current: state.current,
+  firstVersion: state.firstVersion,
+  iterations: state.iterations,
+  stopReason: state.stopReason,
+  replan: state.replan,
+  approved: state.approved,
+  wavePlanId: state.wavePlanId,
 })

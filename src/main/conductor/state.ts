@@ -59,6 +59,19 @@ export type StopReason =
 
 export type Ending = 'done' | 'partial' | 'failed' | 'rejected'
 
+/** The keys that a re-plan changes, and that giving it up puts back. */
+export type Planning =
+  | 'input'
+  | 'config'
+  | 'constraints'
+  | 'current'
+  | 'firstVersion'
+  | 'iterations'
+  | 'stopReason'
+  | 'replan'
+  | 'approved'
+  | 'wavePlanId'
+
 export interface ConductorState<D extends Domain = Domain> {
   input: D['input']
   config: ConductorConfig
@@ -75,6 +88,8 @@ export interface ConductorState<D extends Domain = Domain> {
   refineRequested: boolean
   /** Set once the rest of the work is being planned again. */
   replan: { basedOn: number | null; note: string | null } | null
+  /** What the last re-plan replaced. A re-plan that version 0.1.0 began has none. */
+  beforeReplan?: Pick<ConductorState<D>, Planning> | null
 
   approved: number | null
   wavePlanId: string | null
