@@ -114,6 +114,8 @@ export const appCalls = {
   /** Goes on without the commands that already fail on the base commit. */
   'run.dropFailingChecks': call(run, done),
   'run.replan': call({ ...run, note: text.optional() }, done),
+  /** Gives up a re-plan at any stage. Rejecting its plan does the same. */
+  'run.keepPlan': call(run, done),
   'run.updateFromBase': call(run, done),
   /** The outcome arrives as the run's `delivery`. */
   'run.deliver': call({ ...run, method: deliveryMethodSchema }, done),

@@ -39,7 +39,7 @@ it('takes one approval, and has the console go on when the command line is kille
   await expect(
     world.app.call('run.review', { runId: run.runId, reviewId, answer: { action: 'approve' } }),
   ).rejects.toThrow(InputError)
-  await world.app.call('run.resume', { runId: run.runId })
+  await world.app.call('run.first', { runId: run.runId, first: true })
   expect(world.app.working()).toBe(0)
 
   approving.kill('SIGKILL')

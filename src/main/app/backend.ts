@@ -1,4 +1,5 @@
 import { InputError } from '../../shared/input-error.ts'
+import type { RunAction } from '../../shared/views/run.ts'
 import { recordEvent } from '../store/history.ts'
 import type { Tools } from '../store/tools.ts'
 import type { TaskMachine } from '../tasks/pipeline.ts'
@@ -9,6 +10,7 @@ import type { Task } from '../tasks/state.ts'
 import type { AppOptions } from './app.ts'
 import type { ConductorMachine } from './conductor.ts'
 import type { Driver } from './driver.ts'
+import { CANCELLED, requireAllowed } from './run-rules.ts'
 import { noSuchRun, refreshSummary } from './views/summary.ts'
 
 /** What the views of a run are made from. */
@@ -58,7 +60,19 @@ export function decide(
   })
 }
 
+/** `decide`, if the run's rules allow the action. */
+export function act(
+  backend: Backend,
+  runId: string,
+  action: RunAction,
+  change: (run: RunRow) => string,
+): void {
+  decide(backend, runId, (run) => {
+    requireAllowed(backend, runId, action)
+    return change(run)
+  })
+}
+
 export function refuseIfCancelled({ cancelled }: RunRow): void {
-  if (cancelled)
-    throw new InputError('The run was cancelled. "Run again" starts a new one from its plan.')
+  if (cancelled) throw new InputError(CANCELLED)
 }

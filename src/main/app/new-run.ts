@@ -11,13 +11,18 @@ type Particulars = Pick<
   'title' | 'repo' | 'base' | 'branch' | 'settings' | 'commands' | 'preflight' | 'assumptions'
 >
 
-export function newRun(store: Store, particulars: Particulars): RunRow {
+export function newRun(
+  store: Store,
+  particulars: Particulars,
+  head = particulars.base.commit,
+): RunRow {
   const id = randomBytes(5).toString('hex')
   return {
     id,
     runId: id,
     createdAt: store.now(),
-    head: particulars.base.commit,
+    head,
+    startedFrom: head === particulars.base.commit ? null : head,
     commandsAtStart: particulars.commands,
     baseline: 'running',
     baselineFailures: [],
@@ -26,6 +31,8 @@ export function newRun(store: Store, particulars: Particulars): RunRow {
     paused: false,
     cancelled: false,
     replan: null,
+    keepPlan: false,
+    pausedBeforeReplan: false,
     first: false,
     archived: false,
     approved: null,
@@ -80,6 +87,10 @@ export function recordRun(
       { ...seed, config, agents: settings.agents, protect: commands.protect, takenIds: [] },
       { id, by: surface },
     )
-    return `Started the run from ${base.branch ?? 'a detached HEAD'} at ${base.commit.slice(0, 7)}.`
+    const landed =
+      run.head === base.commit
+        ? ''
+        : `, with the work that had landed up to ${run.head.slice(0, 7)}`
+    return `Started the run from ${base.branch ?? 'a detached HEAD'} at ${base.commit.slice(0, 7)}${landed}.`
   })
 }

@@ -26,14 +26,15 @@ import { preferenceHandlers } from './commands/preferences.ts'
 import { queryHandlers } from './commands/queries.ts'
 import { reviewHandlers } from './commands/review.ts'
 import { startHandlers } from './commands/start.ts'
-import { canPause, pauseRun, steeringHandlers } from './commands/steering.ts'
+import { pauseRun, steeringHandlers } from './commands/steering.ts'
 import { taskHandlers } from './commands/tasks.ts'
 import { conductorMachine } from './conductor.ts'
-import { type Backend, decide } from './backend.ts'
+import type { Backend } from './backend.ts'
 import { Driver } from './driver.ts'
 import { follow } from './follow.ts'
 import { openLog } from './log.ts'
 import { Publisher } from './publisher.ts'
+import { refusalOf } from './run-rules.ts'
 import { requireSummary } from './views/summary.ts'
 
 /** Wires the store, the engine, the fleet and the planner into one app on a data folder. */
@@ -102,7 +103,7 @@ export async function openApp({
     const driven = await driver.close(agents)
     // Otherwise an open console would take up at once what Ctrl-C has just stopped.
     for (const runId of agents === 'stop' && surface === 'command line' ? driven : []) {
-      if (canPause(store, runId)) decide(backend, runId, () => pauseRun(store, runId))
+      if (!refusalOf(backend, runId, 'pause')) pauseRun(backend, runId)
     }
     await Promise.allSettled(inFlight)
     await engine.close()

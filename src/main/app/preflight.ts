@@ -30,13 +30,15 @@ export async function inspect(
   path: string,
   base: string | undefined,
   settings: RunSettings,
+  /** The base's commit, if it is not where the base is now. */
+  at?: string,
 ): Promise<Preflight> {
   const repo = await inspectRepository(path)
   const isBranch = base !== undefined && repo.branches.includes(base)
   const commit =
     base === undefined
       ? repo.commit
-      : await resolveCommit(repo, isBranch ? `refs/heads/${base}` : base)
+      : await resolveCommit(repo, at ?? (isBranch ? `refs/heads/${base}` : base))
   if (commit === null)
     throw new InputError(`"${base}" is not a branch or a commit of ${repo.root}.`)
   const branch = base === undefined ? repo.branch : isBranch ? base : null

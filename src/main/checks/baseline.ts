@@ -8,7 +8,10 @@ import { hasPassed, recordPass } from './cache.ts'
 import { inCheckSlot, onCommit } from './run-checks.ts'
 import { setUp } from './set-up.ts'
 
-/** Proves set-up and checks on the base commit, so that no agent is blamed for what was broken. */
+/**
+ * Proves set-up and checks where the run starts, so that no agent is blamed for what was broken.
+ * That is the head: the base commit, or the landed work that a re-plan's version builds on.
+ */
 export async function checkBaseline(
   tools: Tools<'store' | 'home' | 'env'>,
   runId: string,
@@ -18,7 +21,7 @@ export async function checkBaseline(
   const run = store.runs.require(runId)
   const { setup, checks, quickChecks } = run.commands
   const commands = [...new Set([...checks, ...quickChecks])]
-  const tree = await treeOf(run.repo, run.base.commit)
+  const tree = await treeOf(run.repo, run.head)
   const halted = (): boolean => runIsHalted(store.runs.require(runId))
 
   const failures =
@@ -27,7 +30,7 @@ export async function checkBaseline(
       : await onCommit(
           tools,
           { run, stage: 'base', tasks: [], signal, halted },
-          run.base.commit,
+          run.head,
           (bench) => everyFailure(tools, bench, tree, commands),
         )
   if (!failures) return

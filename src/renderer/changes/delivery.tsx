@@ -29,8 +29,8 @@ export function Delivery({ run }: { run: RunView }): ReactNode {
   const [send, sending] = useCommand('run.deliver')
   const current = delivery?.head === run.head || delivery?.state === 'working' ? delivery : null
   const merged = current?.state === 'delivered' && current.method !== 'pull-request'
-  const ready = hasEnded(run.status) && run.head !== base.commit && !merged
-  const idle = ready && !sending && current?.state !== 'working'
+  const idle = run.offers.includes('deliver') && !merged && !sending
+  const ready = !merged && (run.offers.includes('deliver') || current?.state === 'working')
   const deliver = (method: Outcome['method']) => (): void => void send({ runId: run.id, method })
   const update = (): void => void command('run.updateFromBase', { runId: run.id })
   const mergeable = idle && base.branch !== null

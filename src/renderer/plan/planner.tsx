@@ -13,9 +13,13 @@ export function Planner({ run }: { run: RunView }): ReactNode {
   const { calls } = run
   const call =
     (chosen?.among === calls.length && calls.find(({ id }) => id === chosen.id)) || calls.at(-1)
-  const cancel = run.status === 'planning' && (
-    <Button onClick={() => runAction('run.cancel')}>Cancel…</Button>
-  )
+  const cancel =
+    run.status === 'planning' &&
+    (run.offers.includes('keepPlan') ? (
+      <Button onClick={() => runAction('run.keepPlan')}>Keep the earlier plan</Button>
+    ) : (
+      <Button onClick={() => runAction('run.cancel')}>Cancel…</Button>
+    ))
 
   if (!call) {
     return hasEnded(run.status) ? (

@@ -49,6 +49,7 @@ function Banner({ notice, run, ask }: NoticesProps & { notice: Notice }): ReactN
     switch: () => provider && command('run.switchProvider', { runId, from: provider }),
     'drop-checks': () => command('run.dropFailingChecks', { runId }),
     replan: () => ask('replan'),
+    'keep-plan': () => command('run.keepPlan', { runId }),
     cancel: () => ask('cancel'),
     'open-task': () => taskId && openTask(taskId),
     'open-settings': () => showDialog('settings'),

@@ -1,55 +1,48 @@
 import type { ActionId } from '../../shared/actions.ts'
-import { hasEnded, type RunView } from '../../shared/views/run.ts'
+import type { RunAction, RunView } from '../../shared/views/run.ts'
 import { toast } from '../state/toasts.ts'
 import { command } from '../state/use-command.ts'
 
 export type RunDialogName = 'cancel' | 'replan' | 'settings' | 'delete'
 
-export interface RunAction {
+export interface MenuEntry {
   id: ActionId
   perform: () => unknown
 }
 
-function when(applies: boolean, id: ActionId, perform: RunAction['perform']): RunAction[] {
-  return applies ? [{ id, perform }] : []
-}
+/** What the run offers, in the groups of its menu. */
+export function runActions(run: RunView, ask: (dialog: RunDialogName) => void): MenuEntry[][] {
+  const { id: runId, offers, first, archived } = run
+  const offered = (action: RunAction, perform: MenuEntry['perform'], id: ActionId): MenuEntry[] =>
+    offers.includes(action) ? [{ id, perform }] : []
+  const direct = (action: 'pause' | 'resume' | 'keepPlan' | 'updateFromBase'): MenuEntry[] =>
+    offered(action, () => command(`run.${action}`, { runId }), `run.${action}`)
+  const confirmed = (action: RunAction & RunDialogName): MenuEntry[] =>
+    offered(action, () => ask(action), `run.${action}`)
 
-/** What can be done to the run as it stands, in the groups of its menu. */
-export function runActions(run: RunView, ask: (dialog: RunDialogName) => void): RunAction[][] {
-  const { id: runId, status, first, archived } = run
-  const ended = hasEnded(status)
-  const broken = status === 'failed' || status === 'partial'
-  const planning = status === 'planning' || status === 'review'
-  const dispatched = run.tasks.length > 0 && !planning && status !== 'cancelled'
-  const workLeft = run.tasks.some((task) => task.status !== 'landed')
-
-  const groups = [
+  const groups: MenuEntry[][][] = [
     [
-      when(['planning', 'running', 'limited'].includes(status), 'run.pause', () =>
-        command('run.pause', { runId }),
+      direct('pause'),
+      direct('resume'),
+      offered(
+        'first',
+        () => command('run.first', { runId, first: !first }),
+        first ? 'run.inTurn' : 'run.first',
       ),
-      when(broken || status === 'paused' || status === 'limited', 'run.resume', () =>
-        command('run.resume', { runId }),
-      ),
-      when(!ended, first ? 'run.inTurn' : 'run.first', () =>
-        command('run.first', { runId, first: !first }),
-      ),
-      when(dispatched && workLeft, 'run.replan', () => ask('replan')),
-      when(dispatched && run.base.branch !== null, 'run.updateFromBase', () =>
-        command('run.updateFromBase', { runId }),
-      ),
+      confirmed('replan'),
+      direct('keepPlan'),
+      direct('updateFromBase'),
     ],
     [
-      when(true, 'run.settings', () => ask('settings')),
-      when(true, 'run.export', () => exportRecord(runId)),
-      when(ended, archived ? 'run.unarchive' : 'run.archive', () =>
-        command('run.archive', { runId, archived: !archived }),
+      [{ id: 'run.settings', perform: () => ask('settings') }],
+      [{ id: 'run.export', perform: () => exportRecord(runId) }],
+      offered(
+        'archive',
+        () => command('run.archive', { runId, archived: !archived }),
+        archived ? 'run.unarchive' : 'run.archive',
       ),
     ],
-    [
-      when(!ended, 'run.cancel', () => ask('cancel')),
-      when(run.settled, 'run.delete', () => ask('delete')),
-    ],
+    [confirmed('cancel'), confirmed('delete')],
   ]
   return groups.map((group) => group.flat()).filter((group) => group.length > 0)
 }

@@ -55,7 +55,10 @@ function Replan({ run, onClose }: Props): ReactNode {
       onConfirm={replan}
       onClose={onClose}
     >
-      <p>What has landed is kept. The planner drafts the rest again, and you review its plan.</p>
+      <p>
+        What has landed is kept. The planner drafts the rest again, and you review its plan. If you
+        reject it, the run goes on as it was.
+      </p>
       <Field label="Note to the planner (optional)">
         <Textarea
           data-autofocus

@@ -10,7 +10,7 @@ import { Button } from '../ui/button.tsx'
 import { Chip } from '../ui/chip.tsx'
 import { Menu, MenuItem, MenuSeparator } from '../ui/menu.tsx'
 import { Tooltip } from '../ui/tooltip.tsx'
-import { runActions, type RunAction, type RunDialogName } from './run-actions.ts'
+import { runActions, type MenuEntry, type RunDialogName } from './run-actions.ts'
 
 interface RunHeaderProps {
   run: RunView
@@ -20,7 +20,8 @@ interface RunHeaderProps {
 export function RunHeader({ run, ask }: RunHeaderProps): ReactNode {
   const scripted = useConsole((state) => state.scripted)
   const groups = runActions(run, ask)
-  const paused = run.status === 'paused'
+  const paused =
+    run.status === 'paused' || (!run.offers.includes('pause') && run.delivery?.state === 'working')
   const toggle = groups.flat().find(({ id }) => id === (paused ? 'run.resume' : 'run.pause'))
   const title = visible(run.title)
   const route = visible(
@@ -86,7 +87,7 @@ export function RunHeader({ run, ask }: RunHeaderProps): ReactNode {
   )
 }
 
-function Offer({ id, perform }: RunAction): null {
+function Offer({ id, perform }: MenuEntry): null {
   useAction(id, perform)
   return null
 }

@@ -54,7 +54,7 @@ const noticeSchema = z.object({
   /**
    * The last is the primary one. resume: `run.resume`. switch: `run.switchProvider` from
    * `provider`. drop-checks: `run.dropFailingChecks`. replan: `run.replan`. cancel: `run.cancel`.
-   * open-task and open-settings only navigate.
+   * keep-plan: `run.keepPlan`. open-task and open-settings only navigate.
    */
   actions: z.array(
     z.object({
@@ -63,6 +63,7 @@ const noticeSchema = z.object({
         'switch',
         'drop-checks',
         'replan',
+        'keep-plan',
         'cancel',
         'open-task',
         'open-settings',
@@ -98,6 +99,21 @@ export const reportSchema = z.discriminatedUnion('state', [
   }),
 ])
 
+/** What a person can do to a run. Each is the call `run.<name>`. */
+export const runActionSchema = z.enum([
+  'pause',
+  'resume',
+  'first',
+  'replan',
+  'keepPlan',
+  'updateFromBase',
+  'deliver',
+  'archive',
+  'cancel',
+  'delete',
+])
+export type RunAction = z.infer<typeof runActionSchema>
+
 export const runViewSchema = runSummarySchema.extend({
   branch: z.string(),
   base: z.object({ branch: z.string().nullable(), commit: z.string() }),
@@ -109,6 +125,8 @@ export const runViewSchema = runSummarySchema.extend({
   first: z.boolean(),
   machine: machineViewSchema,
   notices: z.array(noticeSchema),
+  /** What would be accepted now, and is worth doing. */
+  offers: z.array(runActionSchema),
   /** Names the open review, so that an answer to a stale one is refused. */
   reviewId: z.string().nullable(),
   /** Changes when `run.plan` would answer differently. */

@@ -11,6 +11,7 @@ import { hasLanded, isTakenOver } from '../../tasks/state.ts'
 import { stopCalls } from '../../turns/stop-calls.ts'
 import { deleteWorktree } from '../../workspace/worktrees.ts'
 import { type Backend, requireRun } from '../backend.ts'
+import { AT_WORK, requireAllowed } from '../run-rules.ts'
 import { refreshSummary, requireSummary } from '../views/summary.ts'
 
 export const deletionHandlers = (
@@ -29,11 +30,8 @@ export const deletionHandlers = (
 
   async 'run.delete'({ runId }) {
     const { store, engine } = backend
-    if (!requireSummary(store, runId).settled || !engine.acquire(runId).acquired) {
-      throw new InputError(
-        'The run is at work. Pause or cancel it, and delete it once it has stopped.',
-      )
-    }
+    requireAllowed(backend, runId, 'delete')
+    if (!engine.acquire(runId).acquired) throw new InputError(AT_WORK)
     try {
       await deleteFiles(backend, requireRun(backend, runId))
     } finally {

@@ -7,11 +7,12 @@ import { count } from '../../../shared/wording.ts'
 import { isAncestor, resolveCommit } from '../../git/revisions.ts'
 import { approvedPlan, conductorState } from '../../planning/conductor-state.ts'
 import type { CommentRow, RunRow } from '../../store/rows/run.ts'
-import { mergeOf, type TaskRow } from '../../store/rows/task.ts'
+import type { TaskRow } from '../../store/rows/task.ts'
 import { waveCountOf } from '../../tasks/graph.ts'
 import { addTask, tasksOf } from '../../tasks/rows.ts'
-import { hasFailed, isOpen, waitsToStart } from '../../tasks/state.ts'
-import { type Backend, decide, refuseIfCancelled, requireRun } from '../backend.ts'
+import { waitsToStart } from '../../tasks/state.ts'
+import { act, type Backend, decide, requireRun } from '../backend.ts'
+import { whyNoMoreTasks } from '../run-rules.ts'
 
 type Name = `run.${'requestChanges' | 'updateFromBase'}` | `comment.${'list' | 'add' | 'remove'}`
 
@@ -58,9 +59,7 @@ export function followUpHandlers(backend: Backend): Handlers<Name> {
       if (!commit) throw new InputError('The run has no base branch to update from.')
       if (await isAncestor(repo, commit, head))
         throw new InputError(`The run has all of ${base.branch} already.`)
-      decide(backend, runId, (run) => {
-        if (tasksOf(store, runId).some((task) => mergeOf(task) && isOpen(task)))
-          throw new InputError('An update is under way.')
+      act(backend, runId, 'updateFromBase', (run) => {
         const description = `${base.branch} has moved on since this run began, and has been merged into your working folder. Make the two fit.`
         appendTask(
           backend,
@@ -83,16 +82,9 @@ function appendTask(
   origin: TaskRow['origin'],
   draft: Draft,
 ): TaskRow {
-  refuseIfCancelled(run)
-  if (run.approved === null || run.replan)
-    throw new InputError('Tasks can be added only while a plan is approved.')
   const tasks = tasksOf(store, run.id)
-  const failed = tasks.find(hasFailed)
-  if (failed && run.settings.failurePolicy === 'halt') {
-    throw new InputError(
-      `“${failed.task.title}” has failed, and holds up later work. Retry or skip it first.`,
-    )
-  }
+  const refusal = whyNoMoreTasks({ run, tasks })
+  if (refusal) throw new InputError(refusal)
   const prefixOf = ({ kind }: TaskRow['origin']): string =>
     kind === 'update' || kind === 'plan' ? kind : 'follow-up'
   const prefix = prefixOf(origin)

@@ -1,7 +1,11 @@
 import type { Handlers } from '../../../shared/contract.ts'
 import { InputError } from '../../../shared/input-error.ts'
 import { readPrompt } from '../../agents/call/call-files.ts'
-import { readTranscript, searchTranscript, transcriptPath } from '../../agents/transcript/transcript.ts'
+import {
+  readTranscript,
+  searchTranscript,
+  transcriptPath,
+} from '../../agents/transcript/transcript.ts'
 import { outputOf } from '../../checks/execute.ts'
 import { filePatch } from '../../git/file-patch.ts'
 import { jobFolder } from '../../store/places.ts'

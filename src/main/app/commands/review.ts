@@ -7,11 +7,13 @@ import type { ReviewAnswer as GraphAnswer } from '../../conductor/review.ts'
 import type { ConductorState } from '../../conductor/state.ts'
 import { readProvider } from '../../capacity/providers.ts'
 import { conductorState, type Downbeat } from '../../planning/conductor-state.ts'
+import { isReplanning } from '../../runs/drive/planner.ts'
 import { type Backend, decide, refuseIfCancelled, requireRun } from '../backend.ts'
 import { requireProviders } from '../preflight.ts'
 import { openReview } from '../views/status.ts'
 import { conductorOf } from '../views/summary.ts'
 import { providersOf } from './start.ts'
+import { giveUpReplan } from './steering.ts'
 
 export const reviewHandlers = (backend: Backend): Handlers<'run.review'> => ({
   async 'run.review'({ runId, reviewId, answer }) {
@@ -31,11 +33,12 @@ export const reviewHandlers = (backend: Backend): Handlers<'run.review'> => ({
     }
     decide(backend, runId, (run) => {
       refuseIfCancelled(run)
-      if (openReview(conductorOf(backend, runId)) !== reviewId) {
+      if (run.keepPlan || openReview(conductorOf(backend, runId)) !== reviewId) {
         throw new InputError(
           'That review has been answered already, or the plan has changed since. Nothing was done.',
         )
       }
+      if (answer.action === 'reject' && isReplanning(run)) return giveUpReplan(backend, runId)
       const result = engine.signal(runId, reviewId, forTheGraph(answer), surface)
       if (!result.ok) throw new InputError(result.message)
       store.runs.patch(runId, { refineFailure: null, paused: false })

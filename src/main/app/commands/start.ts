@@ -1,5 +1,6 @@
 import type { CallInput, Handlers } from '../../../shared/contract.ts'
 import { InputError } from '../../../shared/input-error.ts'
+import { code } from '../../../shared/markdown.ts'
 import type { Constraint } from '../../../shared/plan/constraints.ts'
 import { type Plan, planSchema } from '../../../shared/plan/schema.ts'
 import {
@@ -19,26 +20,40 @@ import { readSettings } from '../../store/settings.ts'
 import { type Backend, requireRun } from '../backend.ts'
 import { newRun, recordRun } from '../new-run.ts'
 import { hasConsent, inspect, recordUse, requireProviders } from '../preflight.ts'
+import { startingPoint } from '../starting-point.ts'
 
 type Start = Omit<CallInput<'run.start'>, 'brought'> & {
   brought?: { plan: Plan; assumptions: string[] }
   constraints?: Constraint[]
+  /** Work to build on, and the commit of the base that it began from. */
+  landed?: { base: string; head: string }
 }
 
 export const startHandlers = (backend: Backend): Handlers<'run.start' | 'run.again'> => ({
   'run.start': (input) => startRun(backend, input),
 
-  'run.again'({ runId, version }) {
-    const { repo, base, settings, commandsAtStart } = requireRun(backend, runId)
+  async 'run.again'({ runId, version }) {
+    const run = requireRun(backend, runId)
+    const { repo, base, settings, commandsAtStart } = run
     const state = conductorState(backend, runId)
     if (!state.versions[version - 1])
       throw new InputError(`There is no version ${version} of this plan.`)
     const { plan } = versionOf(state, version)
+    const head = await startingPoint(backend, run, state, version)
     return startRun(backend, {
       repo: repo.root,
       spec: backend.store.index.spec(runId),
       base: base.branch ?? base.commit,
-      brought: { plan, assumptions: [] },
+      landed: head === base.commit ? undefined : { base: base.commit, head },
+      brought: {
+        plan,
+        assumptions:
+          head === base.commit
+            ? []
+            : [
+                `It builds on the work that landed on ${code(run.branch)}, up to ${head.slice(0, 7)}.`,
+              ],
+      },
       // An early version may not meet a later constraint.
       constraints: checkPlan(plan, state).ok ? state.constraints : [],
       settings: { ...settings, requireReview: true },
@@ -59,7 +74,13 @@ async function startRun(backend: Backend, input: Start): Promise<{ runId: string
     ...given(input.settings),
     ...(input.quick && { requireReview: false }),
   }
-  const { repo, view } = await inspect(backend, input.repo, input.base, settings)
+  const { repo, view } = await inspect(
+    backend,
+    input.repo,
+    input.base,
+    settings,
+    input.landed?.base,
+  )
   // Quick checks stand in for the repository's own checks, and not for others.
   const commands = {
     ...view.commands,
@@ -78,16 +99,20 @@ async function startRun(backend: Backend, input: Start): Promise<{ runId: string
   const title = plan?.title || specTitle(spec)
 
   const runId = await claimBranchName(store, repo, title, (branch) => {
-    const run = newRun(store, {
-      title,
-      repo: { root: repo.root, commonDir: repo.commonDir },
-      base: { branch: view.branch, commit: view.commit },
-      branch,
-      settings,
-      commands,
-      preflight: [...providers, ...view.findings],
-      assumptions: input.brought?.assumptions ?? [],
-    })
+    const run = newRun(
+      store,
+      {
+        title,
+        repo: { root: repo.root, commonDir: repo.commonDir },
+        base: { branch: view.branch, commit: view.commit },
+        branch,
+        settings,
+        commands,
+        preflight: [...providers, ...view.findings],
+        assumptions: input.brought?.assumptions ?? [],
+      },
+      input.landed?.head,
+    )
     recordUse(store, repo.root, commands)
     recordRun(backend, run, spec, { initialPlan: plan, constraints: input.constraints })
     return run.id

@@ -2,47 +2,44 @@ import type { Handlers } from '../../../shared/contract.ts'
 import { InputError } from '../../../shared/input-error.ts'
 import { code } from '../../../shared/markdown.ts'
 import { FIXED_AT_START, otherProviders, type RunSettings } from '../../../shared/settings.ts'
-import { hasEnded, type RunStatus } from '../../../shared/views/run.ts'
 import { listInProse } from '../../../shared/wording.ts'
 import { askForProbe } from '../../capacity/blocks.ts'
+import { keepPlan } from '../../runs/drive/planner.ts'
 import { blocksToProbe } from '../../runs/obstacles.ts'
 import { readRunRows } from '../../runs/run-rows.ts'
 import { standIn, switchProvider } from '../../runs/switch-provider.ts'
 import type { RunRow } from '../../store/rows/run.ts'
-import type { Store } from '../../store/store.ts'
 import { tasksOf, tellTask } from '../../tasks/rows.ts'
 import { isTakenOver } from '../../tasks/state.ts'
 import { WORKTREE_STAYS } from '../../tasks/step/moves.ts'
-import { type Backend, decide, refuseIfCancelled, requireRun } from '../backend.ts'
+import { act, type Backend, decide, requireRun } from '../backend.ts'
 import { requireProviders } from '../preflight.ts'
 import { requireSummary } from '../views/summary.ts'
 
 type Steering =
-  `run.${'pause' | 'resume' | 'cancel' | 'first' | 'configure' | 'switchProvider' | 'dropFailingChecks' | 'replan'}`
+  `run.${'pause' | 'resume' | 'cancel' | 'first' | 'configure' | 'switchProvider' | 'dropFailingChecks' | 'replan' | 'keepPlan'}`
 
 export function steeringHandlers(backend: Backend): Handlers<Steering> {
   const { store } = backend
-  const statusOf = (runId: string): RunStatus => requireSummary(store, runId).status
   return {
-    'run.pause': ({ runId }) =>
-      decide(backend, runId, () => {
-        if (!canPause(store, runId))
-          throw new InputError('The run has ended, so there is nothing to pause.')
-        return pauseRun(store, runId)
-      }),
+    'run.pause': ({ runId }) => pauseRun(backend, runId),
 
-    'run.resume': ({ runId }) => decide(backend, runId, (run) => resume(backend, run)),
+    'run.resume': ({ runId }) => act(backend, runId, 'resume', (run) => resume(backend, run)),
 
     'run.cancel': ({ runId }) =>
-      decide(backend, runId, () => {
-        if (statusOf(runId) === 'done')
-          throw new InputError('The run has finished, so there is nothing to cancel.')
-        store.runs.patch(runId, { cancelled: true, paused: false, trouble: null, replan: null })
+      act(backend, runId, 'cancel', () => {
+        store.runs.patch(runId, {
+          cancelled: true,
+          paused: false,
+          trouble: null,
+          replan: null,
+          keepPlan: false,
+        })
         return `Cancelled the run.${store.tasks.of(runId).some(isTakenOver) ? ` ${WORKTREE_STAYS}` : ''}`
       }),
 
     'run.first': ({ runId, first }) =>
-      decide(backend, runId, () => {
+      act(backend, runId, 'first', () => {
         for (const other of first ? store.runs.all() : []) {
           if (other.first) store.runs.patch(other.id, { first: false })
         }
@@ -90,34 +87,37 @@ export function steeringHandlers(backend: Backend): Handlers<Steering> {
       }),
 
     'run.replan': ({ runId, note }) =>
-      decide(backend, runId, (run) => {
-        refuseIfCancelled(run)
-        if (run.approved === null)
-          throw new InputError('No plan is under way. Refine the one in review instead.')
+      act(backend, runId, 'replan', (run) => {
         store.runs.patch(runId, {
           replan: { note: note?.trim() || null },
+          pausedBeforeReplan: run.replan ? run.pausedBeforeReplan : run.paused,
           paused: false,
           trouble: null,
         })
         return `Asked for the rest to be planned again${note ? `: “${note}”` : '.'}`
       }),
+
+    'run.keepPlan': ({ runId }) =>
+      act(backend, runId, 'keepPlan', () => giveUpReplan(backend, runId)),
   }
 }
 
-export const canPause = (store: Store, runId: string): boolean =>
-  !hasEnded(requireSummary(store, runId).status) ||
-  store.runs.require(runId).delivery?.state === 'working'
+export function pauseRun(backend: Backend, runId: string): void {
+  act(backend, runId, 'pause', () => {
+    backend.store.runs.patch(runId, { paused: true })
+    return 'Paused the run.'
+  })
+}
 
-export function pauseRun(store: Store, runId: string): string {
-  store.runs.patch(runId, { paused: true })
-  return 'Paused the run.'
+export function giveUpReplan(backend: Backend, runId: string): string {
+  keepPlan(backend, backend.store.runs.patch(runId, { keepPlan: true }))
+  return 'Gave up the re-plan, and kept the earlier plan.'
 }
 
 /** Clears whatever has stopped the run, short of a task that is held for an answer. */
 function resume(backend: Backend, run: RunRow): string {
   const { store, engine, surface } = backend
   const { id } = run
-  if (!run.trouble && run.report?.state !== 'working') refuseIfCancelled(run)
   const { status } = requireSummary(store, id)
   const retryBaseline = run.baseline === 'failed' && {
     baseline: 'running' as const,

@@ -100,6 +100,7 @@ function conductorWords({
 const REENTRIES: Record<string, string> = {
   awaitWave: 'The run was taken up again.',
   replan: 'The rest of the work went back to the planner.',
+  keepPlan: 'The run went back to its earlier plan.',
   review: 'The plan went back to review unchanged.',
 }
 

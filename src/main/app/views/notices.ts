@@ -1,5 +1,5 @@
 import { PROVIDER_NAMES } from '../../../shared/settings.ts'
-import type { Notice, RunStatus } from '../../../shared/views/run.ts'
+import type { Notice, RunAction, RunStatus } from '../../../shared/views/run.ts'
 import { holdInBrief } from '../../../shared/views/task.ts'
 import { count, listInProse, quoteTitle } from '../../../shared/wording.ts'
 import { isClosed, probeTime } from '../../capacity/blocks.ts'
@@ -20,6 +20,14 @@ const TRY_AGAIN: Action = { kind: 'resume', label: 'Try again' }
 const CANCEL: Action = { kind: 'cancel', label: 'Cancel run' }
 const SETTINGS: Action = { kind: 'open-settings', label: 'Settings' }
 const REPLAN: Action = { kind: 'replan', label: 'Re-plan the rest' }
+const KEEP_PLAN: Action = { kind: 'keep-plan', label: 'Keep the earlier plan' }
+
+const RULED_BY: Partial<Record<Action['kind'], RunAction>> = {
+  resume: 'resume',
+  replan: 'replan',
+  'keep-plan': 'keepPlan',
+  cancel: 'cancel',
+}
 
 export const notice = (
   id: string,
@@ -36,7 +44,21 @@ export const notice = (
 })
 
 /** Every wait says why, until when, and what the conductor can do about it. */
-export function noticesOf(rows: RunRows, conductor: Run, status: RunStatus): Notice[] {
+export function noticesOf(
+  rows: RunRows,
+  conductor: Run,
+  status: RunStatus,
+  offers: RunAction[],
+): Notice[] {
+  const isOffered = ({ kind }: Action): boolean =>
+    !RULED_BY[kind] || offers.includes(RULED_BY[kind])
+  return waitsOf(rows, conductor, status).map((wait) => ({
+    ...wait,
+    actions: wait.actions.filter(isOffered),
+  }))
+}
+
+function waitsOf(rows: RunRows, conductor: Run, status: RunStatus): Notice[] {
   const { run } = rows
   const blocks = [...blocksInTheWay(rows)].map(([block, tasks]) =>
     blockNotice(rows, block, tasks.length),
@@ -69,7 +91,7 @@ function planner({ run }: RunRows, conductor: Run): Notice | null {
     tone: 'broken',
     title,
     detail: conductor.detail ?? '',
-    actions: [CANCEL, TRY_AGAIN],
+    actions: [CANCEL, KEEP_PLAN, TRY_AGAIN],
   })
 }
 

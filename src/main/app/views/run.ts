@@ -2,6 +2,7 @@ import type { RunSummary, RunView } from '../../../shared/views/run.ts'
 import { conductorState } from '../../planning/conductor-state.ts'
 import { readRunRows } from '../../runs/run-rows.ts'
 import type { Viewer } from '../backend.ts'
+import { offersOf } from '../run-rules.ts'
 import { machineView } from './machine.ts'
 import { notice, noticesOf } from './notices.ts'
 import { openReview } from './status.ts'
@@ -20,6 +21,12 @@ export function runView(tools: Viewer, runId: string, diskFault: string | null):
   const checks = store.checks.of(runId)
   const tasks = taskViews(tools, rows, calls, checks)
   const ends = tasks.flatMap(({ forecast }) => forecast?.end ?? [])
+  const offers = offersOf({
+    ...rows,
+    conductor,
+    status: stored.status,
+    settled: stored.settled,
+  })
   const noChecks = run.commands.checks.length === 0 && run.baseline === 'passed'
 
   return {
@@ -40,8 +47,9 @@ export function runView(tools: Viewer, runId: string, diskFault: string | null):
     notices:
       diskFault && summary !== stored
         ? [notice('disk', { tone: 'broken', title: 'The run is paused.', detail: diskFault })]
-        : noticesOf(rows, conductor, summary.status),
-    reviewId: run.cancelled ? null : openReview(conductor),
+        : noticesOf(rows, conductor, summary.status, offers),
+    offers,
+    reviewId: run.cancelled || run.keepPlan ? null : openReview(conductor),
     planKey: `${state.versions.length}.${state.current}.${state.approved}.${openReview(conductor)}.${rows.tasks.at(-1)?.id}`,
     calls: calls.filter(({ kind }) => kind === 'plan' || kind === 'report'),
     preflight: run.preflight,

@@ -50,6 +50,7 @@ const canGoOn = ({ tasks, failedWave }: RunRows): boolean =>
   tasks.some((task) => isActive(task) || (isOpen(task) && task.wave <= failedWave))
 
 function whilePlanning(rows: RunRows, conductor: Run): Standing {
+  if (rows.run.keepPlan) return { status: 'planning', headline: 'Going back to the earlier plan' }
   if (rows.run.replan) return { status: 'planning', headline: 'Planning the rest again' }
   if (conductor.wait && openReview(conductor)) {
     // The engine hands back the detail that the review state gave it.

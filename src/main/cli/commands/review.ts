@@ -83,9 +83,21 @@ export function addReviewCommands(program: Command, terminal: Terminal): void {
 
   program
     .command('reject <RUN>')
-    .description('drop the plan')
+    .description('drop the plan; after a re-plan, keep the earlier one')
     .action((prefix: string) =>
       withRun(terminal, prefix, async (session, run) => {
+        if (run.offers.includes('keepPlan')) {
+          await session.app.call('run.keepPlan', { runId: run.id })
+          // Tasks that go on may take hours, and this command does not work on a run.
+          if (run.tasks.every(({ status }) => ['landed', 'failed', 'skipped'].includes(status)))
+            await follow(session, run)
+          await confirm(
+            session,
+            run.id,
+            `${run.id} keeps its earlier plan. To go on, or watch it: downbeat resume ${run.id}`,
+          )
+          return EXIT.done
+        }
         await answer(session, run, { action: 'reject' })
         await follow(session, run)
         await confirm(session, run.id, `The plan of ${run.id} was rejected.`)

@@ -1,5 +1,7 @@
 import { type Command, Option } from 'commander'
+import { InputError } from '../../../shared/input-error.ts'
 import { type ProviderId, providerSchema, splitAgent } from '../../../shared/settings.ts'
+import type { App } from '../../app/app.ts'
 import { act, tell } from '../act.ts'
 import { follow } from '../follow.ts'
 import { agentsOption, noWaitOption } from '../options.ts'
@@ -17,12 +19,11 @@ export function addSteeringCommands(program: Command, terminal: Terminal): void 
     .addOption(agentsOption('change the most agents at once'))
     .addOption(noWaitOption())
     .action((prefix: string, options: Options & { dropFailingChecks?: boolean; agents?: number }) =>
-      act(terminal, prefix, options, async ({ app }, { id: runId, status }) => {
+      act(terminal, prefix, options, async ({ app }, { id: runId }) => {
         const { agents } = options
         if (agents !== undefined) await app.call('run.configure', { runId, settings: { agents } })
         if (options.dropFailingChecks) await app.call('run.dropFailingChecks', { runId })
-        else if (!['review', 'done', 'cancelled'].includes(status))
-          await app.call('run.resume', { runId })
+        else await resumeIfStopped(app, runId)
       }),
     )
 
@@ -87,4 +88,11 @@ export function addSteeringCommands(program: Command, terminal: Terminal): void 
         return off ? `${id} takes its turn by age.` : `${id} gets free agents first.`
       }),
     )
+}
+
+/** A run with nothing to resume is only watched. Asking first could race with whoever drives it. */
+async function resumeIfStopped(app: App, runId: string): Promise<void> {
+  await app.call('run.resume', { runId }).catch((error: unknown) => {
+    if (!(error instanceof InputError)) throw error
+  })
 }

@@ -9,7 +9,7 @@ type Step = [command: string, purpose: string]
 /** What the conductor can do about the run as it stands. */
 export function showNextSteps(run: RunView): Line[] {
   const steps = new Map([
-    ...forStatus(run),
+    ...forRun(run),
     ...run.notices.flatMap((notice) => forNotice(run.id, notice)),
     ...run.tasks.flatMap((task) => forTask(run.id, task)),
   ])
@@ -20,35 +20,37 @@ export function showNextSteps(run: RunView): Line[] {
   return section('Next', table(rows, '  '))
 }
 
-function forStatus({ id, status, delivery, head, base }: RunView): Step[] {
-  const hasNews =
-    head !== base.commit && !(delivery?.state === 'delivered' && delivery.head === head)
-  const deliver: Step[] = [
-    delivery?.needsUpdate && delivery.head === head
-      ? [`update ${id}`, `merge ${base.branch} into the run, and repair`]
-      : [`merge ${id}`, `merge into ${base.branch}; or squash`],
-    [`pr ${id}`, 'push, and open a pull request'],
+/** Of what the run offers, the steps that are likely to be wanted next. */
+function forRun({ id, status, settled, reviewId, offers, delivery, head, base }: RunView): Step[] {
+  const when = (applies: boolean, ...steps: Step[]): Step[] => (applies ? steps : [])
+  const outcome = delivery?.head === head ? delivery : null
+  const hasNews = outcome?.state !== 'delivered' && base.branch !== null
+  const keepsPlan = offers.includes('keepPlan')
+  return [
+    ...when(
+      status === 'review' && reviewId !== null,
+      [`approve ${id}`, 'carry out this plan'],
+      [`refine ${id} "CONSTRAINT"`, 'send it back to the planner'],
+      [`reject ${id}`, keepsPlan ? 'keep the earlier plan' : 'drop it'],
+    ),
+    ...when(offers.includes('resume'), [`resume ${id}`, 'go on with the run']),
+    ...when(!offers.includes('resume') && !settled, [
+      `resume ${id}`,
+      'go on with the run, or watch it',
+    ]),
+    ...when(offers.includes('pause') && !settled, [`pause ${id}`, 'stop its agents for now']),
+    ...when(offers.includes('replan') && status === 'partial', [
+      `replan ${id}`,
+      'plan what is left afresh',
+    ]),
+    ...when(
+      offers.includes('deliver') && hasNews,
+      outcome?.needsUpdate && offers.includes('updateFromBase')
+        ? [`update ${id}`, `merge ${base.branch} into the run, and repair`]
+        : [`merge ${id}`, `merge into ${base.branch}; or squash`],
+      [`pr ${id}`, 'push, and open a pull request'],
+    ),
   ]
-  const delivering = hasNews && base.branch !== null ? deliver : []
-  const replan: Step = [`replan ${id}`, 'plan what is left afresh']
-  switch (status) {
-    case 'review':
-      return [
-        [`approve ${id}`, 'carry out this plan'],
-        [`refine ${id} "CONSTRAINT"`, 'send it back to the planner'],
-        [`reject ${id}`, 'drop it'],
-      ]
-    case 'done':
-      return delivering
-    case 'partial':
-      return [replan, ...delivering]
-    case 'failed':
-    case 'cancelled':
-    case 'needs-human':
-      return []
-    default:
-      return [[`resume ${id}`, 'go on with the run, or watch it']]
-  }
 }
 
 function forNotice(id: string, { actions, provider, taskId }: Notice): Step[] {
@@ -57,6 +59,7 @@ function forNotice(id: string, { actions, provider, taskId }: Notice): Step[] {
     switch: `switch ${id} --from ${provider}`,
     'drop-checks': `resume ${id} --drop-failing-checks`,
     replan: `replan ${id}`,
+    'keep-plan': `reject ${id}`,
     cancel: `cancel ${id}`,
     'open-task': `status ${id} ${shellWord(taskId ?? '')}`,
     'open-settings': 'settings',

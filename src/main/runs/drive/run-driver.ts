@@ -18,7 +18,8 @@ import { readRunRows, type RunRows } from '../run-rows.ts'
 import { startTasks } from '../scheduler.ts'
 import { switchOnLimit } from '../switch-provider.ts'
 import { Jobs } from './jobs.ts'
-import { plannerOwner, steerConductor } from './steer-conductor.ts'
+import { plannerOwner } from './planner.ts'
+import { steerConductor } from './steer-conductor.ts'
 import { steerTask } from './steer-task.ts'
 
 /**

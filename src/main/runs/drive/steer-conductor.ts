@@ -7,14 +7,13 @@ import { waveCountOf } from '../../tasks/graph.ts'
 import { hasLanded, isOpen } from '../../tasks/state.ts'
 import type { RunRows } from '../run-rows.ts'
 import { waveResult } from '../waves.ts'
+import { keepPlan, plannerOwner } from './planner.ts'
 
-export const plannerOwner = (runId: string): string => `${runId}/planner`
-
-export const plannerIsHalted = (run: RunRow): boolean => run.paused || run.cancelled
+export const plannerIsHalted = (run: RunRow): boolean => run.paused || run.cancelled || run.keepPlan
 
 /** Wakes or re-enters the conductor graph where the rows call for it. `quiet`: no task is in a node. */
 export function steerConductor(
-  tools: Tools<'store' | 'engine'>,
+  tools: Tools<'store' | 'engine' | 'home'>,
   rows: RunRows,
   conductor: Run,
   quiet: boolean,
@@ -27,7 +26,9 @@ export function steerConductor(
   ): boolean => engine.reenter(run.id, name, payload, 'Downbeat').ok
 
   if (conductor.status === 'running') return
-  if (run.replan) {
+  if (run.keepPlan) {
+    keepPlan(tools, run)
+  } else if (run.replan) {
     const takenIds = tasks.filter(hasLanded).map(({ task }) => task.id)
     const input = { takenIds, agents: run.settings.agents }
     if (

@@ -28,6 +28,8 @@ export const runRowSchema = z.object({
   /** Before any check was dropped or any command allowed, which holds for this run alone. */
   commandsAtStart: commandsSchema,
   preflight: z.array(findingSchema),
+  /** Where the branch began, if that was landed work and not the base commit. */
+  startedFrom: z.string().nullable().default(null),
   assumptions: z.array(z.string()),
 
   baseline: z.enum(['running', 'passed', 'failed']),
@@ -42,6 +44,9 @@ export const runRowSchema = z.object({
   cancelled: z.boolean(),
   /** A request to plan the rest again, until the conductor graph has taken it up. */
   replan: z.object({ note: z.string().nullable() }).nullable(),
+  /** A request to give the re-plan up, until the planner has stopped. */
+  keepPlan: z.boolean().default(false),
+  pausedBeforeReplan: z.boolean().default(false),
   first: z.boolean(),
   archived: z.boolean(),
 

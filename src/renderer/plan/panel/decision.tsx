@@ -17,6 +17,7 @@ export function Decision({ review, answers }: { review: Review; answers: Answers
   useAction('plan.reject', reject.enabled && (() => setRejecting(true)))
   if (run.reviewId === null) return hasEnded(run.status) && <RunAgain review={review} />
 
+  const isReplan = run.offers.includes('keepPlan')
   // With words for the planner on screen, sending them is the likelier wish.
   const wantsRefining = feedback.pending !== null || feedback.changedAnswers.length > 0
   const obstacle = open
@@ -57,13 +58,15 @@ export function Decision({ review, answers }: { review: Review; answers: Answers
         <ConfirmDialog
           title="Reject this plan?"
           confirm="Reject"
-          danger
+          danger={!isReplan}
           onConfirm={reject.send}
           onClose={() => setRejecting(false)}
         >
           <p>
-            The run ends and no task of this plan starts. Its versions are kept, and a new run can
-            start from any of them.
+            {isReplan
+              ? 'No task of this plan starts, and the run goes on as it was.'
+              : 'The run ends and no task of this plan starts.'}{' '}
+            Its versions are kept, and a new run can start from any of them.
           </p>
         </ConfirmDialog>
       )}

@@ -1,0 +1,125 @@
+import { InputError } from '../../shared/input-error.ts'
+import {
+  hasEnded,
+  type RunAction,
+  runActionSchema,
+  type RunSummary,
+} from '../../shared/views/run.ts'
+import { quoteTitle } from '../../shared/wording.ts'
+import type { Run } from '../engine/run.ts'
+import { isReplanning } from '../runs/drive/planner.ts'
+import { blocksToProbe } from '../runs/obstacles.ts'
+import { readRunRows, type RunRows } from '../runs/run-rows.ts'
+import { mergeOf } from '../store/rows/task.ts'
+import type { Tools } from '../store/tools.ts'
+import { hasFailed, isOpen } from '../tasks/state.ts'
+import { conductorOf, requireSummary } from './views/summary.ts'
+
+// What may be done to a run. The menu, the banners, the hints and the refusals all come from here.
+
+type Facts = RunRows & Pick<RunSummary, 'status' | 'settled'> & { conductor: Run }
+
+interface Rule {
+  /** Why it cannot be done now. */
+  refusal?: (facts: Facts) => string | false
+  /** It would do no harm, so a script may ask for it, but nobody is offered it. */
+  isIdle?: (facts: Facts) => boolean
+}
+
+export const CANCELLED = 'The run was cancelled. "Run again" starts a new one from its plan.'
+
+const RULES: Record<RunAction, Rule> = {
+  pause: {
+    refusal: ({ run, status }) =>
+      hasEnded(status) &&
+      run.delivery?.state !== 'working' &&
+      'The run has ended, so there is nothing to pause.',
+    isIdle: ({ run, status }) => run.paused || status === 'paused' || status === 'review',
+  },
+  resume: { refusal: whyNotResume },
+  first: { isIdle: ({ status }) => hasEnded(status) },
+  replan: {
+    refusal: ({ run }) =>
+      run.cancelled
+        ? CANCELLED
+        : run.approved === null && 'No plan is under way. Refine the one in review instead.',
+    isIdle: ({ run }) => run.replan !== null,
+  },
+  keepPlan: {
+    refusal({ run, conductor: { state, received } }) {
+      if (run.cancelled) return CANCELLED
+      if (!isReplanning(run)) return 'The run is not being planned again.'
+      const isAnswered = run.approved === null && (state === 'persist' || received !== null)
+      return isAnswered && 'The review of the new plan has just been answered. Nothing was done.'
+    },
+    isIdle: ({ run }) => run.keepPlan,
+  },
+  updateFromBase: {
+    refusal(facts) {
+      if (facts.run.base.branch === null) return 'The run has no base branch to update from.'
+      if (facts.tasks.some((task) => mergeOf(task) && isOpen(task)))
+        return 'An update is under way.'
+      return whyNoMoreTasks(facts)
+    },
+  },
+  deliver: {
+    refusal({ run, status }) {
+      if (run.head === run.base.commit) return 'Nothing has landed yet.'
+      if (!hasEnded(status)) return 'The run is still at work. Let it end, or cancel it, first.'
+      return run.delivery?.state === 'working' && 'A delivery is under way.'
+    },
+  },
+  archive: { isIdle: ({ run, status }) => !hasEnded(status) && !run.archived },
+  cancel: {
+    refusal: ({ status }) =>
+      status === 'done' && 'The run has finished, so there is nothing to cancel.',
+    // A run whose planner failed counts as failed, and still waits for a person.
+    isIdle: ({ run, status }) => run.cancelled || (hasEnded(status) && run.approved !== null),
+  },
+  delete: {
+    refusal: ({ settled }) => !settled && AT_WORK,
+  },
+}
+
+export const AT_WORK = 'The run is at work. Pause or cancel it, and delete it once it has stopped.'
+
+function whyNotResume(facts: Facts): string | false {
+  const { run, tasks, status, conductor } = facts
+  const isClosing = run.report?.state === 'working' || run.delivery?.state === 'working'
+  if (run.trouble || status === 'paused' || (run.paused && isClosing)) return false
+  if (run.cancelled && run.report?.state !== 'working') return CANCELLED
+  if (run.baseline === 'failed' || conductor.status === 'needs-human') return false
+  if (blocksToProbe(facts).length > 0) return false
+  if (status === 'done') return 'The run has finished, so there is nothing to resume.'
+  if (!hasEnded(status)) return 'The run is not stopped, so there is nothing to resume.'
+  return (
+    !tasks.some(hasFailed) &&
+    'Every task has landed or was skipped. Retry a skipped task, or re-plan.'
+  )
+}
+
+export function whyNoMoreTasks({ run, tasks }: Pick<RunRows, 'run' | 'tasks'>): string | false {
+  if (run.cancelled) return CANCELLED
+  if (run.approved === null || run.replan)
+    return 'Tasks can be added only while a plan is approved.'
+  const failed = tasks.find(hasFailed)
+  if (!failed || run.settings.failurePolicy !== 'halt') return false
+  return `${quoteTitle(failed.task)} has failed, and holds up later work. Retry or skip it first.`
+}
+
+export const offersOf = (facts: Facts): RunAction[] =>
+  runActionSchema.options.filter(
+    (action) => !RULES[action].refusal?.(facts) && !RULES[action].isIdle?.(facts),
+  )
+
+export function refusalOf(tools: Tools, runId: string, action: RunAction): string | null {
+  const { status, settled } = requireSummary(tools.store, runId)
+  const conductor = conductorOf(tools, runId)
+  const facts = { ...readRunRows(tools.store, runId), status, settled, conductor }
+  return RULES[action].refusal?.(facts) || null
+}
+
+export function requireAllowed(tools: Tools, runId: string, action: RunAction): void {
+  const refusal = refusalOf(tools, runId, action)
+  if (refusal) throw new InputError(refusal)
+}
