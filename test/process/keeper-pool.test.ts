@@ -2,12 +2,15 @@ import { spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { join } from 'node:path'
-import { afterAll, describe, expect, it } from 'vitest'
+import { afterAll, describe, expect, it, vi } from 'vitest'
 import { readChild, readClaim } from '../../src/main/process/job-files.ts'
 import { startJob, stop, supervise } from '../../src/main/process/supervisor.ts'
 import { processesWith } from '../e2e/support/processes.ts'
 import { removeTemporaryFolders } from '../support/repository.ts'
 import { FOR_EVER, nodeJob, written } from './support.ts'
+
+// The pool may still hold the spares of the last file that this worker ran.
+vi.hoisted(() => vi.resetModules())
 
 afterAll(removeTemporaryFolders)
 
