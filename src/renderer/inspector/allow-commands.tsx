@@ -7,10 +7,12 @@ import { Field, Textarea } from '../ui/fields.tsx'
 interface AllowCommandsProps {
   target: { runId: string; taskId: string }
   denied: string[]
+  /** Other answers, which share the row of its button. */
+  children?: ReactNode
 }
 
 /** The refused commands, which the conductor may shorten or strike out before allowing them. */
-export function AllowCommands({ target, denied }: AllowCommandsProps): ReactNode {
+export function AllowCommands({ target, denied, children }: AllowCommandsProps): ReactNode {
   // Of a script only the first line is offered: each of its other lines would become a prefix too.
   const [text, setText] = useState(denied.map((each) => visible(each).split('\n')[0]).join('\n'))
   const [allow, allowing] = useCommand('task.allow')
@@ -24,14 +26,16 @@ export function AllowCommands({ target, denied }: AllowCommandsProps): ReactNode
           onChange={(event) => setText(event.target.value)}
         />
       </Field>
-      <Button
-        variant="primary"
-        className="self-end"
-        disabled={allowing || commands.length === 0}
-        onClick={() => void allow({ ...target, commands })}
-      >
-        Allow and retry
-      </Button>
+      <div className="flex flex-wrap justify-end gap-1.5 *:px-2!">
+        {children}
+        <Button
+          variant="primary"
+          disabled={allowing || commands.length === 0}
+          onClick={() => void allow({ ...target, commands })}
+        >
+          Allow and retry
+        </Button>
+      </div>
     </>
   )
 }

@@ -14,7 +14,7 @@ import { AllowCommands } from './allow-commands.tsx'
 const TITLES: Record<Hold['kind'], string> = {
   question: 'The agent has a question',
   empty: 'The agent changed nothing',
-  denied: 'The agent was refused a command',
+  denied: 'The agent needs permission',
   weakened: 'Tests or checks were weakened',
   stopped: 'You stopped this task',
   'taken-over': 'You have taken over',
@@ -43,6 +43,7 @@ export function Attention({ run, task }: AttentionProps): ReactNode {
   }
   const title = hold ? TITLES[hold.kind] : 'The task failed'
   const { denials, actions } = task
+  const answers = hold && <HoldActions target={target} hold={hold} actions={actions} />
   return (
     <section
       aria-label={title}
@@ -71,10 +72,13 @@ export function Attention({ run, task }: AttentionProps): ReactNode {
           </ul>
         )}
       </div>
-      {actions.includes('allow') && (
-        <AllowCommands key={denials.join()} target={target} denied={denials} />
+      {actions.includes('allow') ? (
+        <AllowCommands key={denials.join()} target={target} denied={denials}>
+          {answers}
+        </AllowCommands>
+      ) : (
+        answers
       )}
-      {hold && <HoldActions target={target} hold={hold} actions={actions} />}
     </section>
   )
 }
