@@ -286,6 +286,16 @@ test('each kind of hold offers the action that answers it', async ({ sandbox }) 
       .poll(() => session.inMain(({ clipboard }) => clipboard.readText()))
       .toContain(`--resume ${agentSession}`)
     writeFileSync(join(cwd, 'mine.txt'), 'by hand\n')
+    await expect(inspector.getByRole('button', { name: /^(Retry|Stop|Take over)$/ })).toHaveCount(0)
+    await expect(inspector.getByLabel('Send this agent a note')).toHaveCount(0)
+    for (const item of [/^Cancel run/, /^Re-plan/]) {
+      await page.getByRole('button', { name: 'Run menu' }).click()
+      await page.getByRole('menuitem', { name: item }).click()
+      await expect(page.getByRole('dialog')).toContainText(
+        'You have taken over “Task mine”. Its worktree stays as it is',
+      )
+      await page.keyboard.press('Escape')
+    }
     await press('Hand back')
     await lands('mine')
     expect(repo.git('show', `${(await run.get()).branch}:mine.txt`)).toBe('by hand')

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import { FIXED_AT_START } from '../../shared/settings.ts'
 import type { RunView } from '../../shared/views/run.ts'
 import { visible } from '../../shared/visible.ts'
+import { listInProse, quoteTitle } from '../../shared/wording.ts'
 import { RunSettingsDialog } from '../settings/run-settings-dialog.tsx'
 import { command } from '../state/use-command.ts'
 import { useDraft } from '../state/use-draft.ts'
@@ -37,6 +38,7 @@ function Cancel({ run, onClose }: Props): ReactNode {
         Its agents and checks stop, and it cannot be resumed. Whatever has landed stays on{' '}
         <code className="text-sm">{run.branch}</code>.
       </p>
+      <TakenOver run={run} />
     </ConfirmDialog>
   )
 }
@@ -67,7 +69,20 @@ function Replan({ run, onClose }: Props): ReactNode {
           onChange={(event) => setNote(event.target.value)}
         />
       </Field>
+      <TakenOver run={run} />
     </ConfirmDialog>
+  )
+}
+
+function TakenOver({ run }: Pick<Props, 'run'>): ReactNode {
+  const theirs = run.tasks.filter(({ hold }) => hold?.kind === 'taken-over')
+  if (theirs.length === 0) return null
+  return (
+    <p className="wrap-anywhere">
+      You have taken over {visible(listInProse(theirs.map(quoteTitle)))}.{' '}
+      {theirs.length === 1 ? 'Its worktree stays as it is' : 'Their worktrees stay as they are'}{' '}
+      until you delete the run.
+    </p>
   )
 }
 
