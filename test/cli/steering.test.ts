@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { expect, it } from 'vitest'
 import { standIn } from '../git/support.ts'
@@ -72,6 +72,34 @@ it('stops an agent that a killed driver left at work, and skips its task', async
   expect((await json('stop', id, 'a')).exitCode).toBe(0)
   expect(isAlive(calls()[0]!.pid)).toBe(false)
   expect(statuses(await json('skip', id, 'a'))).toEqual({ a: 'skipped' })
+  expect(calls()).toHaveLength(1)
+})
+
+it('hands a paused task over, keeps agents out of it, and lands what is handed back', async () => {
+  const { start, downbeat, json, carryOut, calls, repo } = slowDesk()
+  const running = start(carryOut(task('a')))
+  await expect.poll(calls).toHaveLength(1)
+  const [{ id }] = (await json('list')).value
+  await json('pause', id)
+  await running
+
+  const { cwd, session } = calls()[0]!
+  const taken = await downbeat('take-over', id, 'a')
+  expect(taken.exitCode).toBe(0)
+  expect(taken.stdout).toContain(`It is yours, in ${cwd}.`)
+  expect(taken.stdout).toContain(`--resume ${session}`)
+  expect(taken.stdout).toContain(`downbeat hand-back ${id} a`)
+  writeFileSync(join(cwd, 'a.txt'), 'by hand\n')
+  expect(await downbeat('retry', id, 'a')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('Hand it back first.'),
+  })
+  expect(readFileSync(join(cwd, 'a.txt'), 'utf8')).toBe('by hand\n')
+
+  await json('hand-back', id, 'a')
+  const { value } = await json('resume', id)
+  expect(value.status).toBe('done')
+  expect(repo.git('show', `${value.branch}:a.txt`)).toBe('by hand')
   expect(calls()).toHaveLength(1)
 })
 
