@@ -5,8 +5,9 @@ import { visible } from '../../shared/visible.ts'
 import { Button } from '../ui/button.tsx'
 import { Chip } from '../ui/chip.tsx'
 import { Textarea } from '../ui/fields.tsx'
+import { Section } from '../ui/section.tsx'
 import { freshId, removeRequirement } from './edits.ts'
-import { Prose, Section, TaskLink } from './prose.tsx'
+import { Prose, TaskLink } from './prose.tsx'
 import type { Review } from './use-review.ts'
 
 const MOST_LINKED = 8

@@ -59,25 +59,6 @@ export function Prose({
   })
 }
 
-interface SectionProps {
-  title: string
-  /** Stands at the end of the heading's line. */
-  aside?: ReactNode
-  children: ReactNode
-}
-
-export function Section({ title, aside, children }: SectionProps): ReactNode {
-  return (
-    <section aria-label={title} className="flex flex-col gap-1.5">
-      <div className="flex items-center justify-between gap-2">
-        <h2 className="caption">{title}</h2>
-        {aside}
-      </div>
-      {children}
-    </section>
-  )
-}
-
 export function Fact({ glyph, children }: { glyph: GlyphName; children: ReactNode }): ReactNode {
   return (
     <li className="flex gap-1.5">

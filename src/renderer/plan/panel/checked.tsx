@@ -2,8 +2,9 @@ import type { ReactNode } from 'react'
 import { coverage } from '../../../shared/plan/coverage.ts'
 import type { RunView } from '../../../shared/views/run.ts'
 import { listInProse } from '../../../shared/wording.ts'
+import { Section } from '../../ui/section.tsx'
 import type { GlyphName } from '../../ui/status.tsx'
-import { Fact, Prose, Section } from '../prose.tsx'
+import { Fact, Prose } from '../prose.tsx'
 import type { Review } from '../use-review.ts'
 
 type Line = [GlyphName, string]

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react'
 import type { PlanTask } from '../../../shared/plan/schema.ts'
 import type { PlanError } from '../../../shared/plan/validate.ts'
-import { Fact, Prose, Section } from '../prose.tsx'
+import { Section } from '../../ui/section.tsx'
+import { Fact, Prose } from '../prose.tsx'
 import type { Review } from '../use-review.ts'
 
 const MOST_SHOWN = 12

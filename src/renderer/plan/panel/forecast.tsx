@@ -7,8 +7,8 @@ import { useConsole } from '../../state/store.ts'
 import { command } from '../../state/use-command.ts'
 import { Button } from '../../ui/button.tsx'
 import { cx } from '../../ui/cx.ts'
+import { Section } from '../../ui/section.tsx'
 import { formatRange } from '../forecast-range.ts'
-import { Section } from '../prose.tsx'
 import type { Review } from '../use-review.ts'
 
 const AGENT_COUNTS = [1, 2, 3, 4, 6, 8]

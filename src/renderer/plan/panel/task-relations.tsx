@@ -5,9 +5,10 @@ import { sharedEntry } from '../../../shared/plan/shared-files.ts'
 import { toClaim } from '../../../shared/plan/claims.ts'
 import { visible } from '../../../shared/visible.ts'
 import { Button } from '../../ui/button.tsx'
+import { Section } from '../../ui/section.tsx'
 import { Select } from '../../ui/select.tsx'
 import { editorOf } from '../editor.ts'
-import { Code, Section, TaskLink } from '../prose.tsx'
+import { Code, TaskLink } from '../prose.tsx'
 import type { Review } from '../use-review.ts'
 
 const MOST_LISTED = 60

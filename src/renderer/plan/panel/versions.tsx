@@ -2,7 +2,8 @@ import { useMemo, type ReactNode } from 'react'
 import { scorePlan } from '../../../shared/plan/score.ts'
 import type { PlanView, VersionView } from '../../../shared/views/review.ts'
 import { cx } from '../../ui/cx.ts'
-import { Prose, Section } from '../prose.tsx'
+import { Section } from '../../ui/section.tsx'
+import { Prose } from '../prose.tsx'
 import type { Review } from '../use-review.ts'
 
 const ORIGINS: Record<VersionView['origin'], string> = {
