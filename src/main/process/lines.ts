@@ -21,15 +21,8 @@ export interface Line {
  * The lines from a byte offset onward, in batches. Bytes are split on LF and only then decoded.
  * A last line with no LF is still being written, unless the file is `complete`.
  */
-export async function* linesAfter(
-  path: string,
-  from: number,
-  complete: boolean,
-): AsyncGenerator<Line[]> {
-  const file = openIfPresent(path)
-  if (file === null) return
-  try {
-    const { size } = fstatSync(file)
+export function linesAfter(path: string, from: number, complete: boolean): AsyncGenerator<Line[]> {
+  return whileOpen(path, async function* (file, size) {
     let start = from
     for (let at = from; at < size; at += CHUNK_BYTES) {
       if (at > from) await nextTurn()
@@ -43,21 +36,16 @@ export async function* linesAfter(
       yield lines
     }
     if (complete && start < size) yield [readLine(file, start, size)]
-  } finally {
-    closeSync(file)
-  }
+  })
 }
 
 /** The lines that end at or before a byte offset, last first, in batches. */
-export async function* linesBefore(
+export function linesBefore(
   path: string,
   before: number,
   complete: boolean,
 ): AsyncGenerator<Line[]> {
-  const file = openIfPresent(path)
-  if (file === null) return
-  try {
-    const { size } = fstatSync(file)
+  return whileOpen(path, async function* (file, size) {
     const top = Math.min(before, size)
     let end = complete && top === size ? size : null
     for (let to = top; to > 0; to -= CHUNK_BYTES) {
@@ -75,9 +63,7 @@ export async function* linesBefore(
       yield lines
     }
     if (end) yield [readLine(file, 0, end)]
-  } finally {
-    closeSync(file)
-  }
+  })
 }
 
 /** The last bytes of a file as text, or '' if it is missing. */
@@ -91,6 +77,20 @@ export function readTail(path: string, bytes: number): { text: string; truncated
     // The cut may fall inside a character, whose remaining bytes all start with the bits 10.
     const first = truncated ? tail.findIndex((byte) => byte >> 6 !== 0b10) : 0
     return { text: tail.toString('utf8', Math.max(first, 0)), truncated }
+  } finally {
+    closeSync(file)
+  }
+}
+
+/** A missing file has no lines. The file is closed also when the reader stops early. */
+async function* whileOpen(
+  path: string,
+  batches: (file: number, size: number) => AsyncGenerator<Line[]>,
+): AsyncGenerator<Line[]> {
+  const file = openIfPresent(path)
+  if (file === null) return
+  try {
+    yield* batches(file, fstatSync(file).size)
   } finally {
     closeSync(file)
   }

@@ -36,7 +36,8 @@ export function createEngineStore(database: Database): EngineStore {
     count(*) AS count FROM engine_transitions
     WHERE run_id = ? AND outcome NOT IN ('wait', 'signal', 'cancel', 'end', 'upgrade')
     GROUP BY from_state, to_state, label ORDER BY min(seq)`)
-  const append = query('INSERT INTO engine_transitions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)')
+  const append = query(`INSERT INTO engine_transitions
+    VALUES (@runId, @seq, @at, @from, @to, @outcome, @label, @by, @detail, @changed, @model)`)
   const step = text('SELECT result FROM engine_steps WHERE run_id = ? AND name = ?')
   const putStep = query('INSERT OR REPLACE INTO engine_steps VALUES (?, ?, ?)')
   const clearSteps = query('DELETE FROM engine_steps WHERE run_id = ?')
@@ -82,33 +83,8 @@ export function createEngineStore(database: Database): EngineStore {
     transitions: (runId, afterSeq) =>
       transitions.all(runId, afterSeq).map((row) => ({ ...row, changed: JSON.parse(row.changed) })),
     edgeCounts: (runId) => edgeCounts.all(runId),
-    appendTransition: ({
-      runId,
-      seq,
-      at,
-      from,
-      to,
-      outcome,
-      label,
-      by,
-      detail,
-      changed,
-      model,
-    }) => {
-      append.run(
-        runId,
-        seq,
-        at,
-        from,
-        to,
-        outcome,
-        label,
-        by,
-        detail,
-        JSON.stringify(changed),
-        model,
-      )
-    },
+    appendTransition: (transition) =>
+      void append.run({ ...transition, changed: JSON.stringify(transition.changed) }),
 
     step: (runId, name) => parse(step.get(runId, name)),
     putStep: (runId, name, value) => void putStep.run(runId, name, JSON.stringify({ value })),
