@@ -7,8 +7,9 @@ const files = globSync('test/**/*.test.ts', { exclude: ['**/node_modules'] }).ma
   file.replaceAll('\\', '/'),
 )
 
-/** A test that opens the app or starts an agent imports one of these, perhaps through its helpers. */
-const SLOW = /\/(support\/built|app\/open-app|app\/demo)\.ts$/
+/** A test that starts the app, an agent or a keeper imports one of these, or its helpers do. */
+const SLOW =
+  /\/(support\/built|app\/(open-app|demo)|scripted\/environment|process\/(supervisor|keeper-pool))\.ts$/
 
 function isSlow(file: string, seen = new Set<string>()): boolean {
   if (SLOW.test(file)) return true
