@@ -1,11 +1,11 @@
-import { globSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { availableParallelism } from 'node:os'
 import { dirname, posix } from 'node:path'
 import { defineConfig } from 'vitest/config'
 
-const files = globSync('test/**/*.test.ts', { exclude: ['**/node_modules'] }).map((file) =>
-  file.replaceAll('\\', '/'),
-)
+const files = readdirSync('test', { recursive: true, encoding: 'utf8' })
+  .map((file) => `test/${file.replaceAll('\\', '/')}`)
+  .filter((file) => file.endsWith('.test.ts') && !file.includes('/node_modules/'))
 
 /** A test that starts the app, an agent or a keeper imports one of these, or its helpers do. */
 const SLOW =
