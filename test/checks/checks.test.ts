@@ -72,7 +72,7 @@ it("pauses, and blames no task, when the run's own head fails too", async () => 
   expect(world.calls()).toHaveLength(1)
 })
 
-it('sets a worktree up once, again when a manifest changes, with its ignored files and its slot', async () => {
+it('sets the checks’ worktree and an agent’s up once, again when a manifest changes, with its ignored files and its slot', async () => {
   const log = join(temporaryFolder(), 'log')
   const repo = createRepository({
     '.gitignore': '.env*\ndeps\n',
@@ -90,8 +90,12 @@ it('sets a worktree up once, again when a manifest changes, with its ignored fil
   })
 
   expect((await run.settled()).status).toBe('done')
-  expect(lines(log)).toEqual(['1 one .env .env.local', '1 two .env .env.local'])
+  expect(lines(log)).toEqual([
+    '1 one .env .env.local',
+    '2 one .env .env.local',
+    '1 two .env .env.local',
+  ])
   expect(world.calls()).toMatchObject(
-    Array(2).fill({ slot: '1', cwd: join(world.home, 'worktrees', '1') }),
+    Array(2).fill({ slot: '2', cwd: join(world.home, 'worktrees', '2') }),
   )
 })

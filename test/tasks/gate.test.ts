@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs'
-import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { parseConstraint } from '../../src/shared/plan/constraints.ts'
 import { forTask, gate, planOf, setUpApp, statuses, write } from '../support/app.ts'
@@ -158,38 +156,6 @@ it('keeps what set-up and checks drop out of the commit, unless the agent has ma
   expect(await run.history()).not.toContain('too late to land')
 })
 
-it('does not take a pass for proof when the worktree was edited under the checks', async () => {
-  const checking = gate()
-  const world = await setUpApp({
-    rules: [forTask('a', [write('a.txt', 'oops\n')], [write('a.txt')])],
-  })
-  const run = await world.start(planOf('a'), {
-    checks: [`test ! -e a.txt || { ${checking.shell}; ! grep oops a.txt; }`],
-  })
-  await checking.reached()
-  const worktree = await run.worktree('a')
-  writeFiles(worktree, { 'a.txt': 'mended by hand\n' })
-  checking.open()
-
-  expect((await run.settled()).status).toBe('done')
-  expect(await run.show('a.txt')).not.toContain('oops')
-  expect(existsSync(join(worktree, 'a.txt'))).toBe(false)
-})
-
-it('does not land work that passes only with a file that git ignores', async () => {
-  const world = await setUpApp({
-    repo: createRepository({ '.gitignore': 'lib\n' }),
-    rules: [forTask('a', [write('a.txt'), write('lib/needed.js')], [write('.gitignore', '')])],
-  })
-  const run = await world.start(planOf({ id: 'a', writes: ['a.txt', 'lib/needed.js'] }), {
-    checks: ['test ! -e a.txt || test -e lib/needed.js'],
-  })
-
-  expect((await run.settled()).status).toBe('done')
-  expect(world.calls()[1]?.prompt).toContain('has none of its ignored files')
-  expect(await run.files()).toContain('lib/needed.js')
-})
-
 it("says so when a task's file changes in the user's checkout while its agent works", async () => {
   const repo = createRepository()
   const world = await setUpApp({
@@ -215,4 +181,20 @@ it('offers to allow a refused command that the agent asks about', async () => {
   expect((await run.settled()).tasks).toMatchObject([
     { denials: ['make'], actions: ['allow', 'note', 'takeOver', 'retry', 'skip'] },
   ])
+})
+
+it('does not let an edit under the checks stand in for the work that is checked', async () => {
+  const checking = gate()
+  const world = await setUpApp({
+    rules: [forTask('a', [write('a.txt', 'oops\n')], [write('a.txt')])],
+  })
+  const run = await world.start(planOf('a'), {
+    checks: [`test ! -e a.txt || { ${checking.shell}; ! grep oops a.txt; }`],
+  })
+  await checking.reached()
+  writeFiles(await run.worktree('a'), { 'a.txt': 'mended by hand\n' })
+  checking.open()
+
+  expect((await run.settled()).status).toBe('done')
+  expect(await run.show('a.txt')).toBe('a.txt')
 })

@@ -9,15 +9,17 @@ import {
   type Handlers,
 } from '../../shared/contract.ts'
 import { InputError } from '../../shared/input-error.ts'
+import { localRunner } from '../checks/local-runner.ts'
 import type { Engine } from '../engine/engine.ts'
-import type { Tools } from '../store/tools.ts'
-import { taskMachine } from '../tasks/pipeline.ts'
 import { openDatabase } from '../store/database.ts'
 import { APP_MIGRATIONS } from '../store/migrations.ts'
 import { seal } from '../store/seal.ts'
 import { createEngine } from '../store/sqlite-engine.ts'
 import { openStore } from '../store/store.ts'
+import type { Tools } from '../store/tools.ts'
+import { taskMachine } from '../tasks/pipeline.ts'
 import type { App, AppOptions } from './app.ts'
+import type { Backend } from './backend.ts'
 import { closingHandlers } from './commands/closing.ts'
 import { deletionHandlers } from './commands/deletion.ts'
 import { followUpHandlers } from './commands/follow-ups.ts'
@@ -29,7 +31,6 @@ import { startHandlers } from './commands/start.ts'
 import { pauseRun, steeringHandlers } from './commands/steering.ts'
 import { taskHandlers } from './commands/tasks.ts'
 import { conductorMachine } from './conductor.ts'
-import type { Backend } from './backend.ts'
 import { Driver } from './driver.ts'
 import { follow } from './follow.ts'
 import { openLog } from './log.ts'
@@ -60,7 +61,8 @@ export async function openApp({
       store.index.touch(root)
     },
   })
-  const tools: Tools = { store, engine, home, env: Promise.resolve(env) }
+  const machine = { store, home, env: Promise.resolve(env) }
+  const tools: Tools = { ...machine, engine, checks: localRunner(machine) }
   const conductor = conductorMachine(tools)
   const task = taskMachine(tools)
   engine.register(conductor, task)

@@ -112,14 +112,22 @@ export const offersOf = (facts: Facts): RunAction[] =>
     (action) => !RULES[action].refusal?.(facts) && !RULES[action].isIdle?.(facts),
   )
 
-export function refusalOf(tools: Tools, runId: string, action: RunAction): string | null {
+export function refusalOf(
+  tools: Tools<'store' | 'engine'>,
+  runId: string,
+  action: RunAction,
+): string | null {
   const { status, settled } = requireSummary(tools.store, runId)
   const conductor = conductorOf(tools, runId)
   const facts = { ...readRunRows(tools.store, runId), status, settled, conductor }
   return RULES[action].refusal?.(facts) || null
 }
 
-export function requireAllowed(tools: Tools, runId: string, action: RunAction): void {
+export function requireAllowed(
+  tools: Tools<'store' | 'engine'>,
+  runId: string,
+  action: RunAction,
+): void {
   const refusal = refusalOf(tools, runId, action)
   if (refusal) throw new InputError(refusal)
 }

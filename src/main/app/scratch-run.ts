@@ -1,6 +1,7 @@
 import { rm } from 'node:fs/promises'
 import { mkdtempSync } from 'node:fs'
 import { join } from 'node:path'
+import { localRunner } from '../checks/local-runner.ts'
 import { stop } from '../process/supervisor.ts'
 import { deleteSpareWorktrees } from '../runs/clean-up.ts'
 import { openDatabase } from '../store/database.ts'
@@ -37,7 +38,8 @@ export async function withScratchRun<Result>(
     passes: real.store.passes,
     locks: real.store.locks,
   }
-  const tools = { ...real, store, home: mkdtempSync(join(real.home, 'doctor-')) }
+  const machine = { store, env: real.env, home: mkdtempSync(join(real.home, 'doctor-')) }
+  const tools = { ...real, ...machine, checks: localRunner(machine) }
   const listed = { ...run, repo: '', repoName: '', headline: '', attention: null, endedAt: null }
   store.index.add({ ...listed, status: 'planning', settled: false }, '')
   store.runs.put(run)
@@ -47,6 +49,7 @@ export async function withScratchRun<Result>(
     user: null,
     at: null,
     copied: false,
+    forChecks: true,
     setUpFor: null,
   })
   // There is no queue here to wait in.

@@ -5,14 +5,6 @@ import type { Store } from '../store/store.ts'
 
 // A command only writes a row. Whatever is at work watches the rows, and stops itself.
 
-/** How a piece of work is told to leave off. */
-export interface Control {
-  /** The app is closing: let go of the process and leave it running. */
-  signal: AbortSignal
-  /** A person has paused, stopped or cancelled: end the process. */
-  halted: () => boolean
-}
-
 export const runIsHalted = (run: RunRow): boolean =>
   run.paused || run.cancelled || run.replan !== null
 

@@ -1,23 +1,29 @@
 import { hash } from 'node:crypto'
+import type { PassRow } from '../store/rows/local.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import type { Store } from '../store/store.ts'
 
-// A pass covers a whole list of commands, since one may need what the one before it built.
-const passId = ({ repo, commands }: RunRow, tree: string, checks: readonly string[]): string =>
-  hash('sha256', JSON.stringify([repo.commonDir, tree, commands.setup, commands.copy, checks]))
+// A pass covers a whole list of commands, since one may need what the one before it built. Those of
+// 0.1.0, which were not on a clean tree, have other ids.
+const passId = (
+  { repo, commands: { setup, copy, caches } }: RunRow,
+  tree: string,
+  checks: readonly string[],
+): string => hash('sha256', JSON.stringify([repo.commonDir, tree, setup, copy, caches, checks]))
 
-export const hasPassed = (
+export const passOf = (
   store: Store,
   run: RunRow,
   tree: string,
   checks: readonly string[],
-): boolean => store.passes.get(passId(run, tree, checks)) !== undefined
+): PassRow | undefined => store.passes.get(passId(run, tree, checks))
 
 export function recordPass(
   store: Store,
   run: RunRow,
   tree: string,
   checks: readonly string[],
+  rewritten: string | null,
 ): void {
-  store.passes.put({ id: passId(run, tree, checks), at: store.now() })
+  store.passes.put({ id: passId(run, tree, checks), at: store.now(), rewritten })
 }

@@ -1,16 +1,17 @@
 import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'
-import { type Control, stopWhen } from '../capacity/halts.ts'
+import { stopWhen } from '../capacity/halts.ts'
 import { readCommandOutput, runShellCommand } from '../process/shell-command.ts'
+import type { Asker } from '../store/check-runner.ts'
 import { jobFolder } from '../store/places.ts'
-import type { CommandFailure, RunRow } from '../store/rows/run.ts'
+import type { CommandFailure } from '../store/rows/run.ts'
 import type { CheckRow } from '../store/rows/work.ts'
+import type { Store } from '../store/store.ts'
 import type { Tools } from '../store/tools.ts'
-import type { Worktree } from '../workspace/worktrees.ts'
+import type { Worktree } from '../workspace/worktree.ts'
 
 /** Where commands run, and on whose behalf. */
-export interface Bench extends Control, Pick<CheckRow, 'stage' | 'tasks'> {
-  run: RunRow
+export interface Bench extends Asker {
   worktree: Worktree
 }
 
@@ -20,32 +21,42 @@ export type Judgement =
 /** A command that dies with its keeper says nothing of the code, unless it does so every time. */
 const MAX_DEATHS = 2
 
-/** Runs one command. If it fails it runs once more, and a pass then is recorded as flaky. */
 export async function execute(
   tools: Tools<'store' | 'home' | 'env'>,
   bench: Bench,
   command: string,
   folder = '.',
 ): Promise<Judgement> {
-  let failedOnce: CheckRow | undefined
   let deaths = 0
   while (!bench.halted()) {
-    const check = await executeOnce(tools, bench, command, folder, () => ++deaths > MAX_DEATHS)
-    if (check.result === 'stopped') continue
-    if (check.result === 'passed') {
-      if (failedOnce) tools.store.checks.patch(failedOnce.id, { result: 'flaky' })
-      return { kind: 'passed' }
+    const { id, result } = await executeOnce(
+      tools,
+      bench,
+      command,
+      folder,
+      () => ++deaths > MAX_DEATHS,
+    )
+    if (result === 'passed') return { kind: 'passed' }
+    if (result === 'stopped') continue
+    const setup = bench.stage === 'setup'
+    return {
+      kind: 'failed',
+      failure: { checkId: id, command, setup, timedOut: result === 'timed-out' },
     }
-    if (failedOnce) {
-      const timedOut = check.result === 'timed-out'
-      return {
-        kind: 'failed',
-        failure: { checkId: check.id, command, setup: bench.stage === 'setup', timedOut },
-      }
-    }
-    failedOnce = check
   }
   return { kind: 'halted' }
+}
+
+/** What fails is tried once more, and a pass then is recorded as flaky. */
+export async function tryTwice<Result extends Judgement>(
+  store: Store,
+  attempt: () => Promise<Result>,
+): Promise<Result> {
+  const first = await attempt()
+  if (first.kind !== 'failed') return first
+  const second = await attempt()
+  if (second.kind === 'passed') store.checks.patch(first.failure.checkId, { result: 'flaky' })
+  return second
 }
 
 async function executeOnce(

@@ -20,7 +20,7 @@ const MAX_FILES = 500
 
 /** One read-only call. Where it has to wait, this returns, and is called again with the same id. */
 export async function writeReport(
-  tools: Tools,
+  tools: Tools<'store' | 'engine' | 'home' | 'env'>,
   runId: string,
   id: string,
   signal: AbortSignal,

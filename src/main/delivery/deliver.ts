@@ -1,21 +1,22 @@
 import { messageOf } from '../../shared/message-of.ts'
 import type { Delivery } from '../../shared/views/run.ts'
 import { listInProse } from '../../shared/wording.ts'
+import { onCommit } from '../checks/bench.ts'
+import { describeFailure } from '../checks/execute.ts'
+import { checkCommit } from '../checks/run-checks.ts'
+import { setUpAfterReset } from '../checks/set-up.ts'
 import { advanceBase } from '../git/advance-base.ts'
 import { makeDeliveryCommit } from '../git/delivery-commit.ts'
 import { openPullRequest } from '../git/pull-request.ts'
 import { pushBranch } from '../git/push.ts'
 import { resolveCommit, treeOf } from '../git/revisions.ts'
+import { reconcileHead } from '../landing/head.ts'
+import type { Control } from '../process/control.ts'
+import { recordEvent } from '../store/history.ts'
 import type { RunRow } from '../store/rows/run.ts'
+import type { Tools } from '../store/tools.ts'
 import { tasksOf } from '../tasks/rows.ts'
 import { isOpen } from '../tasks/state.ts'
-import { describeFailure } from '../checks/execute.ts'
-import { onCommit, checkCommit } from '../checks/run-checks.ts'
-import { setUp } from '../checks/set-up.ts'
-import { recordEvent } from '../store/history.ts'
-import type { Tools } from '../store/tools.ts'
-import type { Control } from '../capacity/halts.ts'
-import { reconcileHead } from '../landing/head.ts'
 import { commitMessage, pullRequestBody } from './describe.ts'
 
 type Outcome = Pick<Delivery, 'state' | 'message' | 'needsUpdate'> & Partial<Pick<Delivery, 'url'>>
@@ -93,7 +94,7 @@ async function merge(
 
   const made = await onCommit(tools, bench, run.head, async (lent) => {
     // The user's hooks may need what set-up installs. If that fails, so will they, in their own words.
-    await setUp(tools, lent, await treeOf(run.repo, run.head))
+    await setUpAfterReset(tools, lent, run.head)
     const message = commitMessage(tools, run, method)
     return makeDeliveryCommit(run.repo, {
       worktree: lent.worktree,

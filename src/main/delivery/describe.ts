@@ -1,5 +1,5 @@
 import { bullets, code, paragraphs, section } from '../../shared/markdown.ts'
-import { hasPassed } from '../checks/cache.ts'
+import { passOf } from '../checks/cache.ts'
 import { approvedPlan, conductorState } from '../planning/conductor-state.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import { mergeOf } from '../store/rows/task.ts'
@@ -37,7 +37,7 @@ export function pullRequestBody(
   const flaky = new Set(
     store.checks.of(run.id).flatMap(({ result, command }) => (result === 'flaky' ? command : [])),
   )
-  const result = hasPassed(store, run, tree, checks)
+  const result = passOf(store, run, tree, checks)
     ? `passed on ${run.head.slice(0, 7)}`
     : 'not run on this commit'
 

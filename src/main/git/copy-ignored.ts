@@ -14,18 +14,12 @@ export async function copyIgnoredFiles(
   worktree: string,
   patterns: readonly string[],
 ): Promise<string[]> {
-  const rules = patterns.map((pattern) => `--exclude=${pattern.replace(/^\.\//, '/')}`)
-  if (existsSync(join(repo.root, '.worktreeinclude'))) rules.push('--exclude-from=.worktreeinclude')
-  if (rules.length === 0) return []
-
-  const named = await git(repo.root, ['ls-files', '-z', '--others', '--ignored', ...rules])
-  if (named.stdout === '') return []
+  const named = await namedForCopy(repo, patterns)
+  if (named.length === 0) return []
   // The worktree's own rules decide: a secret that it does not ignore would end up in a commit.
   const ignored = await git(worktree, ['check-ignore', '-z', '--stdin'], {
     // This command refuses literal pathspecs; after `./`, no name is read as pathspec magic.
-    input: fields(named.stdout)
-      .map((path) => `./${path}\0`)
-      .join(''),
+    input: named.map((path) => `./${path}\0`).join(''),
     env: { GIT_LITERAL_PATHSPECS: '0' },
     exitCodes: [0, 1],
   })
@@ -40,4 +34,17 @@ export async function copyIgnoredFiles(
     })
   }
   return paths
+}
+
+/** The untracked files of the user's checkout that `patterns` or `.worktreeinclude` name. */
+export async function namedForCopy(
+  repo: Repository,
+  patterns: readonly string[],
+): Promise<string[]> {
+  const rules = patterns.map((pattern) => `--exclude=${pattern.replace(/^\.\//, '/')}`)
+  if (existsSync(join(repo.root, '.worktreeinclude'))) rules.push('--exclude-from=.worktreeinclude')
+  if (rules.length === 0) return []
+  return fields(
+    (await git(repo.root, ['ls-files', '-z', '--others', '--ignored', ...rules])).stdout,
+  )
 }

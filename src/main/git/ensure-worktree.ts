@@ -30,6 +30,7 @@ export async function ensureWorktree(
   repo: Repository,
   worktree: Worktree,
   commit: string,
+  { keepUntracked = false } = {},
 ): Promise<EnsuredWorktree> {
   requireOwned(repo, worktree)
   const { path } = worktree
@@ -42,6 +43,7 @@ export async function ensureWorktree(
     ? await saveSubmoduleWork(repo, path)
     : await removeWorktree(repo, worktree)
   await (reusable ? reset(gitDir, path, commit) : create(repo, path, commit))
+  if (reusable && !keepUntracked) await clean(path)
   return { created: !reusable, saved, warnings: await checkOutSubmodules(path, repo.commonDir) }
 }
 
@@ -67,5 +69,8 @@ async function reset(gitDir: string, path: string, commit: string): Promise<void
     config,
     ownsLock,
   })
+}
+
+async function clean(path: string): Promise<void> {
   await git(path, ['clean', '--quiet', '-ffd', ...byProducts.map((name) => `--exclude=${name}`)])
 }

@@ -44,7 +44,7 @@ export async function removeWorktree(repo: Repository, worktree: Worktree): Prom
 }
 
 /** `rm` unlinks links and junctions without following them. */
-async function deleteFolder(path: string): Promise<void> {
+export async function deleteFolder(path: string): Promise<void> {
   const options = { recursive: true, force: true, maxRetries: 5 }
   try {
     await rm(path, options)

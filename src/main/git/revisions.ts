@@ -15,6 +15,10 @@ export function treeOf(repo: Repository, commit: string): Promise<string> {
   return gitValue(repo.root, ['rev-parse', '--verify', '--end-of-options', `${commit}^{tree}`])
 }
 
+export async function hasObject(repo: Repository, id: string): Promise<boolean> {
+  return (await git(repo.root, ['cat-file', '-e', id], { exitCodes: [0, 1, 128] })).exitCode === 0
+}
+
 /** A commit counts as its own ancestor. */
 export async function isAncestor(
   repo: Repository,

@@ -2,14 +2,14 @@ import { existsSync } from 'node:fs'
 import { listInProse } from '../../shared/wording.ts'
 import { commitTree } from '../git/commit-tree.ts'
 import { setRef } from '../git/refs.ts'
-import { snapshotTree } from '../git/snapshot.ts'
+import { recordEvent } from '../store/history.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import type { TaskRow } from '../store/rows/task.ts'
-import { recordEvent } from '../store/history.ts'
 import type { Tools } from '../store/tools.ts'
-import { litterIn } from '../workspace/litter.ts'
-import { pathsChanged, refOf, workOf } from '../workspace/work.ts'
+import { saveIgnoredWork } from '../workspace/ignored-work.ts'
+import { workingTree } from '../workspace/working-tree.ts'
 import { worktreeOf } from '../workspace/worktrees.ts'
+import { pathsChanged, refOf, workOf } from '../workspace/work.ts'
 
 /** A landed task's worktree goes to the next one, and a person may have edited it since the gate. */
 export async function keepLateEdits(
@@ -20,16 +20,14 @@ export async function keepLateEdits(
   const worktree = worktreeOf(tools, run.id, task.id)
   if (!worktree || !existsSync(worktree.path)) return
   const work = workOf(task)
-  const tree = await snapshotTree(run.repo, worktree.path)
+  await saveIgnoredWork(tools.store, { run, task, worktree }, work)
+  const tree = await workingTree({ run, task, worktree })
   if (tree === work.tree) return
 
   const ref = `${refOf(task)}-late`
   const message = `Changed after the gate: ${task.task.title}`
   await setRef(run.repo, ref, await commitTree(run.repo, { tree, parents: [work.commit], message }))
-  const litter = await litterIn(run, task, tree)
-  const changed = await pathsChanged(run, { from: work.tree, to: tree })
-  const edits = changed.filter((path) => !litter.includes(path))
-  if (edits.length === 0) return
+  const edits = await pathsChanged(run, { from: work.tree, to: tree })
   recordEvent(
     tools.store,
     task,

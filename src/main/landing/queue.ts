@@ -1,10 +1,10 @@
 import { join } from 'node:path'
 import { listInProse } from '../../shared/wording.ts'
-import { type Control, runIsHalted } from '../capacity/halts.ts'
+import { runIsHalted } from '../capacity/halts.ts'
 import { changeIsToBlame } from '../checks/blame.ts'
 import { describeFailure } from '../checks/execute.ts'
-import { checkCommit } from '../checks/run-checks.ts'
 import { moveBranch } from '../git/branches.ts'
+import type { Control } from '../process/control.ts'
 import { recordEvent } from '../store/history.ts'
 import type { CommandFailure, RunRow } from '../store/rows/run.ts'
 import type { TaskFailure } from '../store/rows/task-state.ts'
@@ -15,6 +15,7 @@ import { reportTrouble } from '../store/trouble.ts'
 import { tasksOf, tellTask } from '../tasks/rows.ts'
 import { reconcileHead, recordLandings } from './head.ts'
 import { keepLateEdits } from './late-edits.ts'
+import { settle } from './settle.ts'
 import { stackTasks } from './stack.ts'
 
 /** The tasks that wait to land, in the order in which they came. */
@@ -28,7 +29,7 @@ const goesAlone = ({ state }: TaskRow): boolean => state.is === 'landing' && sta
 
 /** Puts the waiting tasks on the run's head, checks the result once, and moves the branch to it. */
 export async function landBatch(
-  tools: Tools<'store' | 'home' | 'env'>,
+  tools: Tools<'store' | 'engine' | 'home' | 'checks'>,
   runId: string,
   signal: AbortSignal,
 ): Promise<void> {
@@ -44,26 +45,27 @@ export async function landBatch(
       summary: `It conflicts with work that landed first, in ${listInProse(paths)}.`,
     })
   }
-  const top = stacked.at(-1)
-  if (!top) return
+  const last = stacked.at(-1)
+  if (!last) return
   const tasks = stacked.map(({ task }) => task)
   const halted = (): boolean =>
     runIsHalted(store.runs.require(runId)) || !tasks.every((task) => isStillQueued(store, task))
   const control = { signal, halted }
 
-  const judgement = await checkCommit(
+  const judgement = await settle(
     tools,
     { ...control, run, stage: 'landing', tasks: tasks.map(({ id }) => id) },
-    top,
+    last,
   )
   if (judgement.kind === 'failed') return findCulprit(tools, run, tasks, judgement.failure, control)
   if (judgement.kind === 'halted') return
+  const { top } = judgement
   await Promise.all(tasks.map((task) => keepLateEdits(tools, run, task)))
   if (halted()) return
 
   const ownRoot = join(tools.home, 'worktrees')
   const move = await moveBranch(run.repo, run.branch, { from: run.head, to: top.commit, ownRoot })
-  if (move.kind === 'moved') recordLandings(tools, runId, stacked, top.commit)
+  if (move.kind === 'moved') recordLandings(tools, runId, stacked.with(-1, top), top.commit)
   if (move.kind === 'checked-out') {
     reportTrouble(store, runId, {
       title: `${run.branch} is checked out in ${move.path}.`,
@@ -75,7 +77,7 @@ export async function landBatch(
 }
 
 async function findCulprit(
-  tools: Tools<'store' | 'home' | 'env'>,
+  tools: Tools<'store' | 'checks'>,
   run: RunRow,
   tasks: TaskRow[],
   failure: CommandFailure,
@@ -89,10 +91,7 @@ async function findCulprit(
     )
       return
     const overtaken = task.base !== run.head
-    const where = overtaken
-      ? 'together with work that landed first'
-      : 'on a checkout of the change, which has none of its ignored files'
-    const summary = `${describeFailure(failure)} ${where}.`
+    const summary = `${describeFailure(failure)}${overtaken ? ' together with work that landed first' : ''}.`
     return sendBack(store, task, {
       kind: overtaken ? 'together' : 'check',
       summary,

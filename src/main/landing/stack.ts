@@ -13,17 +13,17 @@ export interface Landing {
   commit: string
 }
 
+export type Stacked = Landing & { tree: string }
+
 interface Stack {
-  stacked: (Landing & { tree: string })[]
+  stacked: Stacked[]
   /** Those that conflict with the head itself. One that conflicts within the batch waits for the next. */
   conflicts: { task: TaskRow; paths: string[] }[]
 }
 
 /** One commit for each task, on top of the run's head. No ref moves. */
-export async function stackTasks(
-  { repo, head }: RunRow,
-  batch: readonly TaskRow[],
-): Promise<Stack> {
+export async function stackTasks(run: RunRow, batch: readonly TaskRow[]): Promise<Stack> {
+  const { repo, head } = run
   const stack: Stack = { stacked: [], conflicts: [] }
   let from = head
   for (const task of batch) {
@@ -36,14 +36,24 @@ export async function stackTasks(
       if (from === head) stack.conflicts.push({ task, paths: merge.paths })
       continue
     }
-    const commit = await commitTree(repo, {
-      tree: merge.tree,
-      parents: parentsOf(task, from),
-      message: [task.task.title.replace(/\s+/g, ' '), task.summary].filter(Boolean).join('\n\n'),
-      trailers: { [TRAILER]: task.id },
-    })
-    stack.stacked.push({ task, from, commit, tree: merge.tree })
-    from = commit
+    const stacked = await commitTask(run, task, from, merge.tree)
+    stack.stacked.push(stacked)
+    from = stacked.commit
   }
   return stack
+}
+
+export async function commitTask(
+  { repo }: RunRow,
+  task: TaskRow,
+  from: string,
+  tree: string,
+): Promise<Stacked> {
+  const commit = await commitTree(repo, {
+    tree,
+    parents: parentsOf(task, from),
+    message: [task.task.title.replace(/\s+/g, ' '), task.summary].filter(Boolean).join('\n\n'),
+    trailers: { [TRAILER]: task.id },
+  })
+  return { task, from, commit, tree }
 }

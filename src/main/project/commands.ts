@@ -19,7 +19,15 @@ export async function readCommands(
   const given = text === null ? {} : parseDownbeatJson(text, file)
   const proposed = await proposeCommands(repo, commit)
   return {
-    commands: { quickChecks: [], copy: [], protect: [], allow: [], ...proposed, ...given },
+    commands: {
+      quickChecks: [],
+      copy: [],
+      caches: [],
+      protect: [],
+      allow: [],
+      ...proposed,
+      ...given,
+    },
     source: text === null ? 'proposed' : 'downbeat.json',
   }
 }

@@ -16,6 +16,7 @@ const fileSchema = z.strictObject(
     checks: listOf('shell commands', 'npm test'),
     quickChecks: listOf('shell commands', 'npm run lint'),
     copy: listOf('globs', '.env'),
+    caches: listOf('paths or globs', '.turbo'),
     protect: listOf('globs', 'migrations/**'),
     allow: listOf('command prefixes', 'npm run'),
   },

@@ -3,6 +3,7 @@ import type { TaskRow } from '../store/rows/task.ts'
 import type { Tools } from '../store/tools.ts'
 import { saveWork } from '../tasks/save-work.ts'
 import { stopCalls } from '../turns/stop-calls.ts'
+import { saveIgnoredWork } from '../workspace/ignored-work.ts'
 import {
   condemnWorktree,
   deleteWorktree,
@@ -26,7 +27,9 @@ export async function retireTask(
     store.worktrees.require(worktree.id).at &&
     existsSync(worktree.path)
   ) {
-    await saveWork(tools, { run: store.runs.require(runId), task, worktree })
+    const run = store.runs.require(runId)
+    const saved = await saveWork(tools, { run, task, worktree })
+    await saveIgnoredWork(store, { run, task: saved, worktree }, saved.work)
   }
   releaseWorktree(tools, runId, id)
 }

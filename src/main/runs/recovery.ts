@@ -3,7 +3,7 @@ import { stop } from '../process/supervisor.ts'
 import { jobFolder } from '../store/places.ts'
 import type { Tools } from '../store/tools.ts'
 import { hasLanded } from '../tasks/state.ts'
-import { releaseWorktree } from '../workspace/worktrees.ts'
+import { isBorrower, releaseWorktree } from '../workspace/worktrees.ts'
 
 /** What a process does first with a run that another has driven, and may have died driving. */
 export async function recoverRun(tools: Tools<'store' | 'home'>, runId: string): Promise<void> {
@@ -24,7 +24,7 @@ export async function recoverRun(tools: Tools<'store' | 'home'>, runId: string):
         store.slots.put({ ...slot, granted: false, probe: false, call: null })
     }
     for (const { user } of store.worktrees.of(runId)) {
-      if (user?.startsWith(`${runId}/borrowed/`)) releaseWorktree(tools, runId, user)
+      if (user && isBorrower(runId, user)) releaseWorktree(tools, runId, user)
     }
   })
   if (store.tasks.of(runId).some((task) => task.work && !hasLanded(task)))

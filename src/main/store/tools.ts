@@ -1,5 +1,6 @@
 import type { Engine } from '../engine/engine.ts'
 import type { Environment } from '../process/environment.ts'
+import type { CheckRunner } from './check-runner.ts'
 import type { Store } from './store.ts'
 
 interface Everything {
@@ -8,6 +9,7 @@ interface Everything {
   /** The data folder. */
   home: string
   env: Promise<Environment>
+  checks: CheckRunner
 }
 
 /** What the parts of the app work with; each names those that it uses. All state is in the store. */

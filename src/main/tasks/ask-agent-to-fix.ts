@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { labelled, paragraphs } from '../../shared/markdown.ts'
+import { code, labelled, paragraphs } from '../../shared/markdown.ts'
 import { outputOf } from '../checks/execute.ts'
 import { defineNode, type Node } from '../engine/node.ts'
 import { ok, wait } from '../engine/outcome.ts'
@@ -7,13 +7,14 @@ import type { RepairContext } from '../engine/pipeline.ts'
 import { type TaskFailure, taskFailureSchema } from '../store/rows/task-state.ts'
 import type { TaskRow } from '../store/rows/task.ts'
 import type { Tools } from '../store/tools.ts'
+import { ignoredWork } from '../workspace/ignored-work.ts'
 import { baseOf } from '../workspace/work.ts'
 import { askAgent, hasCalls } from './agent/ask-agent.ts'
 import { describeConflicts } from './agent/prompt.ts'
 import { catchUp } from './catch-up.ts'
 import { saveWork } from './save-work.ts'
 import { type Traits, withTraits } from './traits.ts'
-import { requiresRow, visitTask } from './visit.ts'
+import { requiresRow, type TaskVisit, visitTask } from './visit.ts'
 
 /** The end of a check's output nearly always says what failed. */
 const OUTPUT_BYTES = 12_000
@@ -28,7 +29,9 @@ const TRAITS: Traits = {
   }),
 }
 
-export const askAgentToFix = (tools: Tools): Node<{ row: string } & RepairContext<TaskFailure>> =>
+export const askAgentToFix = (
+  tools: Tools<'store' | 'engine' | 'home' | 'env'>,
+): Node<{ row: string } & RepairContext<TaskFailure>> =>
   withTraits(
     TRAITS,
     defineNode({
@@ -59,6 +62,7 @@ export const askAgentToFix = (tools: Tools): Node<{ row: string } & RepairContex
         const situation = paragraphs(
           explain(tools, task, lastFailure),
           describeConflicts(task.conflicted),
+          lastFailure.command ? await describeIgnored({ ...visit, task }) : '',
           labelled('What went wrong before:', priorAttemptSummaries),
         )
         const label = lastFailure.kind === 'attention' ? 'Note' : 'Repair'
@@ -66,6 +70,18 @@ export const askAgentToFix = (tools: Tools): Node<{ row: string } & RepairContex
       },
     }),
   )
+
+const MAX_IGNORED = 20
+
+async function describeIgnored(visit: TaskVisit): Promise<string> {
+  const paths = (await ignoredWork(visit))
+    .map(({ path }) => path)
+    .filter((path) => !visit.task.files.includes(path))
+  return labelled(
+    'The checks ran on a clean checkout of your change. Git ignores these files of yours, so they are not in it:',
+    paths.slice(0, MAX_IGNORED).map(code),
+  )
+}
 
 function explain(
   tools: Tools<'store' | 'home'>,

@@ -1,25 +1,26 @@
+import { refreshSetUp } from '../checks/set-up.ts'
 import type { StepRunner } from '../engine/step-runner.ts'
 import { mergeCommits } from '../git/merge.ts'
 import { replacePaths } from '../git/replace-paths.ts'
-import type { RunRow } from '../store/rows/run.ts'
-import type { TaskRow } from '../store/rows/task.ts'
-import { tellTask } from './rows.ts'
-import type { Task } from './state.ts'
-import type { Tools } from '../store/tools.ts'
 import { isLockfile } from '../project/lockfiles.ts'
+import type { Tools } from '../store/tools.ts'
 import { resetWorktree } from '../workspace/worktrees.ts'
 import { commitWork, pathsChanged } from '../workspace/work.ts'
+import { tellTask } from './rows.ts'
+import type { Task } from './state.ts'
+import type { TaskVisit } from './visit.ts'
 
 /**
  * Puts the merge of `source` and the run's head into the task's worktree, markers and all. Git does
  * the merging, so the agent touches only what conflicts. Lockfiles are left for their own tools.
  */
 export async function catchUp(
-  tools: Tools<'store' | 'home'>,
-  { run, task }: { run: RunRow; task: TaskRow },
+  tools: Tools<'store' | 'home' | 'env'>,
+  visit: TaskVisit,
   source: () => Promise<string>,
   step: StepRunner,
 ): Promise<Task> {
+  const { run, task } = visit
   // Recorded before the worktree changes: merging a second time would nest the markers.
   const merged = await step.do('merge', async () => {
     const merge = await mergeCommits(run.repo, await source(), run.head)
@@ -37,6 +38,12 @@ export async function catchUp(
       staleLockfiles,
     }
   })
-  await resetWorktree(tools, run, task.id, merged.work.commit)
-  return tellTask(tools.store, task.id, { type: 'caughtUp', changes: { ...merged, litter: [] } })
+  const { commit } = merged.work
+  await resetWorktree(tools, run, task.id, commit, { keepIgnored: task.base !== null })
+  const left =
+    merged.conflicted.length + merged.staleLockfiles.length > 0
+      ? null
+      : await refreshSetUp(tools, visit, commit)
+  const litter = left && left !== merged.work.tree ? [{ from: merged.work.tree, to: left }] : []
+  return tellTask(tools.store, task.id, { type: 'caughtUp', changes: { ...merged, litter } })
 }

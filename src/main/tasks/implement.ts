@@ -15,7 +15,9 @@ const TRAITS: Traits = {
   shown: () => ({ status: 'running', label: 'working' }),
 }
 
-export const implement = (tools: Tools): Node<{ row: string }> =>
+export const implement = (
+  tools: Tools<'store' | 'engine' | 'home' | 'env'>,
+): Node<{ row: string }> =>
   withTraits(
     TRAITS,
     defineNode({

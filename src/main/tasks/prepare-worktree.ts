@@ -1,17 +1,17 @@
 import { existsSync } from 'node:fs'
 import { requestSlot } from '../capacity/slots.ts'
 import { blameEnvironment } from '../checks/blame.ts'
-import { setUp } from '../checks/set-up.ts'
+import { tryTwice } from '../checks/execute.ts'
+import { setUpAfterReset } from '../checks/set-up.ts'
 import { defineNode, type Node } from '../engine/node.ts'
 import { ok, wait } from '../engine/outcome.ts'
-import { treeOf } from '../git/revisions.ts'
+import { snapshotTree } from '../git/snapshot.ts'
 import { mergeOf } from '../store/rows/task.ts'
 import type { Tools } from '../store/tools.ts'
 import { stopCalls } from '../turns/stop-calls.ts'
 import { resetWorktree } from '../workspace/worktrees.ts'
 import { catchUp } from './catch-up.ts'
 import { recordProgress } from './rows.ts'
-import { noteLitter } from './save-work.ts'
 import { agentOf, isHandedBack } from './state.ts'
 import { type Traits, withTraits } from './traits.ts'
 import { mustWaitForPerson, requiresRow, visitTask } from './visit.ts'
@@ -42,27 +42,28 @@ export const prepareWorktree = (tools: Tools<'store' | 'home' | 'env'>): Node<{ 
         const visit = visitTask(tools, row, signal)
         const { base, work } = task
         const merged = mergeOf(task)
-        if (base === null && merged) await catchUp(tools, visit, async () => merged, step)
-        else if (base === null) {
-          await resetWorktree(tools, run, row, run.head)
-          recordProgress(store, row, { base: run.head })
-        } else if (
-          store.worktrees.require(visit.worktree.id).at === null ||
-          !existsSync(visit.worktree.path)
-        ) {
-          await resetWorktree(tools, run, row, work?.commit ?? base)
+        if (base === null && merged) {
+          await catchUp(tools, visit, async () => merged, step)
+          return ok()
         }
+        const isInPlace =
+          store.worktrees.require(visit.worktree.id).at !== null && existsSync(visit.worktree.path)
+        if (base !== null && isInPlace) return ok()
 
+        const commit = work?.commit ?? base ?? run.head
+        const result = await tryTwice(store, async () => {
+          await resetWorktree(tools, run, row, commit)
+          return setUpAfterReset(tools, visit, commit)
+        })
         // Set-up on a task's own changes is for its gate to judge.
-        const prepared = store.tasks.require(row)
-        if (prepared.work || !prepared.base || run.commands.setup.length === 0) return ok()
-        const tree = await treeOf(run.repo, prepared.base)
-        const judgement = await setUp(tools, visit, tree)
-        if (judgement.kind === 'failed') blameEnvironment(store, run, judgement.failure)
-        if (judgement.kind !== 'passed') return wait('person')
-        if (store.worktrees.require(visit.worktree.id).setUpFor === null && task.attempt === 1) {
-          await noteLitter(tools, visit, tree)
-        }
+        if (base === null && result.kind === 'failed') blameEnvironment(store, run, result.failure)
+        if (base === null && result.kind !== 'passed') return wait('person')
+        const left =
+          result.kind === 'passed' ? result.left : await snapshotTree(run.repo, visit.worktree.path)
+        recordProgress(store, row, {
+          base: base ?? commit,
+          litter: left ? [{ from: commit, to: left }] : [],
+        })
         return ok()
       },
     }),

@@ -1,15 +1,8 @@
-import { snapshotTree } from '../git/snapshot.ts'
 import type { Tools } from '../store/tools.ts'
-import {
-  type AtWork,
-  baseOf,
-  commitWork,
-  pathsChanged,
-  type Work,
-  workingTree,
-} from '../workspace/work.ts'
+import { workingTree } from '../workspace/working-tree.ts'
+import { type AtWork, baseOf, commitWork, pathsChanged, type Work } from '../workspace/work.ts'
 import { readTask, recordProgress } from './rows.ts'
-import { holdOf, type Task } from './state.ts'
+import type { Task } from './state.ts'
 
 /** Commits the worktree, whatever the agent did with git, and has a ref hold the commit. */
 export async function saveWork(
@@ -24,18 +17,4 @@ export async function saveWork(
     pathsChanged(run, { from: baseOf(task), to: tree }),
   ])
   return { ...recordProgress(store, task.id, { work, files }), work }
-}
-
-/** Call it after commands have run on `from`. True if the worktree still holds exactly that tree. */
-export async function noteLitter(
-  { store }: Tools<'store'>,
-  { run, task, worktree }: AtWork,
-  from: string,
-): Promise<boolean> {
-  const to = await snapshotTree(run.repo, worktree.path)
-  if (to === from) return true
-  // In a held task, the new files may be a person's.
-  const now = store.tasks.require(task.id)
-  if (!holdOf(now)) recordProgress(store, task.id, { litter: [...now.litter, { from, to }] })
-  return false
 }

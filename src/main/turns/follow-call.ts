@@ -1,14 +1,15 @@
 import { callAgent } from '../agents/call/call-agent.ts'
 import type { AgentCall, CallResult } from '../agents/call/call.ts'
-import { type Control, stopWhen } from '../capacity/halts.ts'
+import { stopWhen } from '../capacity/halts.ts'
 import { learnFromCall, reopen } from '../capacity/learn-from-call.ts'
 import { PAYERS, recordQuota, updateProvider } from '../capacity/providers.ts'
+import type { Control } from '../process/control.ts'
 import { hasStarted, isRunning } from '../process/supervisor.ts'
 import { jobFolder } from '../store/places.ts'
 import type { CallRow } from '../store/rows/work.ts'
 import { readSettings } from '../store/settings.ts'
 import type { Tools } from '../store/tools.ts'
-import type { Worktree } from '../workspace/worktrees.ts'
+import type { Worktree } from '../workspace/worktree.ts'
 
 /** One request to an agent. */
 export interface Turn extends Pick<CallRow, 'runId' | 'owner' | 'kind' | 'label' | 'attempt'> {

@@ -1,6 +1,6 @@
+import type { Control } from '../process/control.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import type { Tools } from '../store/tools.ts'
-import type { Control } from '../capacity/halts.ts'
 import { keepWorktreeAt } from '../workspace/worktrees.ts'
 import type { Turn } from './follow-call.ts'
 import { takeTurn, type TurnResult } from './turn.ts'

@@ -1,24 +1,22 @@
-import { listChanges } from '../git/changed-files.ts'
+import { replacePaths } from '../git/replace-paths.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import type { TaskRow } from '../store/rows/task.ts'
+import { pathsChanged } from './work.ts'
 
-// Litter is what set-up and checks drop in a worktree, and git does not ignore. It must not land.
+// Litter is what set-up adds to a worktree or rewrites in it, and git does not ignore. It must not land.
 
-/** The litter in `tree`. A file that the task declares, or that was edited afterwards, is work. */
-export async function litterIn(
-  { repo }: RunRow,
-  { litter, task }: TaskRow,
+/** `tree` without its litter. A file that was edited afterwards is work. */
+export async function withoutLitter(
+  run: RunRow,
+  { litter }: TaskRow,
   tree: string,
-): Promise<string[]> {
-  const found = await Promise.all(
-    litter.map(async ({ from, to }) => {
-      const dropped = await listChanges(repo, { from, to })
-      const since = to === tree ? [] : await listChanges(repo, { from: to, to: tree })
-      const work = new Set([...task.writes, ...since.map(({ path }) => path)])
-      return dropped.flatMap(({ status, path }) =>
-        status === 'added' && !work.has(path) ? path : [],
-      )
-    }),
-  )
-  return [...new Set(found.flat())]
+): Promise<string> {
+  let clean = tree
+  for (const { from, to } of litter.toReversed()) {
+    const dropped = await pathsChanged(run, { from, to })
+    const edited = to === clean ? [] : await pathsChanged(run, { from: to, to: clean })
+    const paths = dropped.filter((path) => !edited.includes(path))
+    clean = await replacePaths(run.repo, clean, { source: from, paths })
+  }
+  return clean
 }

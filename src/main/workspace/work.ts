@@ -2,13 +2,10 @@ import { listChanges } from '../git/changed-files.ts'
 import { commitTree } from '../git/commit-tree.ts'
 import type { Range } from '../git/history.ts'
 import { setRef } from '../git/refs.ts'
-import { replacePaths } from '../git/replace-paths.ts'
-import { snapshotTree } from '../git/snapshot.ts'
 import { runRefs } from '../store/places.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import { mergeOf, type TaskRow } from '../store/rows/task.ts'
-import { litterIn } from './litter.ts'
-import type { Worktree } from './worktrees.ts'
+import type { Worktree } from './worktree.ts'
 
 export interface AtWork {
   run: RunRow
@@ -17,13 +14,6 @@ export interface AtWork {
 }
 
 export type Work = NonNullable<TaskRow['work']>
-
-/** The files that are really in the worktree, less its litter. */
-export async function workingTree({ run, task, worktree }: AtWork): Promise<string> {
-  const tree = await snapshotTree(run.repo, worktree.path)
-  const paths = await litterIn(run, task, tree)
-  return replacePaths(run.repo, tree, { source: baseOf(task), paths })
-}
 
 /** Both names of a file that was renamed. */
 export async function pathsChanged({ repo }: RunRow, range: Range): Promise<string[]> {

@@ -1,20 +1,17 @@
+import type { Worktree } from './worktree.ts'
+import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { copyIgnoredFiles } from '../git/copy-ignored.ts'
 import { ensureWorktree } from '../git/ensure-worktree.ts'
 import { removeWorktree } from '../git/remove-worktree.ts'
 import type { SavedWork } from '../git/save-submodule-work.ts'
+import { recordEvent } from '../store/history.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import type { WorktreeRow } from '../store/rows/work.ts'
-import { recordEvent } from '../store/history.ts'
 import type { Tools } from '../store/tools.ts'
+import { dropInventory, readInventory, sweep, takeInventory } from './inventory.ts'
 import { withRepositoryLock } from './repository-lock.ts'
-
-export interface Worktree {
-  id: string
-  root: string
-  path: string
-}
 
 function located({ home }: Tools<'home'>, { id }: Pick<WorktreeRow, 'id'>): Worktree {
   const root = join(home, 'worktrees')
@@ -30,6 +27,11 @@ export function worktreeOf(
   return row && located(tools, row)
 }
 
+/** A user for one run of commands. Its worktree is one of those that no agent gets. */
+export const borrower = (runId: string): string => `${runId}/borrowed/${randomUUID()}`
+export const isBorrower = (runId: string, user: string | null): boolean =>
+  user?.startsWith(`${runId}/borrowed/`) === true
+
 /** The user's worktree. A released one is taken before a new one is made, to spare the set-up. */
 export function claimWorktree(
   tools: Tools<'store' | 'home'>,
@@ -40,9 +42,18 @@ export function claimWorktree(
   return tools.store.atomically(() => {
     const own = worktreeOf(tools, runId, user)
     if (own) return own
-    const free = worktrees.of(runId).filter((row) => row.user === null)
+    const forChecks = isBorrower(runId, user)
+    const free = worktrees
+      .of(runId)
+      .filter((row) => row.user === null && row.forChecks === forChecks)
     const reused = free.find(({ setUpFor }) => setUpFor !== null) ?? free[0]
-    const row = reused ?? { id: unusedNumber(tools), runId, copied: false, setUpFor: null }
+    const row = reused ?? {
+      id: unusedNumber(tools),
+      runId,
+      copied: false,
+      setUpFor: null,
+      forChecks,
+    }
     return located(tools, worktrees.put({ ...row, user, at: null }))
   })
 }
@@ -55,28 +66,49 @@ function unusedNumber(tools: Tools<'store' | 'home'>): string {
   }
 }
 
-/** Resets the user's worktree to `commit`. What was in it is lost, so a ref must hold it first. */
+/** Resets the user's worktree to `commit`. What was in it is lost, so a ref must hold it first. `keepIgnored` is for a task that goes on in it. */
 export async function resetWorktree(
   tools: Tools<'store' | 'home'>,
   run: RunRow,
   user: string,
   commit: string,
+  { keepIgnored = false } = {},
 ): Promise<Worktree> {
   const { store } = tools
   const worktree = claimWorktree(tools, run.id, user)
   const { copied } = store.worktrees.patch(worktree.id, { at: null })
-  const ensure = (): ReturnType<typeof ensureWorktree> => ensureWorktree(run.repo, worktree, commit)
+  const ensure = (): ReturnType<typeof ensureWorktree> =>
+    ensureWorktree(run.repo, worktree, commit, { keepUntracked: !keepIgnored })
   // Only making one touches what worktrees share.
   const isNew = !copied || !existsSync(worktree.path)
   const { created, warnings, saved } = await (isNew
     ? withRepositoryLock(store, run.repo, ensure)
     : ensure())
-  if (created) store.worktrees.patch(worktree.id, { copied: false, setUpFor: null })
-  if (created || !copied) await copyIgnoredFiles(run.repo, worktree.path, run.commands.copy)
+  if (created || !copied) await stripWorktree(tools, run, worktree, { isEmpty: created })
+  else if (!keepIgnored) {
+    const inventory = await readInventory(worktree)
+    if (await sweep(run, worktree, inventory))
+      store.worktrees.patch(worktree.id, { setUpFor: inventory?.setUpFor ?? null })
+    else await stripWorktree(tools, run, worktree, { isEmpty: true })
+  }
   for (const warning of warnings) recordEvent(store, run, warning)
   announce(tools, run, saved)
   store.worktrees.patch(worktree.id, { at: commit, copied: true })
   return worktree
+}
+
+/** Leaves nothing in a worktree beside its commit, the caches and the files of `copy`. */
+export async function stripWorktree(
+  { store }: Tools<'store'>,
+  run: RunRow,
+  worktree: Worktree,
+  { isEmpty = false } = {},
+): Promise<void> {
+  store.worktrees.patch(worktree.id, { setUpFor: null })
+  await dropInventory(worktree)
+  if (!isEmpty) await sweep(run, worktree)
+  const copied = await copyIgnoredFiles(run.repo, worktree.path, run.commands.copy)
+  await takeInventory(run, worktree, { copied, setUpFor: null, visible: null })
 }
 
 /** Leaves the worktree alone if it was put at `commit` before: an agent may be at work in it. */
@@ -118,6 +150,7 @@ export async function deleteWorktree(
     run,
     await withRepositoryLock(store, run.repo, () => removeWorktree(run.repo, located(tools, row))),
   )
+  await dropInventory(located(tools, row))
   store.worktrees.remove(row.id)
 }
 

@@ -6,6 +6,7 @@ export const COMMAND_LISTS: { key: keyof Commands; label: string; hint: string }
   { key: 'quickChecks', label: 'Quick checks', hint: 'Stand in at a task’s own gate' },
   { key: 'allow', label: 'Allowed', hint: 'Command prefixes that agents may run' },
   { key: 'copy', label: 'Copied', hint: 'Globs of ignored files, such as .env' },
+  { key: 'caches', label: 'Caches', hint: 'Build folders kept between checks' },
   { key: 'protect', label: 'Protected', hint: 'Globs that no task may change' },
 ]
 

@@ -8,6 +8,7 @@ export const commandsSchema = z.object({
   checks: strings,
   quickChecks: strings,
   copy: strings,
+  caches: strings,
   protect: strings,
   allow: strings,
 })

@@ -56,7 +56,15 @@ export const intakeHandlers = (backend: Backend): Handlers<Name> => ({
 
 async function withoutCommits(path: string, text: string): Promise<RepositoryView> {
   const { root } = await openRepository(path)
-  const commands = { setup: [], checks: [], quickChecks: [], copy: [], protect: [], allow: [] }
+  const commands = {
+    setup: [],
+    checks: [],
+    quickChecks: [],
+    copy: [],
+    caches: [],
+    protect: [],
+    allow: [],
+  }
   const findings = [{ level: 'error' as const, text }]
   return {
     root,

@@ -10,8 +10,8 @@ import { mergeOf, type TaskRow } from '../../store/rows/task.ts'
 import type { Tools } from '../../store/tools.ts'
 import { tasksOf } from '../../tasks/rows.ts'
 import { hasLanded } from '../../tasks/state.ts'
+import { workingTree } from '../../workspace/working-tree.ts'
 import { worktreeOf } from '../../workspace/worktrees.ts'
-import { workingTree } from '../../workspace/work.ts'
 
 export async function diffFiles(
   tools: Tools<'store' | 'home'>,

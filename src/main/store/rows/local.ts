@@ -9,7 +9,12 @@ export const draftRowSchema = z.object({
 export type DraftRow = z.infer<typeof draftRowSchema>
 
 /** Its id is a digest of a tree and the commands that passed on it. */
-export const passRowSchema = z.object({ id: z.string(), at: z.number() })
+export const passRowSchema = z.object({
+  id: z.string(),
+  at: z.number(),
+  /** The tree as the commands left it, if they rewrote a tracked file. */
+  rewritten: z.string().nullable().default(null),
+})
 export type PassRow = z.infer<typeof passRowSchema>
 
 export const repositoryRowSchema = z.object({

@@ -13,6 +13,10 @@ export const commandFailureSchema = z.object({
 })
 export type CommandFailure = z.infer<typeof commandFailureSchema>
 
+const storedCommandsSchema = commandsSchema.extend({
+  caches: commandsSchema.shape.caches.default([]),
+})
+
 export const runRowSchema = z.object({
   id: z.string(),
   runId: z.string(),
@@ -24,9 +28,9 @@ export const runRowSchema = z.object({
   /** Where the branch is. It does not exist until a plan is approved. */
   head: z.string(),
   settings: runSettingsSchema,
-  commands: commandsSchema,
+  commands: storedCommandsSchema,
   /** Before any check was dropped or any command allowed, which holds for this run alone. */
-  commandsAtStart: commandsSchema,
+  commandsAtStart: storedCommandsSchema,
   preflight: z.array(findingSchema),
   /** Where the branch began, if that was landed work and not the base commit. */
   startedFrom: z.string().nullable().default(null),

@@ -62,6 +62,8 @@ export const worktreeRowSchema = z.object({
   /** The tree that it was last reset to for its present user. */
   at: z.string().nullable(),
   copied: z.boolean(),
+  /** No agent ever gets it. */
+  forChecks: z.boolean().default(false),
   /** The fingerprint of the manifests for which set-up has run. */
   setUpFor: z.string().nullable(),
 })

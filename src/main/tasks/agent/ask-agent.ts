@@ -21,7 +21,7 @@ const MAX_SUMMARY = 2000
 
 /** Has the task's agent work until it has a change to show, holding the task while it has a question. */
 export async function askAgent(
-  tools: Tools,
+  tools: Tools<'store' | 'engine' | 'home' | 'env'>,
   visit: TaskVisit,
   { key, hint }: Pick<NodeOptions, 'key' | 'hint'>,
   request: Request,

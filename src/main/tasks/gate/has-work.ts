@@ -1,5 +1,5 @@
 import { listInProse } from '../../../shared/wording.ts'
-import { describeFailure, execute, type Judgement } from '../../checks/execute.ts'
+import { describeFailure, execute, type Judgement, tryTwice } from '../../checks/execute.ts'
 import { ok, repair, stop, wait } from '../../engine/outcome.ts'
 import { pathsWithMarkers } from '../../git/merge.ts'
 import { readFileAt } from '../../git/read-files.ts'
@@ -82,7 +82,10 @@ async function regenerateLockfiles(
       (await readFileAt(run.repo, workOf(task).tree, path)) ?? '',
     )
     const judgement =
-      recipe && (await execute(tools, { ...visit, stage: 'setup' }, recipe.command, recipe.folder))
+      recipe &&
+      (await tryTwice(tools.store, () =>
+        execute(tools, { ...visit, stage: 'setup' }, recipe.command, recipe.folder),
+      ))
     if (judgement && judgement.kind !== 'passed') return judgement
   }
   return { kind: 'passed' }

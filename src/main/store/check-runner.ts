@@ -1,0 +1,28 @@
+import type { Control } from '../process/control.ts'
+import type { CommandFailure, RunRow } from './rows/run.ts'
+import type { CheckRow } from './rows/work.ts'
+
+export interface CheckRequest {
+  /** Names the request. Asking again with it while it runs attaches to that run. */
+  key: string
+  commit: string
+  commands: readonly string[]
+  /** Goes on past a failure, to find them all. */
+  exhaustive?: boolean
+}
+
+/** On whose behalf commands run. */
+export interface Asker extends Control, Pick<CheckRow, 'stage' | 'tasks'> {
+  run: RunRow
+}
+
+export type CheckResult =
+  /** `rewritten` is the commit's tree as the commands left it, if they changed a tracked file. */
+  | { kind: 'passed'; rewritten: string | null }
+  | { kind: 'failed'; failure: CommandFailure; more?: CommandFailure[] }
+  | { kind: 'halted' }
+
+/** Runs commands on a tree that holds only the commit, set-up's output, `copy` and the caches. */
+export interface CheckRunner {
+  run(request: CheckRequest, asker: Asker): Promise<CheckResult>
+}

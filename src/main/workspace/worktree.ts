@@ -1,0 +1,5 @@
+export interface Worktree {
+  id: string
+  root: string
+  path: string
+}
