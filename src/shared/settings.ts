@@ -23,6 +23,10 @@ export const runSettingsSchema = z.object({
   /** Null plans with `agent`. */
   planner: agentSchema.nullable(),
   plannerEffort: effortSchema,
+  /** `review` includes `tests`. */
+  verify: z.enum(['off', 'tests', 'review']),
+  /** Null reviews on another CLI than the author's, where one can be had. */
+  reviewer: agentSchema.nullable(),
   permissions: z.enum(['edit', 'full']),
   /** The user's MCP servers that task agents may use, by name. */
   mcpServers: z.array(z.string()),
@@ -93,6 +97,8 @@ export const DEFAULT_SETTINGS: Settings = {
     effort: null,
     planner: null,
     plannerEffort: null,
+    verify: 'review',
+    reviewer: null,
     permissions: 'edit',
     mcpServers: [],
     agents: 4,

@@ -119,7 +119,8 @@ export async function setUpApp({
         brought: plan && { plan: plan as never, assumptions: [] },
         ...input,
         commands: { checks, ...input.commands },
-        settings: { requireReview: !plan, ...input.settings },
+        // Most tests are about something else, and a review would double their calls.
+        settings: { requireReview: !plan, verify: 'off', ...input.settings },
       })
       return handleOn(runId)
     },

@@ -3,14 +3,21 @@ import type { TaskView } from '../../shared/views/task.ts'
 import type { App } from '../app/app.ts'
 import { detailOf } from './show/run.ts'
 
-type TaskJson = Pick<TaskView, 'id' | 'status' | 'title' | 'why' | 'hold'>
+type TaskJson = Pick<TaskView, 'id' | 'status' | 'title' | 'why' | 'hold'> & { evidence: object }
 
 /** What `--json` prints for a run. Scripts rely on it: add to it, and change nothing. */
 export async function runJson(app: App, runId: string): Promise<object> {
   const run = await app.call('run.get', { runId })
   const { id, status, branch, score, title, repo, delivery } = run
   const tasks = [
-    ...run.tasks.map(({ id, status, title, why, hold }) => ({ id, status, title, why, hold })),
+    ...run.tasks.map(({ id, status, title, why, hold, evidence: { tests, criteria } }) => ({
+      id,
+      status,
+      title,
+      why,
+      hold,
+      evidence: { tests, criteria: criteria.map(({ text, verdict }) => ({ text, verdict })) },
+    })),
     ...(await tasksUnderReview(app, run)),
   ]
   const notices = run.notices.map((notice) => ({
@@ -33,5 +40,6 @@ async function tasksUnderReview(app: App, run: RunView): Promise<TaskJson[]> {
       title,
       why: 'Waits for the review.',
       hold: null,
+      evidence: { tests: 'none', criteria: [] },
     }))
 }

@@ -1,8 +1,8 @@
 import { join } from 'node:path'
-import type { Commands } from '../../shared/views/repository.ts'
-import { readText } from '../prompts/read-text.ts'
+import { type Commands, NO_COMMANDS } from '../../shared/views/repository.ts'
 import { readFileAt } from '../git/read-files.ts'
 import type { Repository } from '../git/repository.ts'
+import { readText } from '../prompts/read-text.ts'
 import { parseDownbeatJson } from './downbeat-json.ts'
 import { proposeCommands } from './propose/propose.ts'
 
@@ -20,11 +20,7 @@ export async function readCommands(
   const proposed = await proposeCommands(repo, commit)
   return {
     commands: {
-      quickChecks: [],
-      copy: [],
-      caches: [],
-      protect: [],
-      allow: [],
+      ...NO_COMMANDS,
       ...proposed,
       ...given,
     },

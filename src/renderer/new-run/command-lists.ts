@@ -1,6 +1,8 @@
 import type { Commands } from '../../shared/views/repository.ts'
 
-export const COMMAND_LISTS: { key: keyof Commands; label: string; hint: string }[] = [
+type ListKey = Exclude<keyof Commands, 'testCommand' | 'format'>
+
+export const COMMAND_LISTS: { key: ListKey; label: string; hint: string }[] = [
   { key: 'setup', label: 'Set-up', hint: 'Prepares each worktree' },
   { key: 'checks', label: 'Checks', hint: 'Must pass before work lands' },
   { key: 'quickChecks', label: 'Quick checks', hint: 'Stand in at a task’s own gate' },

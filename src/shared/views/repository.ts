@@ -9,10 +9,29 @@ export const commandsSchema = z.object({
   quickChecks: strings,
   copy: strings,
   caches: strings,
+  /** Runs the test files that `{files}` stands for. */
+  testCommand: z.string().nullable(),
+  /** Globs of the files that count as tests, in place of the usual names. */
+  tests: strings,
+  /** Formats the code. Agents are told of it, and may run it. */
+  format: z.string().nullable(),
   protect: strings,
   allow: strings,
 })
 export type Commands = z.infer<typeof commandsSchema>
+
+export const NO_COMMANDS: Commands = {
+  setup: [],
+  checks: [],
+  quickChecks: [],
+  copy: [],
+  caches: [],
+  testCommand: null,
+  tests: [],
+  format: null,
+  protect: [],
+  allow: [],
+}
 
 /** One line of the preflight. */
 export const findingSchema = z.object({

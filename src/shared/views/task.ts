@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { inOneLine } from '../agent-message.ts'
 import { planSchema, sizeSchema } from '../plan/schema.ts'
 import { providerSchema } from '../settings.ts'
+import { evidenceSchema } from './evidence.ts'
 import { machineViewSchema } from './machine.ts'
 
 const taskStatusSchema = z.enum([
@@ -79,6 +80,7 @@ export const taskViewSchema = z.object({
   /** What the task changed, and of that what its `writes` did not declare. */
   files: z.array(z.string()),
   undeclared: z.array(z.string()),
+  evidence: evidenceSchema,
   conflicts: z.int(),
   /** Commands that the agent was refused. */
   denials: z.array(z.string()),

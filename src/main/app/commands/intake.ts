@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { basename } from 'node:path'
 import type { Handlers } from '../../../shared/contract.ts'
-import type { RepositoryView } from '../../../shared/views/repository.ts'
+import { NO_COMMANDS, type RepositoryView } from '../../../shared/views/repository.ts'
 import { makeFirstCommit } from '../../git/first-commit.ts'
 import { NoCommitsError } from '../../git/inspect.ts'
 import { openRepository } from '../../git/open-repository.ts'
@@ -56,15 +56,7 @@ export const intakeHandlers = (backend: Backend): Handlers<Name> => ({
 
 async function withoutCommits(path: string, text: string): Promise<RepositoryView> {
   const { root } = await openRepository(path)
-  const commands = {
-    setup: [],
-    checks: [],
-    quickChecks: [],
-    copy: [],
-    caches: [],
-    protect: [],
-    allow: [],
-  }
+
   const findings = [{ level: 'error' as const, text }]
   return {
     root,
@@ -72,7 +64,7 @@ async function withoutCommits(path: string, text: string): Promise<RepositoryVie
     branch: null,
     commit: null,
     branches: [],
-    commands,
+    commands: NO_COMMANDS,
     source: 'proposed',
     consented: false,
     findings,

@@ -1,4 +1,3 @@
-import { pathMatcher } from '../../../shared/plan/paths.ts'
 import { SIZE_WEIGHTS } from '../../../shared/plan/schema.ts'
 import { simulate } from '../../../shared/plan/simulate.ts'
 import type { Span, TaskDetail, TaskView } from '../../../shared/views/task.ts'
@@ -8,6 +7,7 @@ import type { RunRows } from '../../runs/run-rows.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
 import type { CallRow, CheckRow } from '../../store/rows/work.ts'
 import type { Tools } from '../../store/tools.ts'
+import { evidenceOf, undeclaredIn } from '../../tasks/evidence.ts'
 import { graphOf } from '../../tasks/graph.ts'
 import { agentOf, attemptId, holdOf, isActive, isOpen } from '../../tasks/state.ts'
 import { actionsOn } from '../../tasks/step/step.ts'
@@ -34,8 +34,7 @@ export function taskViews(
     const own = callsOf.get(row.id) ?? []
     const judged = checksOf.get(row.id) ?? []
     const attempt = isActive(row) ? tools.engine.run(attemptId(row)) : undefined
-    const isDeclared =
-      task.writes.length > 0 && files.length > 0 ? pathMatcher(task.writes) : () => true
+
     return {
       id: task.id,
       title: task.title,
@@ -53,7 +52,8 @@ export function taskViews(
       spans: spansOf(own, judged, isOpen(row) && !run.cancelled),
       forecast: null,
       files,
-      undeclared: files.filter((path) => !isDeclared(path)),
+      undeclared: undeclaredIn(row),
+      evidence: evidenceOf(row, run.settings),
       conflicts: row.conflicts,
       denials: row.denials,
       blocked: row.blockedBy !== null,

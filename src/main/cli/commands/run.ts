@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import { type Command, Option } from 'commander'
 import { InputError } from '../../../shared/input-error.ts'
-import { PROVIDER_CHOICE, type RunSettings } from '../../../shared/settings.ts'
+import { PROVIDER_CHOICE, type RunSettings, runSettingsSchema } from '../../../shared/settings.ts'
 import type { RunView } from '../../../shared/views/run.ts'
 import { followAndReport } from '../follow.ts'
 import { agentName, agentsOption, shellCommands } from '../options.ts'
@@ -12,7 +12,15 @@ import type { Terminal } from '../terminal.ts'
 
 type Settings = Pick<
   RunSettings,
-  'agent' | 'planner' | 'agents' | 'scheduling' | 'pauseAfterWave' | 'permissions' | 'onLimit'
+  | 'agent'
+  | 'planner'
+  | 'agents'
+  | 'scheduling'
+  | 'pauseAfterWave'
+  | 'permissions'
+  | 'onLimit'
+  | 'verify'
+  | 'reviewer'
 >
 
 interface RunOptions extends Partial<Settings> {
@@ -56,6 +64,12 @@ export function addRunCommand(program: Command, terminal: Terminal): void {
     .option('-y, --yes', 'carry out the plan without review')
     .option('--agent <PROVIDER[:MODEL]>', PROVIDER_CHOICE, agentName)
     .option('--planner <PROVIDER[:MODEL]>', 'who plans, if not --agent', agentName)
+    .option('--reviewer <PROVIDER[:MODEL]>', 'who reviews, if not another CLI', agentName)
+    .addOption(
+      new Option('--verify <LEVEL>', 'what must show that a task is done').choices(
+        runSettingsSchema.shape.verify.options,
+      ),
+    )
     .addOption(agentsOption('the most agents at once in this run'))
     .option('--check <COMMAND>', "a check, in place of the repository's; repeatable", shellCommands)
     .option('--no-checks', 'land work without running any check')

@@ -13,8 +13,18 @@ export const commandFailureSchema = z.object({
 })
 export type CommandFailure = z.infer<typeof commandFailureSchema>
 
+// A run that 0.1.0 began has none of these, and goes on as it would have there.
+const { caches, testCommand, tests, format } = commandsSchema.shape
 const storedCommandsSchema = commandsSchema.extend({
-  caches: commandsSchema.shape.caches.default([]),
+  caches: caches.default([]),
+  testCommand: testCommand.default(null),
+  tests: tests.default([]),
+  format: format.default(null),
+})
+const { verify, reviewer } = runSettingsSchema.shape
+const storedSettingsSchema = runSettingsSchema.extend({
+  verify: verify.default('off'),
+  reviewer: reviewer.default(null),
 })
 
 export const runRowSchema = z.object({
@@ -27,7 +37,7 @@ export const runRowSchema = z.object({
   branch: z.string(),
   /** Where the branch is. It does not exist until a plan is approved. */
   head: z.string(),
-  settings: runSettingsSchema,
+  settings: storedSettingsSchema,
   commands: storedCommandsSchema,
   /** Before any check was dropped or any command allowed, which holds for this run alone. */
   commandsAtStart: storedCommandsSchema,

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { planSchema } from '../../../shared/plan/schema.ts'
 import { holdSchema } from '../../../shared/views/task.ts'
+import { reviewSchema, toldSchema, trialSchema } from './evidence.ts'
 import { taskStateSchema } from './task-state.ts'
 
 const strings = z.array(z.string())
@@ -31,6 +32,11 @@ const progressSchema = z.object({
   summary: z.string(),
   denials: strings,
   files: strings,
+  trial: trialSchema.nullable().default(null),
+  review: reviewSchema.nullable().default(null),
+  told: z.array(toldSchema).default([]),
+  /** What its agent last said was left to do. */
+  unfinished: z.string().nullable().default(null),
 })
 export type Progress = z.infer<typeof progressSchema>
 
