@@ -4,7 +4,12 @@ import { run } from '../bin/runtime/run.mjs'
 import { exitWith } from '../bin/runtime/setup-error.mjs'
 import { ensureBuilt } from './lib/build.mjs'
 import { binOf, readJson, root } from './lib/project.mjs'
-import { keepTemporaryFilesInMemory, playwright, testNode } from './lib/test-runtime.mjs'
+import {
+  installGitFilters,
+  keepTemporaryFilesInMemory,
+  playwright,
+  testNode,
+} from './lib/test-runtime.mjs'
 
 // With no arguments both suites run. Arguments go to Playwright if they name a window test
 // (`npm test -- test/e2e/desktop.spec.ts`), and otherwise to vitest.
@@ -16,6 +21,7 @@ const suites = [
     name: 'vitest',
     selected: !namesWindowTests,
     command: (/** @type {string} */ report) => {
+      installGitFilters()
       const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${report}`]
       return testNode([binOf('vitest'), 'run', ...reporters, ...args])
     },

@@ -2,6 +2,7 @@ import { readFileSync, statfsSync } from 'node:fs'
 import { hasDisplay } from '../../bin/runtime/console.mjs'
 import { electronAsNode, electronDistribution } from '../../bin/runtime/electron.mjs'
 import { isOnPath } from '../../bin/runtime/run.mjs'
+import { SetupError } from '../../bin/runtime/setup-error.mjs'
 import { installSystemPackages } from '../../bin/runtime/system-packages.mjs'
 import { binOf } from './project.mjs'
 
@@ -38,6 +39,17 @@ export function withDisplay(command) {
 /** @param {string[]} args */
 export async function playwright(args) {
   return withDisplay(await testNode([binOf('@playwright/test', 'playwright'), 'test', ...args]))
+}
+
+/** Where they cannot be installed, the tests that need them say that they were skipped. */
+export function installGitFilters() {
+  const missing = ['git-crypt', 'git-lfs'].filter((program) => !isOnPath(program))
+  try {
+    if (missing.length > 0) installSystemPackages('Testing encrypted and large files', missing)
+  } catch (error) {
+    if (!(error instanceof SetupError)) throw error
+    console.error(error.message)
+  }
 }
 
 /** SQLite, git and keepers sync every write. No test cuts the power, so none needs to wait for a disk. */

@@ -43,7 +43,10 @@ it('commits the files as they are, whatever the agent did with git, and shows wh
   const { branch, tasks } = await run.settled()
   expect(await run.files()).toEqual(['a.txt', '한 글.md'])
   expect(world.repo.git('log', '--format=%s', `main..${branch}`)).toBe('Task a')
-  expect(world.repo.git('log', '-1', '--format=%s', 'mine')).toBe('My own commit')
+  expect(world.repo.git('branch', '--list', 'mine')).toBe('')
+  await expect
+    .poll(() => world.repo.git('log', '--format=%s', '--glob=refs/downbeat'))
+    .toContain('My own commit')
   expect(tasks[0]?.undeclared).toEqual(['README.md', '한 글.md'])
 })
 

@@ -1,16 +1,19 @@
 import { existsSync } from 'node:fs'
-import { mkdir, rm, writeFile } from 'node:fs/promises'
+import { mkdir, rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
+import { createAgentRepository, deleteAgentRepository } from './agent-repository.ts'
 import { byProducts } from './by-products.ts'
+import { copyGitCryptKeys, findGitCryptKeys } from './git-crypt.ts'
 import { isInside } from './is-inside.ts'
 import { removeWorktree, requireOwned, type Worktree } from './remove-worktree.ts'
 import type { Repository } from './repository.ts'
 import { git } from './run-git.ts'
+import { saveAgentCommits } from './save-agent-commits.ts'
 import { saveSubmoduleWork, type SavedWork } from './save-submodule-work.ts'
 import { isFresh } from './stale-lock.ts'
 import { checkOutSubmodules } from './submodules.ts'
-import { findGitDir } from './worktree-git-dir.ts'
+import { findGitDir, pointWorktreeAt, requireGitDir } from './worktree-git-dir.ts'
 
 export interface EnsuredWorktree {
   /** True if it has no ignored files yet, and so needs its copies and its set-up. */
@@ -25,12 +28,15 @@ const unfinishedOperations = ['rebase-merge', 'rebase-apply', 'sequencer', 'BISE
 /**
  * Leaves a detached worktree holding exactly `commit`. An existing one keeps its ignored files and
  * loses every other change, so take a snapshot first. No agent may be at work in it.
+ *
+ * With `agentRefs`, git in that worktree shares no ref and no stash with the user. The commits that
+ * are left there are saved under that prefix at the next reset or removal.
  */
 export async function ensureWorktree(
   repo: Repository,
   worktree: Worktree,
   commit: string,
-  { keepUntracked = false } = {},
+  { keepUntracked, agentRefs }: { keepUntracked?: boolean; agentRefs?: string | undefined } = {},
 ): Promise<EnsuredWorktree> {
   requireOwned(repo, worktree)
   const { path } = worktree
@@ -40,11 +46,16 @@ export async function ensureWorktree(
 
   const reusable = gitDir !== null && existsSync(path) && isWhole(gitDir)
   const saved = reusable
-    ? await saveSubmoduleWork(repo, path)
+    ? [...(await saveAgentCommits(repo, gitDir)), ...(await saveSubmoduleWork(repo, path))]
     : await removeWorktree(repo, worktree)
-  await (reusable ? reset(gitDir, path, commit) : create(repo, path, commit))
+  await (reusable ? reset(repo, gitDir, path, commit) : create(repo, path, commit))
   if (reusable && !keepUntracked) await clean(path)
-  return { created: !reusable, saved, warnings: await checkOutSubmodules(path, repo.commonDir) }
+  const warnings = await checkOutSubmodules(path, repo.commonDir)
+  if (agentRefs !== undefined) {
+    const linked = requireGitDir(repo, path)
+    await createAgentRepository(repo, { gitDir: linked, path, head: commit, refs: agentRefs })
+  }
+  return { created: !reusable, saved, warnings }
 }
 
 function isWhole(gitDir: string): boolean {
@@ -57,13 +68,24 @@ const config = { 'core.sparseCheckout': 'false' }
 
 async function create(repo: Repository, path: string, commit: string): Promise<void> {
   await mkdir(dirname(path), { recursive: true })
-  await git(repo.root, ['worktree', 'add', '--quiet', '--detach', '--', path, commit], { config })
+  // Encrypted files cannot be checked out until the new git folder has the keys.
+  const isEncrypted = findGitCryptKeys(repo) !== undefined
+  const flags = ['--quiet', '--detach', isEncrypted ? '--no-checkout' : '--checkout']
+  await git(repo.root, ['worktree', 'add', ...flags, '--', path, commit], { config })
+  if (isEncrypted) await reset(repo, requireGitDir(repo, path), path, commit)
 }
 
-async function reset(gitDir: string, path: string, commit: string): Promise<void> {
-  const leftovers = [join(path, '.git'), ...unfinishedOperations.map((name) => join(gitDir, name))]
+async function reset(
+  repo: Repository,
+  gitDir: string,
+  path: string,
+  commit: string,
+): Promise<void> {
+  const leftovers = unfinishedOperations.map((name) => join(gitDir, name))
   await Promise.all(leftovers.map((file) => rm(file, { recursive: true, force: true })))
-  await writeFile(join(path, '.git'), `gitdir: ${gitDir.replaceAll('\\', '/')}\n`)
+  await pointWorktreeAt(path, gitDir)
+  await deleteAgentRepository(gitDir)
+  await copyGitCryptKeys(repo, gitDir)
   const ownsLock = (file: string): boolean => isInside(gitDir, file)
   await git(path, ['checkout', '--quiet', '--force', '--detach', commit, '--'], {
     config,

@@ -2,8 +2,10 @@ import { existsSync, lstatSync } from 'node:fs'
 import { chmod, readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { InputError } from '../../shared/input-error.ts'
+import { deleteAgentRepository } from './agent-repository.ts'
 import { canonical, isInside } from './is-inside.ts'
 import type { Repository } from './repository.ts'
+import { saveAgentCommits } from './save-agent-commits.ts'
 import { saveSubmoduleWork, type SavedWork } from './save-submodule-work.ts'
 import { findGitDir } from './worktree-git-dir.ts'
 
@@ -25,18 +27,19 @@ export function requireOwned(repo: Repository, { root, path }: Worktree): void {
 }
 
 /**
- * Deletes a worktree, whole or half-made, so take a snapshot first. Work in submodules, which no
- * snapshot holds, is saved to refs here; if that fails, nothing is deleted.
+ * Deletes a worktree, whole or half-made, so take a snapshot first. What no snapshot holds, an
+ * agent's commits and work in submodules, is saved to refs here; if that fails, nothing is deleted.
  */
 export async function removeWorktree(repo: Repository, worktree: Worktree): Promise<SavedWork[]> {
   requireOwned(repo, worktree)
   const gitDir = findGitDir(repo, worktree.path)
-  let saved: SavedWork[] = []
+  const saved = gitDir === null ? [] : await saveAgentCommits(repo, gitDir)
   if (gitDir !== null && existsSync(join(gitDir, 'index'))) {
-    saved = await saveSubmoduleWork(repo, worktree.path)
+    saved.push(...(await saveSubmoduleWork(repo, worktree.path)))
     // Without its index, a half-deleted worktree is never taken for a whole one.
     await rm(join(gitDir, 'index'))
   }
+  if (gitDir !== null) await deleteAgentRepository(gitDir)
   await deleteFolder(worktree.path)
   // `git worktree prune` would also forget the user's worktrees on drives that are not mounted.
   if (gitDir !== null) await deleteFolder(gitDir)

@@ -10,7 +10,8 @@ import { listSubmodules } from './submodules.ts'
 import { writeFilesAsTree } from './write-files-as-tree.ts'
 
 export interface SavedWork {
-  submodule: string
+  /** Null for an agent's own commit or stash. */
+  submodule: string | null
   /** A ref in the user's repository. */
   ref: string
 }

@@ -1,7 +1,6 @@
 import { commitTree } from './commit-tree.ts'
 import type { Repository } from './repository.ts'
-import { GitError } from './run-git.ts'
-import { findGitDir } from './worktree-git-dir.ts'
+import { requireGitDir } from './worktree-git-dir.ts'
 import { writeFilesAsTree } from './write-files-as-tree.ts'
 
 /**
@@ -9,9 +8,7 @@ import { writeFilesAsTree } from './write-files-as-tree.ts'
  * It takes no lock, so the agent may be at work.
  */
 export async function snapshotTree(repo: Repository, worktree: string): Promise<string> {
-  const gitDir = findGitDir(repo, worktree)
-  if (gitDir === null) throw new GitError(`${worktree} is not a worktree of ${repo.root}.`)
-  return writeFilesAsTree(gitDir, worktree)
+  return writeFilesAsTree(requireGitDir(repo, worktree), worktree)
 }
 
 /** The same, as a commit on `parent`. No ref holds it yet. */

@@ -1,7 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { rm, writeFile } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import { canonical } from './is-inside.ts'
 import type { Repository } from './repository.ts'
+import { GitError } from './run-git.ts'
 
 /**
  * The folder in which git keeps a worktree's HEAD and index, or null. It is found from the
@@ -12,6 +14,18 @@ export function findGitDir(repo: Repository, worktree: string): string | null {
   const wanted = join(canonical(worktree), '.git')
   const gitDirs = existsSync(all) ? readdirSync(all).map((name) => join(all, name)) : []
   return gitDirs.find((gitDir) => pointsTo(gitDir) === wanted) ?? null
+}
+
+export function requireGitDir(repo: Repository, worktree: string): string {
+  const gitDir = findGitDir(repo, worktree)
+  if (gitDir === null) throw new GitError(`${worktree} is not a worktree of ${repo.root}.`)
+  return gitDir
+}
+
+/** Rewrites a worktree's `.git`, whatever an agent has made of it. */
+export async function pointWorktreeAt(worktree: string, gitDir: string): Promise<void> {
+  await rm(join(worktree, '.git'), { recursive: true, force: true })
+  await writeFile(join(worktree, '.git'), `gitdir: ${gitDir.replaceAll('\\', '/')}\n`)
 }
 
 function pointsTo(gitDir: string): string | null {

@@ -1,9 +1,10 @@
-import { statSync } from 'node:fs'
-import { copyFile, rm, utimes, writeFile } from 'node:fs/promises'
+import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { excludesWithByProducts } from './by-products.ts'
+import { copyIndex } from './copy-index.ts'
 import { fields, git, GitError, gitValue, wordsOf, type GitOptions } from './run-git.ts'
 import { withScratchIndex } from './scratch-index.ts'
+import { stagedByAgent } from './staged-by-agent.ts'
 
 const attempts = 5
 
@@ -14,10 +15,13 @@ export function writeFilesAsTree(gitDir: string, folder: string): Promise<string
     const excludes = `${scratch.GIT_INDEX_FILE}.excludes`
     await writeFile(excludes, await excludesWithByProducts(gitDir))
     const config = { 'core.sparseCheckout': 'false', 'core.excludesFile': excludes }
+    const input = await stagedByAgent(gitDir)
     // An attempt fails if an agent deletes a file at the moment when git reads it.
     for (let attempt = 1; ; attempt++) {
       const copied = await copyIndex(join(gitDir, 'index'), scratch.GIT_INDEX_FILE)
       if (!copied) await git(folder, ['read-tree', 'HEAD'], { env })
+      // These entries have no times, so `add` reads their files and stores them for the user.
+      if (input) await git(folder, ['update-index', '-z', '--index-info'], { env, input })
       if (attempt > 1) await openNestedRepositories(folder, { env, config })
       const added = await git(folder, ['add', '--all'], { env, config, exitCodes: 'any' })
       const metRepository = attempt === 1 && added.stderr.includes('embedded git repository')
@@ -27,18 +31,6 @@ export function writeFilesAsTree(gitDir: string, folder: string): Promise<string
       }
     }
   })
-}
-
-/** Starting from the real index spares git from reading the files that have not changed. */
-async function copyIndex(from: string, to: string): Promise<boolean> {
-  await rm(to, { force: true })
-  const stats = statSync(from, { throwIfNoEntry: false })
-  if (stats === undefined) return false
-  await copyFile(from, to)
-  // Git rereads files as young as the index. A younger copy would hide an edit of the same size.
-  const seconds = Math.floor(stats.mtimeMs / 1000)
-  await utimes(to, seconds, seconds)
-  return true
 }
 
 /**

@@ -7,6 +7,7 @@ import { ensureWorktree } from '../git/ensure-worktree.ts'
 import { removeWorktree } from '../git/remove-worktree.ts'
 import type { SavedWork } from '../git/save-submodule-work.ts'
 import { recordEvent } from '../store/history.ts'
+import { runRefs } from '../store/places.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import type { WorktreeRow } from '../store/rows/work.ts'
 import type { Tools } from '../store/tools.ts'
@@ -77,8 +78,9 @@ export async function resetWorktree(
   const { store } = tools
   const worktree = claimWorktree(tools, run.id, user)
   const { copied } = store.worktrees.patch(worktree.id, { at: null })
+  const agentRefs = store.tasks.get(user) ? runRefs(run.id) : undefined
   const ensure = (): ReturnType<typeof ensureWorktree> =>
-    ensureWorktree(run.repo, worktree, commit, { keepUntracked: !keepIgnored })
+    ensureWorktree(run.repo, worktree, commit, { keepUntracked: !keepIgnored, agentRefs })
   // Only making one touches what worktrees share.
   const isNew = !copied || !existsSync(worktree.path)
   const { created, warnings, saved } = await (isNew
@@ -159,7 +161,9 @@ function announce({ store }: Tools<'store'>, run: RunRow, saved: SavedWork[]): v
     recordEvent(
       store,
       run,
-      `Work in the submodule ${submodule} cannot land, and was saved to ${ref}.`,
+      submodule === null
+        ? `A commit or stash that an agent made was saved to ${ref}.`
+        : `Work in the submodule ${submodule} cannot land, and was saved to ${ref}.`,
     )
   }
 }
