@@ -134,7 +134,7 @@ export const appCalls = {
   'task.stop': call(task, done),
   'task.retry': call({ ...task, note: text.optional(), agent: agentSchema.optional() }, done),
   'task.skip': call(task, done),
-  /** Accepts an empty diff, or weakened tests. */
+  /** Accepts an empty diff, weakened tests, or a hazard. */
   'task.accept': call(task, done),
   /** Allows command prefixes for the rest of the run, and retries. */
   'task.allow': call({ ...task, commands: z.array(text.trim().min(1)).min(1) }, done),

@@ -201,3 +201,27 @@ it('does not let an edit under the checks stand in for the work that is checked'
   expect((await run.settled()).status).toBe('done')
   expect(await run.show('a.txt')).toBe('a.txt')
 })
+
+it('sends stashed work and a secret back once, and then holds them for a person', async () => {
+  const world = await setUpApp({
+    rules: [
+      forTask('a', [write('a.txt'), { run: 'git stash -u' }], [{ run: 'git stash pop' }]),
+      forTask('b', [write('b.txt'), write('.env')], []),
+    ],
+  })
+  const run = await world.start(planOf('a', 'b'))
+
+  const held = await run.settled()
+  expect(held.tasks.map(({ hold }) => hold)).toMatchObject([
+    null,
+    { kind: 'hazard', items: ['.env looks like a secret.'] },
+  ])
+  expect(world.calls('a')[1]?.prompt).toContain('left in the git stash')
+  expect(world.calls('b')[1]?.prompt).toContain('.env looks like a secret.')
+  expect(await run.files()).toEqual(['README.md', 'a.txt'])
+
+  await world.app.call('task.accept', run.at('b'))
+  expect((await run.settled()).status).toBe('done')
+  expect(await run.files()).toContain('.env')
+  expect(world.calls('b')).toHaveLength(2)
+})

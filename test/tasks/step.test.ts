@@ -18,7 +18,7 @@ const fresh: Task = {
   blockedBy: null,
 }
 
-const held = (kind: 'question' | 'empty' | 'denied' | 'weakened'): TaskEvent => ({
+const held = (kind: 'question' | 'empty' | 'denied' | 'weakened' | 'hazard'): TaskEvent => ({
   type: 'held',
   hold: { kind, text: 'Held.', items: ['an item'] },
 })
@@ -40,7 +40,7 @@ const EVENTS: TaskEvent[] = [
     type,
   })),
   ...(['gateBegan', 'setApart', 'interrupted', 'requeued'] as const).map((type) => ({ type })),
-  ...(['question', 'empty', 'denied', 'weakened'] as const).map(held),
+  ...(['question', 'empty', 'denied', 'weakened', 'hazard'] as const).map(held),
   saved,
   refused,
   { type: 'sessionFreed', command: 'claude --resume' },

@@ -29,12 +29,16 @@ export async function mergeCommits(repo: Repository, ours: string, theirs: strin
   return { kind: 'conflict', tree, paths: rest.slice(0, rest.indexOf('')) }
 }
 
-/** Those of the paths that still hold a marker. A row of `=` alone also underlines headings. */
+/** A row of `=` alone is not counted: it also underlines headings. */
+export const countMarkers = (text: string): number =>
+  text.match(/^\uFEFF?(<{7,}|\|{7,}|>{7,}) \S/gm)?.length ?? 0
+
+/** Those of the paths that still hold a marker. */
 export async function pathsWithMarkers(
   repo: Repository,
   treeish: string,
   paths: readonly string[],
 ): Promise<string[]> {
   const files = await readFilesAt(repo, treeish, paths)
-  return paths.filter((path) => /^\uFEFF?(<{7,}|\|{7,}|>{7,}) \S/m.test(files.get(path) ?? ''))
+  return paths.filter((path) => countMarkers(files.get(path) ?? '') > 0)
 }

@@ -92,6 +92,8 @@ function explain(
     check: '',
     attention: '',
     markers: '',
+    hazard:
+      'Put that right. If the task needs it as it is, leave it and say why: a person will then decide.',
     protected: `Put those files back as commit ${baseOf(task)} has them, and meet the task without changing them.`,
     conflict: 'The work that landed meanwhile has been merged into your working folder.',
     together:

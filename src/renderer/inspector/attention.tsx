@@ -16,6 +16,7 @@ const TITLES: Record<Hold['kind'], string> = {
   empty: 'The agent changed nothing',
   denied: 'The agent needs permission',
   weakened: 'Tests or checks were weakened',
+  hazard: 'This may not be safe to land',
   stopped: 'You stopped this task',
   'taken-over': 'You have taken over',
 }
@@ -100,7 +101,9 @@ function HoldActions(props: {
         disabled={accepting}
         onClick={() => void accept(target)}
       >
-        {hold.kind === 'weakened' ? 'Accept these changes' : 'Accept with no change'}
+        {['weakened', 'hazard'].includes(hold.kind)
+          ? 'Accept these changes'
+          : 'Accept with no change'}
       </Button>
     )
   }

@@ -31,7 +31,7 @@ export type Span = z.infer<typeof spanSchema>
 /** Why a task is parked for a person. */
 export const holdSchema = z.object({
   /** For `taken-over`, `items[0]` resumes the session in a terminal. */
-  kind: z.enum(['question', 'empty', 'denied', 'weakened', 'stopped', 'taken-over']),
+  kind: z.enum(['question', 'empty', 'denied', 'weakened', 'hazard', 'stopped', 'taken-over']),
   text: z.string(),
   items: z.array(z.string()),
 })

@@ -21,6 +21,7 @@ const HOLD_LABELS: Record<Hold['kind'], string> = {
   empty: 'no change',
   denied: 'command denied',
   weakened: 'checks weakened',
+  hazard: 'unsafe to land',
   stopped: 'stopped',
   'taken-over': 'taken over',
 }

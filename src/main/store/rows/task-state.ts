@@ -4,7 +4,7 @@ import { commandFailureSchema } from './run.ts'
 
 /** Why a task goes to repair. */
 export const taskFailureSchema = z.object({
-  kind: z.enum(['check', 'protected', 'markers', 'conflict', 'together', 'attention']),
+  kind: z.enum(['check', 'protected', 'markers', 'hazard', 'conflict', 'together', 'attention']),
   summary: z.string(),
   command: commandFailureSchema.optional(),
 })

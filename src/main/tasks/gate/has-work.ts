@@ -11,6 +11,7 @@ import { recordProgress, tellTask } from '../rows.ts'
 import { saveWork } from '../save-work.ts'
 import { holdTask, type TaskVisit } from '../visit.ts'
 import { type GateCheck, gateCheck, type GateOutcome } from './gate-check.ts'
+import { judgeHazards } from './judge-hazards.ts'
 
 /** Done is evidence: the agent's word counts for nothing until there is a diff. */
 export const hasWork = (tools: Tools<'store' | 'home' | 'env'>): GateCheck =>
@@ -56,8 +57,13 @@ async function judgeWork(
     })
   }
 
+  const objection = await judgeHazards(tools, { ...visit, task })
+  if (objection) return objection
   if (task.files.length > 0 || mergeOf(task)) return ok()
   if (task.consents.some(({ kind }) => kind === 'empty')) return stop('Accepted with no change.')
+  // With no file changed, what a person accepted was to do without the work that git still holds.
+  if (task.consents.some(({ kind, tree }) => kind === 'hazard' && tree === task.work.tree))
+    return stop('Accepted without the work that was left in git.')
   return holdTask(
     tools,
     task,

@@ -13,11 +13,13 @@ const WITHOUT_A_NOTE: Partial<Record<Hold['kind'], string>> = {
   denied: 'Those commands stay refused. Do the task without them.',
   weakened:
     'Put back the tests and checks that you removed, skipped or loosened, and make them pass.',
+  hazard: 'What you were told should not land is still there. Put it right.',
 }
 const ACCEPTABLE: Partial<Record<Hold['kind'], Hold['kind']>> = {
   empty: 'empty',
   denied: 'empty',
   weakened: 'weakened',
+  hazard: 'hazard',
 }
 const STOPPED: Hold = { kind: 'stopped', text: 'You stopped it. Its work is kept.', items: [] }
 
