@@ -87,6 +87,14 @@ describe('generating a plan', () => {
     expect(asked[1]?.prompt).toContain('"types" belongs to a task that has landed')
   })
 
+  it('says that the earlier plan stopped only if it did', async () => {
+    const { asked, ask } = model(good, good)
+    const previous = planOf([task('types'), task('route')])
+    for (const landed of [previous.tasks.slice(0, 1), previous.tasks])
+      await generatePlan(request({ replan: { landed, failed: [], previous } }), ask)
+    expect(asked.map(({ prompt }) => prompt.includes('stopped part'))).toEqual([true, false])
+  })
+
   it("uses the repository's template, and names it when a placeholder is unknown", async () => {
     const { asked, ask } = model(good)
     const using = (template: string) =>

@@ -104,8 +104,13 @@ function describeReplan({
   note,
 }: NonNullable<PlanRequest['replan']>): string {
   const tried = new Set([...landed, ...failed].map(({ id }) => id))
+  const unfinished = (previous?.tasks ?? []).filter(({ id }) => !tried.has(id))
+  const standing =
+    failed.length + unfinished.length > 0
+      ? 'An earlier plan for this spec stopped part of the way.'
+      : 'Every task of an earlier plan for this spec has landed, and more is wanted.'
   return paragraphs(
-    '## Work so far\n\nAn earlier plan for this spec stopped part of the way. Plan only what remains, and list only the requirements that are not yet met.',
+    `## Work so far\n\n${standing} Plan only what remains, and list only the requirements that are not yet met.`,
     list(
       'These tasks have landed. Build on their code, do not repeat them, and do not use their ids:',
       landed.map(
@@ -118,9 +123,7 @@ function describeReplan({
     ),
     list(
       'These were planned and not finished:',
-      (previous?.tasks ?? [])
-        .filter(({ id }) => !tried.has(id))
-        .map(({ id, title, description }) => `${code(id)} ${title}: ${description}`),
+      unfinished.map(({ id, title, description }) => `${code(id)} ${title}: ${description}`),
     ),
     list(
       'The landed code follows these decisions. Carry over those that still hold:',

@@ -74,7 +74,10 @@ function turnOf(
   request: Request,
 ): Turn {
   const { runs, tasks } = tools.store
-  const { setup, checks, quickChecks, allow } = run.commands
+  const { setup, checks, quickChecks, allow, format, testCommand } = run.commands
+  const forItsWork = [format, testCommand?.split('{files}')[0]].flatMap(
+    (command) => command?.trim() || [],
+  )
   const { permissions: level, effort, mcpServers } = run.settings
   return {
     key,
@@ -89,7 +92,7 @@ function turnOf(
       level,
       effort: effort ?? undefined,
       mcpServers,
-      allow: [...setup, ...checks, ...quickChecks, ...allow],
+      allow: [...setup, ...checks, ...quickChecks, ...forItsWork, ...allow],
     },
     agent: () => agentOf(runs.require(run.id), tasks.require(task.id)),
     prompt: (call) => taskPrompt(tools, call, request.situation),

@@ -10,8 +10,9 @@ import { type CallRow, roleOf } from '../../store/rows/work.ts'
 import type { Tools } from '../../store/tools.ts'
 import { tasksOf } from '../rows.ts'
 
-/** Titles of other tasks are there for orientation, which a list of hundreds would not give. */
+/** Other tasks are there for orientation, which a list of hundreds would not give. */
 const MAX_OTHER_TASKS = 60
+const MAX_FILES_EACH = 8
 
 const HAND_OFF =
   'Another session began this task, and its work so far is in your working folder. Read what is there (`git status`, `git diff`, and `git show` if the last commit is called "Work so far") before you go on.'
@@ -30,7 +31,15 @@ export function taskPrompt(
     .filter(
       (other) => other.owner === row.id && other.id !== call.id && roleOf(other) === roleOf(call),
     )
-  const names = { id: row.task.id, title: row.task.title.replace(/\s+/g, ' ') }
+  const common = {
+    id: row.task.id,
+    title: row.task.title.replace(/\s+/g, ' '),
+    checks: describeCommands(run.commands),
+    review:
+      run.settings.verify === 'review'
+        ? 'A reviewer who has not read your account will trace each criterion of your task to a line of your change. Do the same before you end.'
+        : 'Before you end, trace each criterion of your task to a line of your change.',
+  }
   // A call that was refused at once may not have delivered its notes.
   const unheard = earlier.filter(({ turn }) => call.resume === null || turn === call.turn)
   const notes = section(
@@ -41,15 +50,15 @@ export function taskPrompt(
   if (call.resume !== null) {
     const template = call.kind === 'repair' ? 'repair' : 'continue'
     return renderPrompt(template, run.repo.root, {
-      ...names,
+      ...common,
       situation: paragraphs(situation, notes) || 'You were interrupted, through no fault of yours.',
     })
   }
   const begun =
     earlier.some(({ tokens, verdict }) => tokens > 0 || verdict !== 'limited') || row.work !== null
-  const checks = run.commands.checks.map(code).join(', ')
+  const isAlone = tasksOf(store, run.id).length === 1
   return renderPrompt('task', run.repo.root, {
-    ...names,
+    ...common,
     task: describeTask(row),
     situation: paragraphs(
       section('Where things stand', paragraphs(begun && !mergeOf(row) ? HAND_OFF : '', situation)),
@@ -57,10 +66,29 @@ export function taskPrompt(
     ),
     context: describeContext(tools, run, row),
     spec: store.index.spec(run.id),
-    checks: checks
-      ? `Your work lands only if these pass, so run them: ${checks}.`
-      : 'This repository has no checks, so verify it yourself.',
+    share: isAlone
+      ? 'This is what your task is for. There is no other task.'
+      : 'This is what the whole plan is for. Other tasks cover the rest of it.',
   })
+}
+
+function describeCommands({ checks, testCommand, format }: RunRow['commands']): string {
+  return [
+    testCommand &&
+      `Run your own tests with ${code(testCommand)}, with their paths in place of \`{files}\`.`,
+    format && `Format your work with ${code(format)}.`,
+    checks.length > 0
+      ? `Your work lands only if these pass, so run them: ${checks.map(code).join(', ')}.`
+      : 'This repository has no checks, so verify it yourself.',
+  ]
+    .filter(Boolean)
+    .join(' ')
+}
+
+function describeOther({ task: { title, writes } }: TaskRow): string {
+  const more = writes.length - MAX_FILES_EACH
+  const files = writes.slice(0, MAX_FILES_EACH).map(code).join(', ')
+  return files ? `${title}, which owns ${files}${more > 0 ? ` and ${more} more` : ''}` : title
 }
 
 function describeTask({ task }: TaskRow): string {
@@ -117,7 +145,7 @@ function describeContext(
     ),
     section(
       'Other tasks, which are not yours',
-      bullets(rest.slice(0, MAX_OTHER_TASKS).map(({ task }) => task.title)),
+      bullets(rest.slice(0, MAX_OTHER_TASKS).map(describeOther)),
     ),
     section(
       'Lessons from this repository',
