@@ -43,7 +43,10 @@ export function desk(scenario: Partial<Scenario> = {}, files?: Files) {
     args: string[],
     { input = '', cwd = repo.root }: { input?: string | Uint8Array; cwd?: Options['cwd'] } = {},
   ) {
-    const child = execa(process.execPath, [builtCli, ...args], {
+    // Most tests are about something else, and a review would double their calls.
+    const isUnverified = args[0] === 'run' && !args.includes('--verify')
+    const words = isUnverified ? args.toSpliced(1, 0, '--verify', 'off') : args
+    const child = execa(process.execPath, [builtCli, ...words], {
       cwd,
       env,
       input,

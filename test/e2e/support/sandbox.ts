@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs'
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
@@ -7,6 +7,9 @@ import { execa } from 'execa'
 import { electronDistribution, electronSwitches, ensureElectron } from '#runtime/electron.mjs'
 import { readCalls } from '../../../src/main/scripted/calls.ts'
 import type { Scenario } from '../../../src/main/scripted/scenario.ts'
+import { openDatabase } from '../../../src/main/store/database.ts'
+import { APP_MIGRATIONS } from '../../../src/main/store/migrations.ts'
+import { openStore } from '../../../src/main/store/store.ts'
 import { builtAgents } from '../../support/built.ts'
 import { Native } from './native.ts'
 import { kill, processesWith } from './processes.ts'
@@ -25,6 +28,8 @@ export interface LaunchOptions {
   /** For this launch only. Undefined removes a variable. */
   env?: Record<string, string | undefined>
   args?: string[]
+  /** Starts with no data folder, as a new user does, so that every task is tested and reviewed. */
+  asNewUser?: boolean
   /** An installed package's folder, in place of this checkout. */
   root?: string
   /** A packaged app, in place of this checkout. Its native dialogs are not stubbed. */
@@ -88,10 +93,12 @@ export class Sandbox {
     scenario,
     env,
     args = [],
+    asNewUser,
     root,
     executable,
   }: LaunchOptions = {}): Promise<Session> {
     if (scenario) this.script(scenario)
+    if (!asNewUser) this.#turnVerificationOff()
     const variables = Object.entries({ ...this.env, ...env })
     const electron = await _electron.launch({
       executablePath: executable ?? electronPath,
@@ -107,6 +114,18 @@ export class Sandbox {
     this.#sessions.push(session)
     await session.page.waitForURL(/^downbeat:/)
     return session
+  }
+
+  /** Most tests are about something else, and a review would double their calls. */
+  #turnVerificationOff() {
+    const file = join(this.home, 'downbeat.db')
+    if (existsSync(this.home)) return
+    const database = openDatabase(file, APP_MIGRATIONS)
+    openStore(database, Date.now).preferences.put({
+      id: 'settings',
+      patch: { run: { verify: 'off' } },
+    })
+    database.close()
   }
 
   /** Quits the app if it is open, and opens it again. */
