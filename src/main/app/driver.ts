@@ -1,11 +1,10 @@
-import { messageOf } from '../../shared/message-of.ts'
 import { grantSlots } from '../capacity/slots.ts'
 import { DurableWriteError, isStorageFault } from '../engine/errors.ts'
 import { stop } from '../process/supervisor.ts'
 import { RunDriver } from '../runs/drive/run-driver.ts'
 import { jobFolder } from '../store/places.ts'
 import type { Tools } from '../store/tools.ts'
-import { reportTrouble } from '../store/trouble.ts'
+import { causeOf, reportTrouble } from '../store/trouble.ts'
 import type { TaskMachine } from '../tasks/pipeline.ts'
 import type { Log } from './log.ts'
 import { refreshSummary, unsettleWaitingRuns } from './views/summary.ts'
@@ -162,7 +161,8 @@ export class Driver {
     })
     try {
       if (runId === null || isDiskFault(error)) throw error
-      const detail = `${messageOf(error)} Nothing is lost. Mend the cause, then resume.`
+      const cause = causeOf(this.#tools.store.runs.require(runId), error)
+      const detail = `${cause} Nothing is lost. Mend the cause, then resume.`
       reportTrouble(this.#tools.store, runId, {
         title: 'The run could not go on.',
         detail,

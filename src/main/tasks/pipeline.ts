@@ -11,6 +11,7 @@ import { prepareWorktree } from './prepare-worktree.ts'
 import { staysInScope } from './gate/stays-in-scope.ts'
 import { type Traits, traitsOf } from './traits.ts'
 import type { TaskSeed } from './visit.ts'
+import { waitingOutTrouble } from './wait-out-trouble.ts'
 
 /** How often a task may be overtaken, or get a person's note, before that costs a repair. */
 const FREE_REPAIRS = 10
@@ -34,5 +35,8 @@ export interface TaskMachine extends Machine<TaskSeed, TaskSeed> {
 
 export function taskMachine(tools: Tools): TaskMachine {
   const pipeline = taskPipeline(tools)
-  return { ...compilePipeline(pipeline), traits: traitsOf(pipeline) }
+  return {
+    ...compilePipeline(waitingOutTrouble(tools.store, pipeline)),
+    traits: traitsOf(pipeline),
+  }
 }

@@ -38,7 +38,7 @@ export function steerTask(
       return
     }
     case 'failed':
-      // A node threw: git, the disk or a prompt template is at fault, and not the agent's work.
+      // A step broke its contract, or threw under 0.1.0. The agent's work is not at fault.
       tellTask(store, task.id, { type: 'interrupted' })
       reportTrouble(store, task.runId, {
         title: `“${task.task.title}” could not go on.`,
