@@ -123,7 +123,7 @@ describe('moving the base branch', () => {
 
 it('pushes to a remote, unless there is none or a hook objects', async () => {
   const { repo, head } = finishedRun()
-  const push = () => pushBranch(repo, 'downbeat/run', { env })
+  const push = () => pushBranch(repo, { branch: 'downbeat/run', commit: head }, { env })
   expect(await push()).toEqual({ kind: 'refused', message: expect.stringContaining('no remote') })
   const remote = addRemote(repo)
   repo.hook('pre-push', 'echo "not on Fridays"; exit 1')
@@ -132,6 +132,7 @@ it('pushes to a remote, unless there is none or a hook objects', async () => {
     message: expect.stringContaining('not on Fridays'),
   })
   repo.write({ '.git/hooks': null })
+  repo.git('branch', '--force', 'downbeat/run', 'main')
   expect(await push()).toEqual({ kind: 'pushed', remote: 'origin' })
   expect(gitIn(remote, 'rev-parse', 'downbeat/run')).toBe(head)
 })

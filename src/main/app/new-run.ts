@@ -42,6 +42,8 @@ export function newRun(
     delivery: null,
     report: null,
     reportedHead: null,
+    movingTo: null,
+    tipSeen: true,
     ...particulars,
   }
 }

@@ -1,8 +1,9 @@
+import { paragraphs } from '../../shared/markdown.ts'
 import { messageOf } from '../../shared/message-of.ts'
 import type { Delivery } from '../../shared/views/run.ts'
 import { listInProse } from '../../shared/wording.ts'
 import { onCommit } from '../checks/bench.ts'
-import { describeFailure } from '../checks/execute.ts'
+import { describeFailure, outputOf } from '../checks/execute.ts'
 import { checkCommit } from '../checks/run-checks.ts'
 import { setUpAfterReset } from '../checks/set-up.ts'
 import { advanceBase } from '../git/advance-base.ts'
@@ -28,6 +29,8 @@ const needsUpdate = (cause: string): Outcome => ({
   needsUpdate: true,
 })
 
+const OUTPUT_BYTES = 2000
+
 const STOPPED = refused('It was stopped before anything changed.')
 
 /** Carries out the delivery that the run's row asks for. A refusal changes nothing. */
@@ -38,20 +41,19 @@ export async function deliver(
   signal: AbortSignal,
 ): Promise<void> {
   const { store } = tools
-  const run = await reconcileHead(tools, runId)
-  const outcome = await attempt(tools, run, method, signal).catch((error: unknown) => {
+  const outcome = await attempt(tools, runId, method, signal).catch((error: unknown) => {
     signal.throwIfAborted()
     return refused(messageOf(error))
   })
   store.atomically(() => {
-    store.runs.patch(runId, ({ paused, cancelled }) => ({
-      delivery: { method, head: run.head, url: null, ...outcome },
+    store.runs.patch(runId, ({ head, paused, cancelled }) => ({
+      delivery: { method, head, url: null, ...outcome },
       // With nothing left to hold back, the pause would only surprise the next follow-up.
       paused: paused && !cancelled && tasksOf(store, runId).some(isOpen),
     }))
     recordEvent(
       store,
-      run,
+      { runId },
       outcome.state === 'refused' ? `Not delivered. ${outcome.message}` : outcome.message,
     )
   })
@@ -59,13 +61,21 @@ export async function deliver(
 
 async function attempt(
   tools: Tools,
-  run: RunRow,
+  runId: string,
   method: Delivery['method'],
   signal: AbortSignal,
 ): Promise<Outcome> {
   // Pausing a run that has ended, as Ctrl-C does, can only mean its delivery.
-  const halted = (): boolean => tools.store.runs.require(run.id).paused
+  const halted = (): boolean => tools.store.runs.require(runId).paused
   if (halted()) return STOPPED
+  const head = await reconcileHead(tools, runId, { signal, halted })
+  if (head.kind === 'halted') return STOPPED
+  if (head.kind === 'refused') {
+    const { title, detail, checkId } = head.trouble
+    const output = checkId ? outputOf(tools, checkId, OUTPUT_BYTES).trim() : ''
+    return refused(paragraphs(`${title} ${detail}`, output))
+  }
+  const { run } = head
   const { branch } = run.base
   if (branch === null) {
     return refused(
@@ -131,7 +141,7 @@ async function propose(
   base: string,
 ): Promise<Outcome> {
   const env = await tools.env
-  const push = await pushBranch(run.repo, run.branch, { env })
+  const push = await pushBranch(run.repo, { branch: run.branch, commit: run.head }, { env })
   if (push.kind === 'refused') return refused(push.message)
   const body = pullRequestBody(tools, run, await treeOf(run.repo, run.head))
   const opened = await openPullRequest(run.repo, {

@@ -4,10 +4,10 @@ import { git, gitValue, wordsOf } from './run-git.ts'
 
 export type Push = { kind: 'pushed'; remote: string } | { kind: 'refused'; message: string }
 
-/** Pushes one branch under its own name, with the user's credentials and hooks. It never forces. */
+/** Pushes one commit as a branch, with the user's credentials and hooks. It never forces. */
 export async function pushBranch(
   repo: Repository,
-  branch: string,
+  { branch, commit }: { branch: string; commit: string },
   { env }: { env: Environment },
 ): Promise<Push> {
   const remote = (await remotesOf(repo))[0]
@@ -15,8 +15,8 @@ export async function pushBranch(
     const message = 'This repository has no remote. Add one with "git remote add origin URL".'
     return { kind: 'refused', message }
   }
-  const ref = `refs/heads/${branch}`
-  const result = await git(repo.root, ['push', '--no-follow-tags', '--', remote, `${ref}:${ref}`], {
+  const refspec = `${commit}:refs/heads/${branch}`
+  const result = await git(repo.root, ['push', '--no-follow-tags', '--', remote, refspec], {
     asUser: env,
     exitCodes: 'any',
     timeoutMs: 30 * 60_000,

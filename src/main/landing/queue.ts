@@ -1,9 +1,7 @@
-import { join } from 'node:path'
 import { listInProse } from '../../shared/wording.ts'
 import { runIsHalted } from '../capacity/halts.ts'
 import { changeIsToBlame } from '../checks/blame.ts'
 import { describeFailure } from '../checks/execute.ts'
-import { moveBranch } from '../git/branches.ts'
 import type { Control } from '../process/control.ts'
 import { recordEvent } from '../store/history.ts'
 import type { CommandFailure, RunRow } from '../store/rows/run.ts'
@@ -13,7 +11,7 @@ import type { Store } from '../store/store.ts'
 import type { Tools } from '../store/tools.ts'
 import { reportTrouble } from '../store/trouble.ts'
 import { tasksOf, tellTask } from '../tasks/rows.ts'
-import { reconcileHead, recordLandings } from './head.ts'
+import { advanceHead, checkedOut, reconcileHead } from './head.ts'
 import { keepLateEdits } from './late-edits.ts'
 import { settle } from './settle.ts'
 import { stackTasks } from './stack.ts'
@@ -28,13 +26,13 @@ export const landingQueue = (tasks: readonly TaskRow[]): TaskRow[] =>
 const goesAlone = ({ state }: TaskRow): boolean => state.is === 'landing' && state.alone
 
 /** Puts the waiting tasks on the run's head, checks the result once, and moves the branch to it. */
-export async function landBatch(
-  tools: Tools<'store' | 'engine' | 'home' | 'checks'>,
-  runId: string,
-  signal: AbortSignal,
-): Promise<void> {
+export async function landBatch(tools: Tools, runId: string, signal: AbortSignal): Promise<void> {
   const { store } = tools
-  const run = await reconcileHead(tools, runId)
+  const runHalted = (): boolean => runIsHalted(store.runs.require(runId))
+  const head = await reconcileHead(tools, runId, { signal, halted: runHalted })
+  if (head.kind === 'refused') reportTrouble(store, runId, head.trouble)
+  if (head.kind !== 'agreed') return
+  const { run } = head
   const queue = landingQueue(tasksOf(store, runId))
   const batch = queue.some(goesAlone) ? queue.slice(0, 1) : queue
 
@@ -48,8 +46,7 @@ export async function landBatch(
   const last = stacked.at(-1)
   if (!last) return
   const tasks = stacked.map(({ task }) => task)
-  const halted = (): boolean =>
-    runIsHalted(store.runs.require(runId)) || !tasks.every((task) => isStillQueued(store, task))
+  const halted = (): boolean => runHalted() || !tasks.every((task) => isStillQueued(store, task))
   const control = { signal, halted }
 
   const judgement = await settle(
@@ -63,17 +60,8 @@ export async function landBatch(
   await Promise.all(tasks.map((task) => keepLateEdits(tools, run, task)))
   if (halted()) return
 
-  const ownRoot = join(tools.home, 'worktrees')
-  const move = await moveBranch(run.repo, run.branch, { from: run.head, to: top.commit, ownRoot })
-  if (move.kind === 'moved') recordLandings(tools, runId, stacked.with(-1, top), top.commit)
-  if (move.kind === 'checked-out') {
-    reportTrouble(store, runId, {
-      title: `${run.branch} is checked out in ${move.path}.`,
-      detail:
-        'Landing would change it under you. Switch that checkout to another branch, or detach it, then resume.',
-      checkId: null,
-    })
-  }
+  const move = await advanceHead(tools, run, stacked.with(-1, top), top.commit)
+  if (move.kind === 'checked-out') reportTrouble(store, runId, checkedOut(run, move.path))
 }
 
 async function findCulprit(

@@ -1,11 +1,15 @@
 import { commitTree } from '../git/commit-tree.ts'
+import { findTrailers, type Range } from '../git/history.ts'
 import { mergeCommits } from '../git/merge.ts'
+import { resolveCommit, treeOf } from '../git/revisions.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import type { TaskRow } from '../store/rows/task.ts'
+import type { Store } from '../store/store.ts'
+import { hasLanded } from '../tasks/state.ts'
 import { parentsOf, workOf } from '../workspace/work.ts'
 
 /** Names the task's row in its commit, so that a replay can tell what has landed. */
-export const TRAILER = 'Downbeat-Task'
+const TRAILER = 'Downbeat-Task'
 
 export interface Landing {
   task: TaskRow
@@ -56,4 +60,25 @@ export async function commitTask(
     trailers: { [TRAILER]: task.id },
   })
   return { task, from, commit, tree }
+}
+
+/** The commits whose trailers name a task of the run that has not landed. Anyone can write one. */
+export async function landingsIn(store: Store, run: RunRow, range: Range): Promise<Landing[]> {
+  const landings: Landing[] = []
+  for (const { commit, value } of await findTrailers(run.repo, range, TRAILER)) {
+    const task = store.tasks.get(value)
+    const from = await resolveCommit(run.repo, `${commit}^`)
+    if (task?.runId === run.id && !hasLanded(task) && from) landings.push({ task, from, commit })
+  }
+  return landings
+}
+
+/** Whether the commit has the tree that stacking the task's saved work would give. */
+export async function holdsJustItsWork(
+  { repo }: RunRow,
+  { task, from, commit }: Landing,
+): Promise<boolean> {
+  if (!task.work) return false
+  const merge = await mergeCommits(repo, from, task.work.commit)
+  return merge.kind === 'clean' && merge.tree === (await treeOf(repo, commit))
 }

@@ -1,9 +1,10 @@
-import { reconcileHead } from '../landing/head.ts'
+import { restoreHead } from '../landing/head.ts'
 import { stop } from '../process/supervisor.ts'
 import { jobFolder } from '../store/places.ts'
 import type { Tools } from '../store/tools.ts'
-import { hasLanded } from '../tasks/state.ts'
+import { reportTrouble } from '../store/trouble.ts'
 import { isBorrower, releaseWorktree } from '../workspace/worktrees.ts'
+import { canGoOn, readRunRows } from './run-rows.ts'
 
 /** What a process does first with a run that another has driven, and may have died driving. */
 export async function recoverRun(tools: Tools<'store' | 'home'>, runId: string): Promise<void> {
@@ -27,6 +28,10 @@ export async function recoverRun(tools: Tools<'store' | 'home'>, runId: string):
       if (user && isBorrower(runId, user)) releaseWorktree(tools, runId, user)
     }
   })
-  if (store.tasks.of(runId).some((task) => task.work && !hasLanded(task)))
-    await reconcileHead(tools, runId)
+  // A tip that needs judging is left to the next landing, delivery or end. Tasks start from the head.
+  const rows = readRunRows(store, runId)
+  const goesOn = canGoOn(rows) && !rows.run.cancelled
+  if (!goesOn && rows.run.movingTo === null) return
+  const head = await restoreHead(tools, runId)
+  if (head.kind === 'refused' && goesOn) reportTrouble(store, runId, head.trouble)
 }

@@ -6,7 +6,7 @@ import type { SlotRow } from '../store/rows/work.ts'
 import { readSettings } from '../store/settings.ts'
 import type { Store } from '../store/store.ts'
 import { tasksOf } from '../tasks/rows.ts'
-import { hasFailed, type Task } from '../tasks/state.ts'
+import { hasFailed, isActive, isOpen, type Task } from '../tasks/state.ts'
 
 /** A run's rows at one moment. The scheduler acts on them and the console explains them. */
 export interface RunRows {
@@ -38,3 +38,6 @@ export function readRunRows(store: Store, runId: string): RunRows {
     providers: store.providers.all(),
   }
 }
+
+export const canGoOn = ({ tasks, failedWave }: RunRows): boolean =>
+  tasks.some((task) => isActive(task) || (isOpen(task) && task.wave <= failedWave))

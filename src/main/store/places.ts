@@ -8,5 +8,5 @@ export const runFolder = ({ home }: Tools<'home'>, runId: string): string =>
 export const jobFolder = (tools: Tools<'home'>, job: { id: string; runId: string }): string =>
   join(runFolder(tools, job.runId), job.id)
 
-/** Refs under this hold every task's work, landed or not, until the run is deleted. */
+/** Refs under this hold the run's head and every task's work, landed or not, until the run is deleted. */
 export const runRefs = (runId: string): string => `refs/downbeat/${runId}`

@@ -4,6 +4,7 @@ import type { CallOutput, Handlers } from '../../../shared/contract.ts'
 import { InputError } from '../../../shared/input-error.ts'
 import { count, listInProse, quoteTitle } from '../../../shared/wording.ts'
 import { deleteRefs } from '../../git/refs.ts'
+import { tipOf } from '../../landing/head.ts'
 import { runFolder, runRefs } from '../../store/places.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import type { Tools } from '../../store/tools.ts'
@@ -41,8 +42,12 @@ export const deletionHandlers = (
   },
 })
 
-function whatGoes({ store }: Tools<'store'>, run: RunRow): CallOutput<'run.deletion'> {
+async function whatGoes(
+  { store }: Tools<'store'>,
+  run: RunRow,
+): Promise<CallOutput<'run.deletion'>> {
   const tasks = store.tasks.of(run.id)
+  const isDeleted = existsSync(run.repo.root) && (await tipOf(run)) === null
   const unlanded = tasks.filter((task) => !hasLanded(task) && task.base !== null)
   const worktrees = store.worktrees.of(run.id).length
   const comments = store.comments.of(run.id).length
@@ -57,6 +62,9 @@ function whatGoes({ store }: Tools<'store'>, run: RunRow): CallOutput<'run.delet
           ({ task }) =>
             `Your own edits in the worktree of ${quoteTitle(task)}, which you took over.`,
         ),
+      ...(isDeleted && tasks.some(hasLanded)
+        ? [`All that has landed and was not delivered, since ${run.branch} has been deleted.`]
+        : []),
       ...(unlanded.length > 0
         ? [
             `The work that has not landed, of ${listInProse(unlanded.map(({ task }) => quoteTitle(task)))}.`,
@@ -64,7 +72,9 @@ function whatGoes({ store }: Tools<'store'>, run: RunRow): CallOutput<'run.delet
         : []),
     ],
     keeps: [
-      ...(tasks.length > 0 ? [`The branch ${run.branch}, with all that has landed.`] : []),
+      ...(tasks.length > 0 && !isDeleted
+        ? [`The branch ${run.branch}, with all that has landed.`]
+        : []),
       'Your checkout and your own branches.',
     ],
   }

@@ -2,8 +2,10 @@ import type { Handlers } from '../../../shared/contract.ts'
 import { InputError } from '../../../shared/input-error.ts'
 import { code } from '../../../shared/markdown.ts'
 import { FIXED_AT_START, otherProviders, type RunSettings } from '../../../shared/settings.ts'
+import { hasEnded } from '../../../shared/views/run.ts'
 import { listInProse } from '../../../shared/wording.ts'
 import { askForProbe } from '../../capacity/blocks.ts'
+import { tipOf } from '../../landing/head.ts'
 import { keepPlan } from '../../runs/drive/planner.ts'
 import { blocksToProbe } from '../../runs/obstacles.ts'
 import { readRunRows } from '../../runs/run-rows.ts'
@@ -24,7 +26,11 @@ export function steeringHandlers(backend: Backend): Handlers<Steering> {
   return {
     'run.pause': ({ runId }) => pauseRun(backend, runId),
 
-    'run.resume': ({ runId }) => act(backend, runId, 'resume', (run) => resume(backend, run)),
+    async 'run.resume'({ runId }) {
+      if (!(await hasLostItsBranch(backend, runId)))
+        return act(backend, runId, 'resume', (run) => resume(backend, run))
+      decide(backend, runId, () => resume(backend, store.runs.patch(runId, { tipSeen: false })))
+    },
 
     'run.cancel': ({ runId }) =>
       act(backend, runId, 'cancel', () => {
@@ -112,6 +118,13 @@ export function pauseRun(backend: Backend, runId: string): void {
 export function giveUpReplan(backend: Backend, runId: string): string {
   keepPlan(backend, backend.store.runs.patch(runId, { keepPlan: true }))
   return 'Gave up the re-plan, and kept the earlier plan.'
+}
+
+/** A run that has ended has something to resume once its branch is deleted or moved. No row shows that. */
+async function hasLostItsBranch(backend: Backend, runId: string): Promise<boolean> {
+  const run = requireRun(backend, runId)
+  if (run.cancelled || run.approved === null) return false
+  return hasEnded(requireSummary(backend.store, runId).status) && (await tipOf(run)) !== run.head
 }
 
 /** Clears whatever has stopped the run, short of a task that is held for an answer. */

@@ -202,7 +202,7 @@ function failed({ run, tasks }: RunRows, status: RunStatus): Notice | null {
       all.map(({ task }) => quoteTitle(task)),
       2,
     )} failed.`,
-    detail: `${whyOf(first)} What has landed is safe on ${run.branch}.`,
+    detail: whyOf(first) ?? '',
     taskId: first.task.id,
     actions: [REPLAN, { kind: 'open-task', label: 'Open task' }, TRY_AGAIN],
   })

@@ -5,7 +5,7 @@ import type { ReviewRequest } from '../../conductor/review.ts'
 import { hasEnded, type Run } from '../../engine/run.ts'
 import type { Downbeat } from '../../planning/conductor-state.ts'
 import { blocksInTheWay, closedBy, obstacleTo } from '../../runs/obstacles.ts'
-import type { RunRows } from '../../runs/run-rows.ts'
+import { canGoOn, type RunRows } from '../../runs/run-rows.ts'
 import type { BlockRow } from '../../store/rows/provider.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
 import { waveCountOf } from '../../tasks/graph.ts'
@@ -35,7 +35,8 @@ export function standingOf(rows: RunRows, conductor: Run, settled: boolean): Sta
   }
   // A task that is retried, and fails again, halts a graph that has already moved on to a later wave.
   const isOver = hasEnded(conductor) || (settled && Number.isFinite(rows.failedWave))
-  if (run.approved !== null && !run.replan && isOver && !canGoOn(rows)) return ending(rows)
+  const isAtRest = !canGoOn(rows) && run.tipSeen
+  if (run.approved !== null && !run.replan && isOver && isAtRest) return ending(rows)
   if (run.trouble) return { status: 'paused', headline: run.trouble.title }
   if (run.paused)
     return { status: 'paused', headline: tasks.length > 0 ? `Paused · ${landed(tasks)}` : 'Paused' }
@@ -45,9 +46,6 @@ export function standingOf(rows: RunRows, conductor: Run, settled: boolean): Sta
   const isStuck = settled && (standing.status === 'running' || standing.status === 'planning')
   return isStuck ? { status: 'needs-human', headline: 'Nothing can start' } : standing
 }
-
-const canGoOn = ({ tasks, failedWave }: RunRows): boolean =>
-  tasks.some((task) => isActive(task) || (isOpen(task) && task.wave <= failedWave))
 
 function whilePlanning(rows: RunRows, conductor: Run): Standing {
   if (rows.run.keepPlan) return { status: 'planning', headline: 'Going back to the earlier plan' }

@@ -28,7 +28,7 @@ export function addDeliveryCommands(program: Command, terminal: Terminal): void 
           const lines = [...paragraph(message), ...(url && !message.includes(url) ? [url] : [])]
           if (state !== 'delivered')
             terminal.note([
-              [styled('red', 'Not delivered.'), ` The work is still on ${run.branch}.`],
+              [styled('red', 'Not delivered.')],
               ...lines,
               ...(run.delivery?.needsUpdate ? showNextSteps(run) : []),
             ])

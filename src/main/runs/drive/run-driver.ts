@@ -12,9 +12,10 @@ import type { TaskMachine } from '../../tasks/pipeline.ts'
 import { attemptId, hasLanded, isActive, isTakenOver } from '../../tasks/state.ts'
 import { deleteSpareWorktrees, retireTask, spareWorktrees } from '../clean-up.ts'
 import { guardDiskSpace } from '../disk-space.ts'
+import { lookAtTip } from '../look-at-tip.ts'
 import { goesOnByItself } from '../obstacles.ts'
 import { recoverRun } from '../recovery.ts'
-import { readRunRows, type RunRows } from '../run-rows.ts'
+import { canGoOn, readRunRows, type RunRows } from '../run-rows.ts'
 import { startTasks } from '../scheduler.ts'
 import { switchOnLimit } from '../switch-provider.ts'
 import { Jobs } from './jobs.ts'
@@ -54,6 +55,7 @@ export class RunDriver {
     if (!this.#recovered) return this.#recover()
 
     if (!this.#look().run.trouble) this.#jobs.forgive()
+    this.#expectLookAtTip(this.#look())
     this.#steer(this.#look())
     if (!this.#look().run.cancelled) {
       guardDiskSpace(tools, this.#look())
@@ -99,6 +101,11 @@ export class RunDriver {
       }
     })
     return false
+  }
+
+  #expectLookAtTip(rows: RunRows): void {
+    if (rows.run.tipSeen && canGoOn(rows))
+      this.#tools.store.runs.patch(this.#runId, { tipSeen: false })
   }
 
   /** A machine that is executing notices the rows by itself, so only those at rest are steered. */
@@ -156,12 +163,15 @@ export class RunDriver {
         jobs.start('baseline', (signal) => checkBaseline(tools, run.id, signal))
       if (run.approved !== null && landingQueue(tasks).length > 0) {
         jobs.start('landing', (signal) => landBatch(tools, run.id, signal))
+      } else if (!run.tipSeen && !canGoOn(rows) && run.delivery?.state !== 'working') {
+        // Under the queue's name, so that no landing moves the head meanwhile.
+        jobs.start('landing', (signal) => lookAtTip(tools, run.id, signal))
       }
     }
     if (jobs.has('tidy')) return
 
     const conductor = this.#conductor()
-    const isOver = hasEnded(conductor) && (run.cancelled || !tasks.some(isActive))
+    const isOver = hasEnded(conductor) && (run.cancelled || (run.tipSeen && !tasks.some(isActive)))
     const wantsReport =
       conductor.status === 'done' && run.settings.closingReport && run.reportedHead !== run.head
     const { delivery, report } =

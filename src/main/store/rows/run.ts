@@ -35,8 +35,12 @@ export const runRowSchema = z.object({
   repo: z.object({ root: z.string(), commonDir: z.string() }),
   base: z.object({ branch: z.string().nullable(), commit: z.string() }),
   branch: z.string(),
-  /** Where the branch is. It does not exist until a plan is approved. */
+  /** The last commit of the branch that was judged. The branch is made when a plan is approved. */
   head: z.string(),
+  /** Written before the branch is moved, so that after a crash the move is known as Downbeat's own. */
+  movingTo: z.string().nullable().default(null),
+  /** Whether the branch has been compared with `head` since a task could last go on. */
+  tipSeen: z.boolean().default(true),
   settings: storedSettingsSchema,
   commands: storedCommandsSchema,
   /** Before any check was dropped or any command allowed, which holds for this run alone. */
