@@ -2,6 +2,13 @@ import { runIsHalted } from '../capacity/halts.ts'
 import { reconcileHead } from '../landing/head.ts'
 import type { Tools } from '../store/tools.ts'
 import { reportTrouble } from '../store/trouble.ts'
+import { canGoOn, type RunRows } from './run-rows.ts'
+
+/** Also in a pause, during which a person may skip all that is left. */
+export function isDueForLook(rows: RunRows): boolean {
+  const { tipSeen, cancelled, replan, delivery } = rows.run
+  return !tipSeen && !cancelled && !replan && delivery?.state !== 'working' && !canGoOn(rows)
+}
 
 /** The last thing before a run ends: someone may have moved its branch since the last landing. */
 export async function lookAtTip(tools: Tools, runId: string, signal: AbortSignal): Promise<void> {
@@ -10,4 +17,12 @@ export async function lookAtTip(tools: Tools, runId: string, signal: AbortSignal
   const head = await reconcileHead(tools, runId, { signal, halted })
   if (head.kind === 'agreed') store.runs.patch(runId, { tipSeen: true })
   if (head.kind === 'refused') reportTrouble(store, runId, head.trouble)
+  const { paused, branch } = store.runs.require(runId)
+  if (head.kind === 'halted' && paused) {
+    reportTrouble(store, runId, {
+      title: `${branch} was moved from outside Downbeat.`,
+      detail: 'The run ends once that commit has passed the checks. Resume to run them.',
+      checkId: null,
+    })
+  }
 }

@@ -12,7 +12,7 @@ import type { TaskMachine } from '../../tasks/pipeline.ts'
 import { attemptId, hasLanded, isActive, isTakenOver } from '../../tasks/state.ts'
 import { deleteSpareWorktrees, retireTask, spareWorktrees } from '../clean-up.ts'
 import { guardDiskSpace } from '../disk-space.ts'
-import { lookAtTip } from '../look-at-tip.ts'
+import { isDueForLook, lookAtTip } from '../look-at-tip.ts'
 import { goesOnByItself } from '../obstacles.ts'
 import { recoverRun } from '../recovery.ts'
 import { canGoOn, readRunRows, type RunRows } from '../run-rows.ts'
@@ -163,11 +163,10 @@ export class RunDriver {
         jobs.start('baseline', (signal) => checkBaseline(tools, run.id, signal))
       if (run.approved !== null && landingQueue(tasks).length > 0) {
         jobs.start('landing', (signal) => landBatch(tools, run.id, signal))
-      } else if (!run.tipSeen && !canGoOn(rows) && run.delivery?.state !== 'working') {
-        // Under the queue's name, so that no landing moves the head meanwhile.
-        jobs.start('landing', (signal) => lookAtTip(tools, run.id, signal))
       }
     }
+    // Under the queue's name, so that no landing moves the head meanwhile.
+    if (isDueForLook(rows)) jobs.start('landing', (signal) => lookAtTip(tools, run.id, signal))
     if (jobs.has('tidy')) return
 
     const conductor = this.#conductor()
