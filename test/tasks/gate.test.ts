@@ -202,23 +202,33 @@ it('does not let an edit under the checks stand in for the work that is checked'
   expect(await run.show('a.txt')).toBe('a.txt')
 })
 
-it('sends stashed work and a secret back once, and then holds them for a person', async () => {
+it('sends stashed work, a secret and a large file back once, and holds what stays for a person', async () => {
   const world = await setUpApp({
     rules: [
       forTask('a', [write('a.txt'), { run: 'git stash -u' }], [{ run: 'git stash pop' }]),
       forTask('b', [write('b.txt'), write('.env')], []),
+      forTask(
+        'c',
+        [write('c.txt'), { run: 'dd if=/dev/null of=big bs=1048576 seek=51' }],
+        [{ delete: 'big' }],
+      ),
     ],
   })
-  const run = await world.start(planOf('a', 'b'))
+  const run = await world.start(planOf('a', 'b', 'c'))
 
   const held = await run.settled()
   expect(held.tasks.map(({ hold }) => hold)).toMatchObject([
     null,
     { kind: 'hazard', items: ['.env looks like a secret.'] },
+    null,
   ])
   expect(world.calls('a')[1]?.prompt).toContain('left in the git stash')
   expect(world.calls('b')[1]?.prompt).toContain('.env looks like a secret.')
-  expect(await run.files()).toEqual(['README.md', 'a.txt'])
+  expect(world.calls('c')[1]?.prompt).toContain('big is larger than 50 MB.')
+  expect(world.repo.git('cat-file', '--batch-all-objects', '--batch-check')).not.toContain(
+    `blob ${51 * 2 ** 20}`,
+  )
+  expect(await run.files()).toEqual(['README.md', 'a.txt', 'c.txt'])
 
   await world.app.call('task.accept', run.at('b'))
   expect((await run.settled()).status).toBe('done')

@@ -1,3 +1,4 @@
+import { byProducts } from './by-products.ts'
 import type { Repository } from './repository.ts'
 import { fields, git, GitError, type GitOptions, gitValue } from './run-git.ts'
 import { withScratchIndex } from './scratch-index.ts'
@@ -20,6 +21,13 @@ export async function listUntracked(
   const args = ['ls-files', '-z', '--others', '--directory', ...only]
   const { stdout } = await git(worktree, args, inWorktree(repo, worktree))
   return fields(stdout).map((path) => path.replace(/\/$/, ''))
+}
+
+/** The untracked files that a snapshot would take in. */
+export async function listNewFiles(repo: Repository, worktree: string): Promise<string[]> {
+  const excludes = ['--exclude-standard', ...byProducts.map((name) => `--exclude=${name}`)]
+  const args = ['ls-files', '-z', '--others', ...excludes]
+  return fields((await git(worktree, args, inWorktree(repo, worktree))).stdout)
 }
 
 /** The files of `commit` that the worktree has otherwise, or has lost. */

@@ -11,7 +11,7 @@ import { recordProgress, tellTask } from '../rows.ts'
 import { saveWork } from '../save-work.ts'
 import { holdTask, type TaskVisit } from '../visit.ts'
 import { type GateCheck, gateCheck, type GateOutcome } from './gate-check.ts'
-import { judgeHazards } from './judge-hazards.ts'
+import { judgeHazards, warnOfLargeFiles } from './judge-hazards.ts'
 
 /** Done is evidence: the agent's word counts for nothing until there is a diff. */
 export const hasWork = (tools: Tools<'store' | 'home' | 'env'>): GateCheck =>
@@ -27,6 +27,8 @@ async function judgeWork(
 ): Promise<GateOutcome> {
   const { store } = tools
   tellTask(store, visit.task.id, { type: 'gateBegan' })
+  const warning = await warnOfLargeFiles(tools, visit)
+  if (warning) return warning
   let task = await saveWork(tools, visit)
 
   if (task.conflicted.length + task.staleLockfiles.length > 0) {

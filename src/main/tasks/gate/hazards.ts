@@ -8,16 +8,30 @@ import { leftBehindIn } from '../../git/left-behind.ts'
 import { countMarkers } from '../../git/merge.ts'
 import { readFilesAt } from '../../git/read-files.ts'
 import type { Repository } from '../../git/repository.ts'
+import { listNewFiles } from '../../git/worktree-files.ts'
 import { looksSecret } from './secrets.ts'
 
 /** The size at which GitHub begins to warn. */
 const MAX_MEGABYTES = 50
+const isLarge = (bytes: number): boolean => bytes > MAX_MEGABYTES * 2 ** 20
+const tooLarge = (path: string): Suspect => ({
+  path,
+  text: `${path} is larger than ${MAX_MEGABYTES} MB.`,
+  unless: 'lfs',
+})
 
 /** Something that should not land unless a person says so. */
 export interface Hazard {
   /** Null if it is in git's state rather than in a file. */
   path: string | null
   text: string
+}
+
+interface Suspect {
+  path: string
+  text: string
+  /** The filter that makes it harmless. */
+  unless?: string
 }
 
 interface Subject {
@@ -39,11 +53,18 @@ export async function findHazards(repo: Repository, subject: Subject): Promise<H
   return [...inGit.map((text) => ({ path: null, text })), ...(await inFiles(repo, subject))]
 }
 
+/** It needs no snapshot, which would write such a file into the user's repository. */
+export async function findLargeNewFiles(repo: Repository, worktree: string): Promise<Hazard[]> {
+  const large = (await listNewFiles(repo, worktree)).filter((path) =>
+    isLarge(lstatSync(join(worktree, path), { throwIfNoEntry: false })?.size ?? 0),
+  )
+  return unfiltered(repo, worktree, large.map(tooLarge))
+}
+
 /** Files are read from the worktree, because a tree may hold them encrypted or as pointers. */
 async function inFiles(repo: Repository, subject: Subject): Promise<Hazard[]> {
   const { worktree, parents } = subject
-  /** `unless`: the filter that makes it harmless. */
-  const found: { path: string; text: string; unless?: string }[] = []
+  const found: Suspect[] = []
   const markers = new Map<string, { count: number; before: string }>()
   for (const { path, oldPath, status } of await ownChanges(repo, subject)) {
     const file = join(worktree, path)
@@ -52,8 +73,8 @@ async function inFiles(repo: Repository, subject: Subject): Promise<Hazard[]> {
       found.push({ path, text: `${path} is a link that leads out of the repository.` })
     }
     if (!stats?.isFile()) continue
-    if (stats.size > MAX_MEGABYTES * 2 ** 20) {
-      found.push({ path, text: `${path} is larger than ${MAX_MEGABYTES} MB.`, unless: 'lfs' })
+    if (isLarge(stats.size)) {
+      found.push(tooLarge(path))
       continue
     }
     const text = await readFile(file, 'utf8')
@@ -71,6 +92,10 @@ async function inFiles(repo: Repository, subject: Subject): Promise<Hazard[]> {
       found.push({ path, text: `${path} holds conflict markers.` })
     }
   }
+  return unfiltered(repo, worktree, found)
+}
+
+async function unfiltered(repo: Repository, worktree: string, found: Suspect[]): Promise<Hazard[]> {
   const paths = found.map(({ path }) => path)
   const filters = await filtersOf(repo, worktree, paths)
   return found
