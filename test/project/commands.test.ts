@@ -3,6 +3,7 @@ import { readCommands } from '../../src/main/project/commands.ts'
 import { parseDownbeatJson } from '../../src/main/project/downbeat-json.ts'
 import { regenerateLockfile } from '../../src/main/project/lockfiles.ts'
 import { setupFingerprint } from '../../src/main/project/setup-fingerprint.ts'
+import { NO_COMMANDS } from '../../src/shared/views/repository.ts'
 import { createRepository, type Files } from '../support/repository.ts'
 
 const manifest = (scripts: object, more = {}) =>
@@ -15,6 +16,7 @@ describe('downbeat.json', () => {
     expect(await readCommands(repo, 'HEAD')).toEqual({
       source: 'downbeat.json',
       commands: {
+        ...NO_COMMANDS,
         setup: [],
         checks: ['npm test'],
         quickChecks: [],

@@ -1,9 +1,9 @@
+import { execFile } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { setTimeout as delay } from 'node:timers/promises'
-import { execa } from 'execa'
 import { InputError } from '../../shared/input-error.ts'
 import type { Environment } from '../process/environment.ts'
-import { wasNotFound } from '../process/find-program.ts'
+import { findProgram } from '../process/find-program.ts'
 import { removeIfStale } from './stale-lock.ts'
 import { unattended } from './unattended.ts'
 
@@ -106,32 +106,52 @@ async function runOnce(
   const own = options.asUser === undefined
   const config = Object.entries({ ...always, ...(own && ownPolicy), ...options.config })
   const flags = config.flatMap(([key, value]) => ['-c', `${key}=${value}`])
-  const result = await execa('git', [...flags, ...args], {
-    cwd,
-    env: {
-      ...unattended(options.asUser ?? process.env),
-      ...(own && { GIT_LITERAL_PATHSPECS: '1' }),
-      ...options.env,
-    },
-    extendEnv: false,
-    ...(options.input === undefined ? { stdin: 'ignore' } : { input: options.input }),
-    encoding: 'buffer',
-    stripFinalNewline: false,
-    maxBuffer: { stdout: options.maxBytes ?? 500_000_000 },
-    timeout: options.timeoutMs,
-    reject: false,
-  })
-  if (!existsSync(cwd)) throw new InputError(`The folder ${cwd} does not exist.`)
-  if (wasNotFound('git', result, options.asUser ?? process.env)) {
+  const base = options.asUser ?? process.env
+  const program = findProgram('git', base)
+  if (!program)
     throw new InputError('Git was not found. Install git 2.38 or newer and put it on the PATH.')
+  const env = {
+    ...unattended(base),
+    ...(own && { GIT_LITERAL_PATHSPECS: '1' }),
+    ...program.env,
+    ...options.env,
   }
-  const bytes = Buffer.from(result.stdout ?? [])
-  const stderr = Buffer.from(result.stderr ?? []).toString()
-  return {
-    exitCode: result.exitCode ?? -1,
-    bytes,
-    stdout: bytes.toString(),
-    stderr: result.exitCode === undefined ? `${stderr}\n${result.shortMessage}` : stderr,
-    truncated: result.isMaxBuffer && options.maxBytes !== undefined,
-  }
+  const { maxBytes, timeoutMs: timeout, input } = options
+
+  // Git is started dozens of times for each task, and execa would add half as much again to each.
+  const result = await new Promise<GitResult>((resolve) => {
+    const { stdin } = execFile(
+      program.command,
+      [...program.args, ...flags, ...args],
+      {
+        cwd,
+        env,
+        timeout,
+        encoding: 'buffer',
+        maxBuffer: maxBytes ?? 500_000_000,
+        windowsHide: true,
+      },
+      (error, bytes, stderr) => {
+        const exited = typeof error?.code === 'number' ? error.code : undefined
+        const cause =
+          error?.killed && timeout
+            ? `It did not end within ${timeout / 1000} s.`
+            : (error?.signal ?? error?.code)
+        resolve({
+          exitCode: error ? (exited ?? -1) : 0,
+          bytes,
+          stdout: bytes.toString(),
+          stderr:
+            error && exited === undefined ? `${stderr.toString()}\n${cause}` : stderr.toString(),
+          truncated: error?.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER' && maxBytes !== undefined,
+        })
+      },
+    )
+    // Git may exit before it has read its input, and its exit code then says why.
+    stdin?.on('error', () => {}).end(input)
+  }).catch((error: unknown) => {
+    if (existsSync(cwd)) throw error
+  })
+  if (!result || !existsSync(cwd)) throw new InputError(`The folder ${cwd} does not exist.`)
+  return result
 }
