@@ -15,7 +15,7 @@ export async function judgeHazards(
   const { task } = visit
   const items = (await unaccepted(visit)).map(({ text }) => text)
   if (items.length === 0) return null
-  const text = 'The agent was asked to put this right, and it is still there.'
+  const text = 'Something that should not land is still there after a repair.'
   return warn(tools, visit, items) ?? holdTask(tools, task, { kind: 'hazard', text, items })
 }
 
