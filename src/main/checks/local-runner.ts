@@ -14,11 +14,12 @@ export function localRunner(tools: Tools<'store' | 'home' | 'env'>): CheckRunner
   return {
     run(request, asker) {
       const { key } = request
+      // A second try starts from a clean tree too, or it could pass on what the first built.
+      const attempt = (): Promise<CheckResult> => runOnce(tools, request, asker)
       const result =
         running.get(key) ??
         inCheckSlot(tools, asker, () =>
-          // The second try starts from a clean tree too, or it could pass on what the first built.
-          tryTwice(tools.store, () => runOnce(tools, request, asker)),
+          request.once ? attempt() : tryTwice(tools.store, attempt),
         ).finally(() => running.delete(key))
       running.set(key, result)
       return result

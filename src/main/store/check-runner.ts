@@ -9,6 +9,8 @@ export interface CheckRequest {
   commands: readonly string[]
   /** Goes on past a failure, to find them all. */
   exhaustive?: boolean
+  /** A failure is expected, so it is not tried again. */
+  once?: boolean
 }
 
 /** On whose behalf commands run. */

@@ -1,6 +1,6 @@
 import { Maximize2 } from 'lucide-react'
 import { useLayoutEffect, useRef, useState, type ReactNode } from 'react'
-import type { CheckView } from '../../shared/views/task.ts'
+import { type CheckView, failedAsItShould } from '../../shared/views/task.ts'
 import { visible } from '../../shared/visible.ts'
 import { formatDuration } from '../format/time.ts'
 import { CheckOutputDialog } from '../run/check-output-dialog.tsx'
@@ -15,6 +15,9 @@ const STAGES: Record<CheckView['stage'], string> = {
   setup: 'set-up',
   base: 'on the base',
   task: 'gate',
+  tests: 'its tests',
+  without: 'without the change',
+  original: 'as the base had it',
   landing: 'landing',
   head: 'on the branch',
   delivery: 'delivery',
@@ -30,14 +33,16 @@ export function Checks(props: { checks: CheckView[]; hasChecks: boolean }): Reac
       <Empty title="This run has no checks">Tasks land without being tested.</Empty>
     )
   }
-  const telling = checks.findLast(({ result }) => result !== 'passed') ?? checks.at(-1)
+  const telling =
+    checks.findLast((check) => check.result !== 'passed' && !failedAsItShould(check)) ??
+    checks.at(-1)
   const openId = chosenId === undefined ? telling?.id : chosenId
   return (
     <ul aria-label="Checks" className="min-h-0 flex-1 overflow-y-auto px-4 py-2.5">
       {checks.map((check) => (
         <li key={check.id}>
           <Fold
-            icon={<StatusIcon status={check.result} label={check.result} />}
+            icon={<ResultIcon check={check} />}
             title={<span className="font-mono text-sm">{visible(check.command)}</span>}
             aside={`${STAGES[check.stage]} · ${outcomeOf(check)}`}
             open={check.id === openId}
@@ -51,7 +56,16 @@ export function Checks(props: { checks: CheckView[]; hasChecks: boolean }): Reac
   )
 }
 
-function outcomeOf({ result, startedAt, endedAt }: CheckView): string {
+function ResultIcon({ check }: { check: CheckView }): ReactNode {
+  if (failedAsItShould(check)) return <StatusIcon status="passed" label="failed, as it should" />
+  const showsNothing = check.stage === 'without' && check.result === 'passed'
+  return <StatusIcon status={showsNothing ? 'partial' : check.result} label={check.result} />
+}
+
+function outcomeOf(check: CheckView): string {
+  const { stage, result, startedAt, endedAt } = check
+  if (failedAsItShould(check)) return 'fails, as it should'
+  if (stage === 'without' && result === 'passed') return 'passes too'
   const plain = result === 'passed' || result === 'failed'
   return plain && endedAt !== null ? formatDuration(endedAt - startedAt) : result.replace('-', ' ')
 }

@@ -109,12 +109,30 @@ export type CallView = z.infer<typeof callViewSchema>
 export const checkViewSchema = z.object({
   id: z.string(),
   command: z.string(),
-  stage: z.enum(['setup', 'base', 'task', 'landing', 'head', 'delivery']),
+  /** tests: the task's own. without: those on the base's code. original: the base's, on the task's code. */
+  stage: z.enum([
+    'setup',
+    'base',
+    'task',
+    'tests',
+    'without',
+    'original',
+    'landing',
+    'head',
+    'delivery',
+  ]),
   result: z.enum(['running', 'passed', 'failed', 'flaky', 'timed-out', 'stopped']),
   startedAt: z.number(),
   endedAt: z.number().nullable(),
 })
 export type CheckView = z.infer<typeof checkViewSchema>
+
+/** A task's tests should fail without its change. */
+export const failedAsItShould = ({ stage, result }: CheckView): boolean =>
+  stage === 'without' && result === 'failed'
+
+export const wentWrong = (check: CheckView): boolean =>
+  (check.result === 'failed' || check.result === 'timed-out') && !failedAsItShould(check)
 
 export const taskDetailSchema = z.object({
   task: planSchema.shape.tasks.element,

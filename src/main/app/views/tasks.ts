@@ -1,6 +1,6 @@
 import { SIZE_WEIGHTS } from '../../../shared/plan/schema.ts'
 import { simulate } from '../../../shared/plan/simulate.ts'
-import type { Span, TaskDetail, TaskView } from '../../../shared/views/task.ts'
+import { type Span, type TaskDetail, type TaskView, wentWrong } from '../../../shared/views/task.ts'
 import { readPace } from '../../runs/forecast.ts'
 import { blocksInTheWay } from '../../runs/obstacles.ts'
 import type { RunRows } from '../../runs/run-rows.ts'
@@ -71,10 +71,10 @@ function spansOf(calls: CallRow[], checks: CheckRow[], goesOn: boolean): Span[] 
       return parked ? [work, { kind: 'limit', start: end, end: resumedAt }] : [work]
     },
   )
-  const ofChecks = checks.map(({ result, startedAt: start, endedAt: end }): Span => ({
-    kind: result === 'failed' || result === 'timed-out' ? 'failed-check' : 'check',
-    start,
-    end,
+  const ofChecks = checks.map((check): Span => ({
+    kind: wentWrong(check) ? 'failed-check' : 'check',
+    start: check.startedAt,
+    end: check.endedAt,
   }))
   return [...ofCalls, ...ofChecks].sort((a, b) => a.start - b.start)
 }

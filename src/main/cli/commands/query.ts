@@ -1,9 +1,10 @@
 import type { Command } from 'commander'
+import { wentWrong } from '../../../shared/views/task.ts'
 import { EXIT } from '../exit-codes.ts'
 import { findTask } from '../find-task.ts'
 import { report } from '../report.ts'
-import { withApp, withRun } from '../session.ts'
 import { runJson } from '../run-json.ts'
+import { withApp, withRun } from '../session.ts'
 import { showRuns } from '../show/run.ts'
 import { showOutput, showTask } from '../show/task.ts'
 import { styled, table } from '../show/text.ts'
@@ -39,9 +40,7 @@ export function addQueryCommands(program: Command, terminal: Terminal): void {
         }
         const task = findTask(run, name)
         const detail = await session.app.call('task.get', { runId: run.id, taskId: task.id })
-        const failed = detail.checks.findLast(
-          ({ result }) => result === 'failed' || result === 'timed-out',
-        )
+        const failed = detail.checks.findLast(wentWrong)
         const output =
           failed && task.status !== 'landed'
             ? await session.app.call('check.output', { checkId: failed.id })

@@ -1,7 +1,7 @@
-import type { TaskDetail, TaskView } from '../../../shared/views/task.ts'
+import { failedAsItShould, type TaskDetail, type TaskView } from '../../../shared/views/task.ts'
 import { showTrouble } from './run.ts'
 import { showStatus } from './status.ts'
-import { bullets, paragraph, section, styled, table, type Line } from './text.ts'
+import { bullets, type Line, paragraph, section, styled, table } from './text.ts'
 
 const outputLines = 30
 
@@ -30,7 +30,11 @@ export function showTask(view: TaskView, detail: TaskDetail, log: string | null)
     ...section(
       'Checks',
       table(
-        detail.checks.map(({ stage, result, command }) => [stage, result, command]),
+        detail.checks.map((check) => [
+          check.stage,
+          failedAsItShould(check) ? 'failed, as it should' : check.result,
+          check.command,
+        ]),
         '  ',
       ),
     ),

@@ -1,12 +1,12 @@
 import { listTree } from '../../git/list-tree.ts'
 import { readFilesAt } from '../../git/read-files.ts'
 import type { Repository } from '../../git/repository.ts'
+import { MAKEFILES } from '../judges/parts.ts'
 import { nothing, type Project, type Proposal } from './project.ts'
 import { proposeForNode } from './node.ts'
 import { proposeForPython, requirementFiles } from './python.ts'
 
-const makefiles = ['GNUmakefile', 'Makefile', 'makefile']
-const telling = ['package.json', 'pyproject.toml', 'setup.cfg', ...requirementFiles, ...makefiles]
+const telling = ['package.json', 'pyproject.toml', 'setup.cfg', ...requirementFiles, ...MAKEFILES]
 
 /** Set-up and checks, guessed from the manifests at the root of a commit. */
 export async function proposeCommands(repo: Repository, commit: string): Promise<Proposal> {
@@ -36,7 +36,7 @@ function go({ paths }: Project): Proposal {
 }
 
 function make({ text }: Project): string[] {
-  const rules = makefiles.map(text).join('\n')
+  const rules = MAKEFILES.map(text).join('\n')
   const has = (target: string): boolean => new RegExp(`^${target}\\s*:(?!=)`, 'm').test(rules)
   const targets = [...['lint'].filter(has), ...['test', 'check'].filter(has).slice(0, 1)]
   return targets.map((target) => `make ${target}`)

@@ -2,11 +2,11 @@ import { posix } from 'node:path'
 import type { Edit, Weakening } from './edit.ts'
 import { parsePackageJson } from '../package-json.ts'
 
-const toolConfig =
+export const toolConfig =
   /^(\.eslintrc.*|\.(eslint|prettier)ignore|\.oxlintrc\.json|biome\.jsonc?|(eslint|jest|vitest|playwright)\.config\.\w+|\.mocharc.*|\.(nyc|c8|coverage|pylint)rc.*|\.?ruff\.toml|\.flake8|(pytest|tox|mypy)\.ini|\.golangci\.\w+|\.?clippy\.toml|\.rubocop\.yml)$/
-const toolSection =
+export const toolSection =
   /^\[(tool[.:])?(pytest|ruff|mypy|pyright|pylint|flake8|coverage|(workspace\.)?lints)\b/
-const withSections = /^(pyproject\.toml|setup\.cfg|Cargo\.toml)$/
+export const withSections = /^(pyproject\.toml|setup\.cfg|Cargo\.toml)$/
 const tsconfig = /^tsconfig.*\.json$/
 const makefile = /^(GNUm|M|m)akefile$/
 const loosening = /"(strict\w*|no(Implicit|Unchecked|Unused)\w+)": *false|"noCheck": *true/g
@@ -104,7 +104,7 @@ function isRunBy(path: string, checks: readonly string[]): boolean {
   return isScript && words.includes(path)
 }
 
-const wordsOf = (command: string): string[] =>
+export const wordsOf = (command: string): string[] =>
   command.split(/[\s;&|"'()]+/).filter((word) => word !== '')
 
 const blocks = (text: string, start: RegExp): string[] =>

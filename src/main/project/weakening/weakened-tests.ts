@@ -72,7 +72,7 @@ export function weakenedTests(edits: readonly Edit[]): Weakening[] {
   })
 }
 
-function testsIn(text: string): string[] {
+export function testsIn(text: string): string[] {
   const live = text.replace(/^[ \t]*\/\*[^]*?\*\//gm, '')
   return declarations.flatMap((pattern) =>
     [...live.matchAll(pattern)].map((match) => match.groups?.name ?? 'a table of cases'),

@@ -1,8 +1,7 @@
 import { listChanges } from '../../git/changed-files.ts'
 import type { Range } from '../../git/history.ts'
-import { readFilesAt } from '../../git/read-files.ts'
 import type { Repository } from '../../git/repository.ts'
-import type { Weakening } from './edit.ts'
+import { readEdits, type Weakening } from './edit.ts'
 import { editedChecks, mayDefineChecks } from './edited-checks.ts'
 import { mayHoldTests, weakenedTests } from './weakened-tests.ts'
 
@@ -16,23 +15,6 @@ export async function findWeakening(
   const changes = (await listChanges(repo, range)).filter(
     ({ path, oldPath }) => matters(path) || matters(oldPath ?? path),
   )
-  const [before, after] = await Promise.all([
-    readFilesAt(
-      repo,
-      range.from,
-      changes.map(({ path, oldPath }) => oldPath ?? path),
-    ),
-    readFilesAt(
-      repo,
-      range.to,
-      changes.map(({ path }) => path),
-    ),
-  ])
-  const clean = (text = ''): string => text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n')
-  const edits = changes.map((change) => ({
-    ...change,
-    before: clean(before.get(change.oldPath ?? change.path)),
-    after: clean(after.get(change.path)),
-  }))
+  const edits = await readEdits(repo, range, changes)
   return [...weakenedTests(edits), ...edits.flatMap((edit) => editedChecks(edit, checks))]
 }

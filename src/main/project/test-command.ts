@@ -1,0 +1,43 @@
+import { posix } from 'node:path'
+
+/** cmd.exe takes 8,191 characters in a line. */
+const FILES_AT_ONCE = 50
+
+// Go compiles a test with the rest of its package, so it takes folders.
+const takesPackages = /\bgo test\b[^$`|;&]*\{files\}/
+
+const languages: [runner: RegExp, files: RegExp][] = [
+  [/\b(vitest|jest|mocha)\b|\bnode\b.* --test\b/, /\.([cm]?[jt]sx?|coffee)$/],
+  [/\b(pytest|unittest)\b/, /\.py$/],
+  [/\bgo test\b/, /\.go$/],
+]
+
+/** False for a test in another language than that of the runners which the command names. */
+export function canRun(testCommand: string, path: string): boolean {
+  const named = languages.filter(([runner]) => runner.test(testCommand))
+  return named.length === 0 || named.some(([, files]) => files.test(path))
+}
+
+/** The shell lines that run these test files. */
+export function commandsFor(
+  testCommand: string,
+  files: readonly string[],
+  platform: NodeJS.Platform = process.platform,
+): string[] {
+  const targets = takesPackages.test(testCommand)
+    ? [...new Set(files.map((path) => `./${posix.dirname(path)}`.replace(/^\.\/\.$/, '.')))]
+    : // A runner would read such a name as an option, or as a file of options.
+      files.map((path) => (/^[-@+]/.test(path) ? `./${path}` : path))
+  const words = targets.map(platform === 'win32' ? quoteForCmd : quoteForSh)
+  return Array.from({ length: Math.ceil(words.length / FILES_AT_ONCE) }, (_, batch) =>
+    // Quotes around the placeholder would undo those of the names.
+    testCommand.replace(/(["']?)\{files\}\1/g, () =>
+      words.slice(batch * FILES_AT_ONCE, (batch + 1) * FILES_AT_ONCE).join(' '),
+    ),
+  )
+}
+
+const quoteForSh = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`
+
+// cmd.exe expands %NAME% even between quotes. Windows allows no `"` in a name.
+const quoteForCmd = (word: string): string => `"${word.replaceAll('%', '"^%"')}"`
