@@ -1,5 +1,5 @@
 /** The blocks with which an agent may end its turn. */
-const TAGS = ['question'] as const
+const TAGS = ['question', 'unfinished'] as const
 export type Tag = (typeof TAGS)[number]
 
 /** Markdown, either within a block or, with no tag, around them. */

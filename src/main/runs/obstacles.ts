@@ -4,6 +4,7 @@ import { runIsHalted } from '../capacity/halts.ts'
 import { windowInReserve } from '../capacity/providers.ts'
 import type { BlockRow, ProviderRow } from '../store/rows/provider.ts'
 import type { TaskRow } from '../store/rows/task.ts'
+import { taskOfOwner } from '../tasks/review/owner.ts'
 import { agentOf, hasLanded, isOpen, waitsToStart } from '../tasks/state.ts'
 import type { RunRows } from './run-rows.ts'
 
@@ -60,7 +61,7 @@ export function blocksInTheWay(rows: RunRows): Map<BlockRow, TaskRow[]> {
     if (agent !== null && (!granted || probe))
       add(
         closedBy(rows, agent) ?? blocksOn(blocks, agent)[0],
-        tasks.filter((task) => task.id === id),
+        tasks.filter((task) => task.id === taskOfOwner(id)),
       )
   }
   for (const task of blocks.length > 0 ? tasks : []) {

@@ -31,11 +31,12 @@ export function switchProvider(
   for (const task of tasksOf(store, run.id)) {
     if (isFrom(agentOf(run, task))) tellTask(store, task.id, { type: 'reassigned', agent: to })
   }
-  const { agent, planner } = run.settings
+  const { agent, planner, reviewer } = run.settings
   const settings = {
     ...run.settings,
     agent: isFrom(agent) ? to : agent,
     planner: isFrom(planner) ? to : planner,
+    reviewer: isFrom(reviewer) ? to : reviewer,
   }
   store.runs.patch(run.id, { settings })
   for (const slot of store.slots.of(run.id)) {

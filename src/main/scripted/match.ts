@@ -9,7 +9,9 @@ interface Call {
 const headingOf = (prompt: string): string => prompt.trimStart().split(/\r?\n/, 1)[0] ?? ''
 
 export function taskOf(prompt: string): string | null {
-  return /^# (?:Task|Repair task|Continue task) (.+?):(?: |$)/.exec(headingOf(prompt))?.[1] ?? null
+  return (
+    /^# (?:Task|(?:Repair|Continue|Review) task) (.+?):(?: |$)/.exec(headingOf(prompt))?.[1] ?? null
+  )
 }
 
 export function matches({ match = {} }: Rule, call: Call): boolean {
@@ -17,7 +19,9 @@ export function matches({ match = {} }: Rule, call: Call): boolean {
     (match.provider ?? call.provider) === call.provider &&
     (match.readOnly ?? call.readOnly) === call.readOnly &&
     headingOf(call.prompt).startsWith(match.heading ?? '') &&
-    (match.task === undefined || isTask(match.task, taskOf(call.prompt))) &&
+    (match.task === undefined ||
+      (isTask(match.task, taskOf(call.prompt)) &&
+        (!call.readOnly || match.heading !== undefined))) &&
     (match.includes ?? []).every((text) => call.prompt.includes(text))
   )
 }

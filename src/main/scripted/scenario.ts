@@ -64,7 +64,7 @@ const turn = z.strictObject({
 const match = z.strictObject({
   /** How the prompt's first line starts, such as `# Plan the work`. */
   heading: z.string().min(1).optional(),
-  /** Any prompt for this task: first, repair or continue. A final `*` stands for the rest of an id. */
+  /** Any prompt for this task: first, repair or continue; with a `heading`, its review. A final `*` stands for the rest of an id. */
   task: z.string().min(1).optional(),
   includes: z.array(z.string().min(1)).optional(),
   provider: provider.optional(),

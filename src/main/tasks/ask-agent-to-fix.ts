@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { code, labelled, paragraphs } from '../../shared/markdown.ts'
+import { bullets, code, labelled, paragraphs } from '../../shared/markdown.ts'
 import { outputOf } from '../checks/execute.ts'
 import { defineNode, type Node } from '../engine/node.ts'
 import { ok, wait } from '../engine/outcome.ts'
@@ -86,11 +86,15 @@ async function describeIgnored(visit: TaskVisit): Promise<string> {
 function explain(
   tools: Tools<'store' | 'home'>,
   task: TaskRow,
-  { kind, summary, command }: TaskFailure,
+  { kind, summary, items = [], command }: TaskFailure,
 ): string {
   const advice = {
     check: '',
     attention: '',
+    unproven:
+      'So they do not show that your change does anything. Add a test that calls the new code, and fails without it. If no test can, as in a refactor, change nothing and say so.',
+    review:
+      'The reviewer read your change against the criteria, without your account of it. Where it is mistaken, leave that as it is and say why: a person will then decide.',
     markers: '',
     hazard:
       'Put that right. If the task needs it as it is, leave it and say why: a person will then decide.',
@@ -100,5 +104,10 @@ function explain(
       'The work that landed meanwhile has been merged into your working folder: make yours pass with it.',
   }[kind]
   const output = command && outputOf(tools, command.checkId, OUTPUT_BYTES)
-  return paragraphs(summary, advice, output ? `<output>\n${output.trim()}\n</output>` : '')
+  return paragraphs(
+    summary,
+    bullets(items),
+    advice,
+    output ? `<output>\n${output.trim()}\n</output>` : '',
+  )
 }

@@ -9,6 +9,8 @@ export interface Traits {
   holdsSlot: boolean
   /** The line of history once it is passed. */
   passed: string
+  /** A step that the run's settings turn off passes at once, and is not shown. */
+  isOff?(settings: RunSettings): boolean
   /** How a task that is here is shown, where that is not as "checking". */
   shown(facts: {
     ledger: Ledger

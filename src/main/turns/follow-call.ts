@@ -29,7 +29,7 @@ export interface Turn extends Pick<CallRow, 'runId' | 'owner' | 'kind' | 'label'
 
 const MINUTE = 60_000
 
-const agentOfCall = ({ provider, model }: CallRow): string =>
+export const agentOfCall = ({ provider, model }: CallRow): string =>
   model ? `${provider}:${model}` : provider
 
 /** Starts a recorded call, or reattaches to it, or collects it; and records how it ended. */

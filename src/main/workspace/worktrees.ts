@@ -47,7 +47,10 @@ export function claimWorktree(
     const free = worktrees
       .of(runId)
       .filter((row) => row.user === null && row.forChecks === forChecks)
-    const reused = free.find(({ setUpFor }) => setUpFor !== null) ?? free[0]
+    // One that is set up would be wasted on an agent that only reads.
+    const runsCommands = forChecks || tools.store.tasks.get(user) !== undefined
+    const bare = free.find(({ setUpFor }) => setUpFor === null)
+    const reused = (runsCommands && free.find(({ setUpFor }) => setUpFor !== null)) || bare
     const row = reused ?? {
       id: unusedNumber(tools),
       runId,

@@ -17,6 +17,8 @@ const TITLES: Record<Hold['kind'], string> = {
   denied: 'The agent needs permission',
   weakened: 'Tests or checks were weakened',
   hazard: 'This may not be safe to land',
+  unfinished: 'The agent has not finished',
+  unmet: 'The task is not shown to be done',
   stopped: 'You stopped this task',
   'taken-over': 'You have taken over',
 }

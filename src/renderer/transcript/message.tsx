@@ -2,7 +2,7 @@ import { useMemo, type ReactNode } from 'react'
 import { partsOf, type Tag } from '../../shared/agent-message.ts'
 import { Markdown } from '../ui/markdown.tsx'
 
-const CAPTIONS: Record<Tag, string> = { question: 'Question' }
+const CAPTIONS: Record<Tag, string> = { question: 'Question', unfinished: 'Not finished' }
 
 /** What an agent wrote, with each of its blocks set off in place of the tags. */
 export function Message({ text }: { text: string }): ReactNode {

@@ -12,6 +12,7 @@ const KINDS: Record<Kind, { name: string; look: string }> = {
   check: { name: 'Checks', look: 'h-1.5 bg-current' },
   'failed-check': { name: 'Failed check', look: 'z-1 h-4.5 min-w-1.5 bg-failed' },
   repair: {
+    review: { name: 'Review', look: 'bg-accent/60' },
     name: 'Repair',
     look: 'h-3.5 border-2 border-current bg-[color-mix(in_srgb,currentColor_35%,var(--bg))]',
   },

@@ -5,7 +5,14 @@ export const machineViewSchema = z.object({
   start: z.string(),
   current: z.string(),
   tone: z.enum(['active', 'waiting', 'done', 'broken', 'stopped']),
-  states: z.array(z.object({ name: z.string(), visits: z.int() })),
+  states: z.array(
+    z.object({
+      name: z.string(),
+      visits: z.int(),
+      /** The run's settings have turned this step off. */
+      off: z.boolean().optional(),
+    }),
+  ),
   edges: z.array(z.object({ from: z.string(), to: z.string(), label: z.string(), taken: z.int() })),
 })
 export type MachineView = z.infer<typeof machineViewSchema>

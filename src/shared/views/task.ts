@@ -22,7 +22,7 @@ export type TaskStatus = z.infer<typeof taskStatusSchema>
 
 /** A stretch of the timeline. All times are epoch milliseconds, and a null end is still going. */
 const spanSchema = z.object({
-  kind: z.enum(['work', 'repair', 'check', 'failed-check', 'limit']),
+  kind: z.enum(['work', 'repair', 'review', 'check', 'failed-check', 'limit']),
   start: z.number(),
   end: z.number().nullable(),
 })
@@ -31,7 +31,17 @@ export type Span = z.infer<typeof spanSchema>
 /** Why a task is parked for a person. */
 export const holdSchema = z.object({
   /** For `taken-over`, `items[0]` resumes the session in a terminal. */
-  kind: z.enum(['question', 'empty', 'denied', 'weakened', 'hazard', 'stopped', 'taken-over']),
+  kind: z.enum([
+    'question',
+    'empty',
+    'denied',
+    'weakened',
+    'hazard',
+    'unfinished',
+    'unmet',
+    'stopped',
+    'taken-over',
+  ]),
   text: z.string(),
   items: z.array(z.string()),
 })

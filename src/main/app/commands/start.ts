@@ -151,10 +151,13 @@ async function checkProviders(
   cwd: string,
 ): Promise<RunRow['preflight']> {
   const { provider } = splitAgent(settings.agent)
-  const needed = plan
+  const authors = plan
     ? providersOf(plan, settings)
     : [provider, splitAgent(settings.planner ?? settings.agent).provider]
-  // Whether another is there decides if a limit can be sidestepped.
+  const { verify, reviewer } = settings
+  const needed =
+    verify === 'review' && reviewer ? [...authors, splitAgent(reviewer).provider] : authors
+  // Whether another is there decides who reviews, and if a limit can be sidestepped.
   const spare = providerSchema.options.filter((one) => !needed.includes(one))
   const [findings] = await Promise.all([
     requireProviders(backend, needed, cwd),

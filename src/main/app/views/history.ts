@@ -7,6 +7,7 @@ import { conductorState, type Downbeat } from '../../planning/conductor-state.ts
 import type { TaskRow } from '../../store/rows/task.ts'
 import type { CallRow } from '../../store/rows/work.ts'
 import type { TaskMachine } from '../../tasks/pipeline.ts'
+import { taskOfOwner } from '../../tasks/review/owner.ts'
 import { attemptId } from '../../tasks/state.ts'
 import type { Viewer } from '../backend.ts'
 
@@ -18,6 +19,10 @@ export function historyOf(tools: Viewer, runId: string): HistoryEntry[] {
   const tasks = store.tasks.of(runId)
   const taskIds = new Map(tasks.map(({ id, task }) => [id, task.id]))
   const describe = conductorWords(conductorState(tools, runId))
+  const { settings } = store.runs.require(runId)
+  const traits = Object.fromEntries(
+    Object.entries(tools.taskMachine.traits).filter(([, step]) => !step?.isOff?.(settings)),
+  )
   const attemptsOf = (task: TaskRow): Transition[] =>
     Array.from({ length: task.attempt }, (_, at) =>
       engine.audit(attemptId({ ...task, attempt: at + 1 })),
@@ -33,10 +38,12 @@ export function historyOf(tools: Viewer, runId: string): HistoryEntry[] {
     ...engine.audit(runId).flatMap((transition) => entryOf(transition, null, describe(transition))),
     ...tasks.flatMap((task) =>
       attemptsOf(task).flatMap((step) =>
-        entryOf(step, task.task.id, taskWords(tools.taskMachine.traits, task, step)),
+        entryOf(step, task.task.id, taskWords(traits, task, step)),
       ),
     ),
-    ...store.calls.of(runId).flatMap((call) => interruption(call, taskIds.get(call.owner) ?? null)),
+    ...store.calls
+      .of(runId)
+      .flatMap((call) => interruption(call, taskIds.get(taskOfOwner(call.owner)) ?? null)),
   ].sort((a, b) => a.at - b.at)
 }
 
@@ -139,6 +146,7 @@ function taskWords(
       return 'The call did not finish.'
     case 'cancel':
       return 'The attempt was ended.'
+    case 'upgrade':
     case 'wait':
     case 'end':
       return null

@@ -5,7 +5,12 @@ import type { Run } from '../../engine/run.ts'
 /** Nearly every state has an edge to these, so they are drawn only once a run has gone there. */
 const EXITS = ['needsHuman', 'rejected', 'NEEDS_HUMAN', 'FAILED']
 
-export function machineView(engine: Engine, run: Run, isWaiting: boolean): MachineView {
+export function machineView(
+  engine: Engine,
+  run: Run,
+  isWaiting: boolean,
+  isOff: (state: string) => boolean = () => false,
+): MachineView {
   const { start = run.state, states = [], edges = [] } = engine.table(run.id) ?? {}
   const path = engine.path(run.id)
   const isShown = (name: string): boolean => !EXITS.includes(name) || name === run.state
@@ -26,7 +31,11 @@ export function machineView(engine: Engine, run: Run, isWaiting: boolean): Machi
     tone: toneOf(run, isWaiting),
     states: states
       .filter(({ name }) => isShown(name))
-      .map(({ name }) => ({ name, visits: path.visits[name] ?? 0 })),
+      .map(({ name }) => ({
+        name,
+        visits: path.visits[name] ?? 0,
+        ...(isOff(name) && { off: true }),
+      })),
     edges: shown.map(({ from, to, label, taken }) => ({ from, to, label, taken })),
   }
 }

@@ -9,6 +9,7 @@ import { canGoOn, type RunRows } from '../../runs/run-rows.ts'
 import type { BlockRow } from '../../store/rows/provider.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
 import { waveCountOf } from '../../tasks/graph.ts'
+import { taskOfOwner } from '../../tasks/review/owner.ts'
 import { hasFailed, hasLanded, isActive, isHeld, isOpen, waitsToStart } from '../../tasks/state.ts'
 
 export interface Standing {
@@ -76,7 +77,7 @@ function whileRunning(rows: RunRows): Standing {
 
   const parked = new Set(
     slots.flatMap(({ id, agent, granted }) =>
-      agent && !granted && closedBy(rows, agent) ? id : [],
+      agent && !granted && closedBy(rows, agent) ? taskOfOwner(id) : [],
     ),
   )
   const isWorking = tasks.some((task) => isActive(task) && !parked.has(task.id))

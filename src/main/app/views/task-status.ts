@@ -11,6 +11,7 @@ import type { BlockRow } from '../../store/rows/provider.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
 import { graphOf } from '../../tasks/graph.ts'
 import type { TaskMachine } from '../../tasks/pipeline.ts'
+import { reviewerOf } from '../../tasks/review/owner.ts'
 import { holdOf, isActive, isOpen, type Task, whyOf } from '../../tasks/state.ts'
 import { blockTitle } from './status.ts'
 
@@ -22,6 +23,8 @@ const HOLD_LABELS: Record<Hold['kind'], string> = {
   denied: 'command denied',
   weakened: 'checks weakened',
   hazard: 'unsafe to land',
+  unfinished: 'not finished',
+  unmet: 'not shown done',
   stopped: 'stopped',
   'taken-over': 'taken over',
 }
@@ -56,7 +59,8 @@ export function taskStatus(
     return { ...whyHalted(rows), label: 'paused' }
   }
 
-  const slot = slots.find(({ id }) => id === task.id)
+  const owner = attempt.wait?.name === 'review' ? reviewerOf(task.id) : task.id
+  const slot = slots.find(({ id }) => id === owner)
   if (slot?.agent && !slot.granted) {
     const [block] = blocksOn(blocks, slot.agent)
     return block ? blocked(block) : queued(FOR_A_SLOT)

@@ -9,6 +9,7 @@ import type { CallRow, CheckRow } from '../../store/rows/work.ts'
 import type { Tools } from '../../store/tools.ts'
 import { evidenceOf, undeclaredIn } from '../../tasks/evidence.ts'
 import { graphOf } from '../../tasks/graph.ts'
+import { taskOfOwner } from '../../tasks/review/owner.ts'
 import { agentOf, attemptId, holdOf, isActive, isOpen } from '../../tasks/state.ts'
 import { actionsOn } from '../../tasks/step/step.ts'
 import { worktreeOf } from '../../workspace/worktrees.ts'
@@ -23,7 +24,7 @@ export function taskViews(
   checks: CheckRow[],
 ): TaskView[] {
   const { run, tasks } = rows
-  const callsOf = Map.groupBy(calls, ({ owner }) => owner)
+  const callsOf = Map.groupBy(calls, ({ owner }) => taskOfOwner(owner))
   const checksOf = Map.groupBy(
     checks.flatMap((check) => check.tasks.map((row) => ({ row, ...check }))),
     ({ row }) => row,
@@ -67,7 +68,11 @@ function spansOf(calls: CallRow[], checks: CheckRow[], goesOn: boolean): Span[] 
     ({ kind, startedAt: start, endedAt: end, verdict }, index): Span[] => {
       const resumedAt = calls[index + 1]?.startedAt ?? null
       const parked = verdict === 'limited' && end !== null && (resumedAt !== null || goesOn)
-      const work: Span = { kind: kind === 'repair' ? 'repair' : 'work', start, end }
+      const work: Span = {
+        kind: kind === 'repair' || kind === 'review' ? kind : 'work',
+        start,
+        end,
+      }
       return parked ? [work, { kind: 'limit', start: end, end: resumedAt }] : [work]
     },
   )
@@ -118,15 +123,25 @@ function withForecast({ store }: Tools<'store'>, rows: RunRows, views: TaskView[
   })
 }
 
-export function taskDetail(tools: Tools<'store' | 'engine' | 'home'>, row: TaskRow): TaskDetail {
+export function taskDetail(tools: Viewer, row: TaskRow): TaskDetail {
   const { store, engine } = tools
   const attempt = engine.run(attemptId(row))
+  const { settings } = store.runs.require(row.runId)
+  const isOff = (state: string): boolean =>
+    tools.taskMachine.traits[state]?.isOff?.(settings) === true
   return {
     task: row.task,
     pipeline: attempt
-      ? machineView(engine, attempt, attempt.wait !== null && attempt.wait.name !== 'landing')
+      ? machineView(
+          engine,
+          attempt,
+          attempt.wait !== null && !['landing', 'review'].includes(attempt.wait.name),
+          isOff,
+        )
       : null,
-    calls: numberRepairs(store.calls.of(row.runId).filter(({ owner }) => owner === row.id)),
+    calls: numberRepairs(
+      store.calls.of(row.runId).filter(({ owner }) => taskOfOwner(owner) === row.id),
+    ),
     checks: store.checks.of(row.runId).filter(({ tasks }) => tasks.includes(row.id)),
     worktree: row.base ? (worktreeOf(tools, row.runId, row.id)?.path ?? null) : null,
     summary: row.summary,

@@ -9,12 +9,15 @@ import { landBatch, landingQueue } from '../../landing/queue.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
 import type { Tools } from '../../store/tools.ts'
 import type { TaskMachine } from '../../tasks/pipeline.ts'
+import { reviewerOf, taskOfOwner } from '../../tasks/review/owner.ts'
+import { reviewTask, wantsReview } from '../../tasks/review/review-task.ts'
 import { attemptId, hasLanded, isActive, isTakenOver } from '../../tasks/state.ts'
 import { deleteSpareWorktrees, retireTask, spareWorktrees } from '../clean-up.ts'
 import { guardDiskSpace } from '../disk-space.ts'
 import { isDueForLook, lookAtTip } from '../look-at-tip.ts'
 import { goesOnByItself } from '../obstacles.ts'
 import { recoverRun } from '../recovery.ts'
+import { chooseReviewer, reviewIsDue } from '../reviewer.ts'
 import { canGoOn, readRunRows, type RunRows } from '../run-rows.ts'
 import { startTasks } from '../scheduler.ts'
 import { switchOnLimit } from '../switch-provider.ts'
@@ -114,7 +117,9 @@ export class RunDriver {
     const { engine, store } = tools
     const { run, tasks } = rows
     const atRest = ({ id }: { id: string }): boolean => !this.#jobs.has(id)
-    const quiet = tasks.every(atRest) && !this.#jobs.has('landing')
+    const quiet =
+      tasks.every((task) => atRest(task) && !this.#jobs.has(reviewerOf(task.id))) &&
+      !this.#jobs.has('landing')
     if (run.cancelled) {
       if (quiet && atRest(run)) engine.cancel(run.id, 'Downbeat')
       return
@@ -157,6 +162,11 @@ export class RunDriver {
     for (const task of tools.store.tasks.of(run.id)) {
       if (holders.has(task.id) && willNotGoOn(task))
         jobs.start(task.id, () => retireTask(tools, task))
+      if (reviewIsDue(tools.store, rows, task, holders.has(reviewerOf(task.id)))) {
+        const choose = (): string =>
+          chooseReviewer(this.#look(), tools.store.tasks.require(task.id))
+        jobs.start(reviewerOf(task.id), (signal) => reviewTask(tools, task.id, choose, signal))
+      }
     }
     if (!runIsHalted(run)) {
       if (run.baseline === 'running')
@@ -200,15 +210,17 @@ export class RunDriver {
       attempt !== undefined &&
       wantsAgent(attempt) &&
       this.#taskMachine.traits[attempt.state]?.holdsSlot === true
+    const isWanted = (owner: string): boolean => {
+      const task = store.tasks.get(taskOfOwner(owner))
+      if (task?.id === owner) return holdsSlot(engine.run(attemptId(task)))
+      if (task) return wantsReview(run, task) || this.#jobs.has(owner)
+      return owner === plannerOwner(run.id)
+        ? wantsAgent(this.#conductor())
+        : run.report?.state === 'working'
+    }
     for (const { id, agent } of slots) {
       if (agent === null) continue
-      const task = store.tasks.get(id)
-      const isWanted = task
-        ? holdsSlot(engine.run(attemptId(task)))
-        : id === plannerOwner(run.id)
-          ? wantsAgent(this.#conductor())
-          : run.report?.state === 'working'
-      if (!isWanted) store.slots.remove(id)
+      if (!isWanted(id)) store.slots.remove(id)
     }
   }
 }

@@ -4,6 +4,7 @@ import type { Run } from '../../engine/run.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
 import type { Tools } from '../../store/tools.ts'
 import { reportTrouble } from '../../store/trouble.ts'
+import { wantsReview } from '../../tasks/review/review-task.ts'
 import { tellTask } from '../../tasks/rows.ts'
 import { agentOf, isHandedBack, taskIsHalted } from '../../tasks/state.ts'
 import { mustWaitForPerson } from '../../tasks/visit.ts'
@@ -61,6 +62,8 @@ function waitIsOver({ run, slots }: RunRows, task: TaskRow, { wait, state }: Run
         slot.agent !== agentOf(run, task)
       )
     }
+    case 'review':
+      return !wantsReview(run, task) || task.notes.length > 0 || isHandedBack(task)
     case 'landing':
       return task.state.is !== 'landing'
     default:

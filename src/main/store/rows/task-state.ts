@@ -4,8 +4,20 @@ import { commandFailureSchema } from './run.ts'
 
 /** Why a task goes to repair. */
 export const taskFailureSchema = z.object({
-  kind: z.enum(['check', 'protected', 'markers', 'hazard', 'conflict', 'together', 'attention']),
+  kind: z.enum([
+    'check',
+    'protected',
+    'markers',
+    'hazard',
+    'conflict',
+    'together',
+    'unproven',
+    'review',
+    'attention',
+  ]),
   summary: z.string(),
+  /** The particulars, for the agent. */
+  items: z.array(z.string()).optional(),
   command: commandFailureSchema.optional(),
 })
 export type TaskFailure = z.infer<typeof taskFailureSchema>

@@ -6,11 +6,11 @@ import { checkViewSchema } from '../../../shared/views/task.ts'
 export const callRowSchema = z.object({
   id: z.string(),
   runId: z.string(),
-  /** A task's row, or the run's planner or reporter. */
+  /** A task's row or its reviewer, or the run's planner or reporter. */
   owner: z.string(),
   /** One request to an agent. It takes several calls if limits, faults or notes interrupt it. */
   turn: z.string(),
-  kind: z.enum(['plan', 'work', 'repair', 'report']),
+  kind: z.enum(['plan', 'work', 'repair', 'review', 'report']),
   label: z.string(),
   attempt: z.int(),
   provider: providerSchema,
@@ -26,7 +26,13 @@ export const callRowSchema = z.object({
 })
 export type CallRow = z.infer<typeof callRowSchema>
 
-const ROLES = { plan: 'plan', work: 'implement', repair: 'implement', report: 'review' } as const
+const ROLES = {
+  plan: 'plan',
+  work: 'implement',
+  repair: 'implement',
+  review: 'review',
+  report: 'review',
+} as const
 
 /** Calls of different roles never share a session. */
 export const roleOf = ({ kind }: Pick<CallRow, 'kind'>): 'plan' | 'implement' | 'review' =>

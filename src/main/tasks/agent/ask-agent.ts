@@ -1,4 +1,4 @@
-import { taggedIn } from '../../../shared/agent-message.ts'
+import { partsOf, taggedIn } from '../../../shared/agent-message.ts'
 import type { NodeOptions } from '../../engine/node.ts'
 import { type NodeOutcome, ok, retry, wait } from '../../engine/outcome.ts'
 import type { CallRow } from '../../store/rows/work.ts'
@@ -52,8 +52,12 @@ export async function askAgent(
     const noted = { denials: [...new Set([...earlier, ...refused])] }
     if (!question) {
       await flagStrayWrites(tools, visit, turn.result.startedAt)
-      const summary = text.trim().slice(0, MAX_SUMMARY)
-      recordProgress(store, id, summary ? { ...noted, summary } : noted)
+      const summary = partsOf(text)
+        .map((part) => (part.tag ? `Not finished: ${part.text.trim()}` : part.text))
+        .join('\n\n')
+        .slice(0, MAX_SUMMARY)
+      const unfinished = taggedIn(text, 'unfinished').slice(0, MAX_SUMMARY) || null
+      recordProgress(store, id, { ...noted, unfinished, ...(summary && { summary }) })
       return ok()
     }
     const answered =

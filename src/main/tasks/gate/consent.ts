@@ -15,3 +15,7 @@ export async function notConsentedTo<Finding extends { path: string }>(
   const changed = await pathsChanged(run, { from, to: workOf(task).tree })
   return findings.filter(({ path }) => changed.includes(path))
 }
+
+/** Whether a person has accepted a hold of this kind, on the work as it stands. */
+export const wasAccepted = ({ consents, work }: TaskRow, kind: Hold['kind']): boolean =>
+  consents.some((consent) => consent.kind === kind && consent.tree === work?.tree)

@@ -21,7 +21,7 @@ interface GateStep extends Partial<Traits> {
 export function gateCheck(
   tools: Tools<'store' | 'home'>,
   { name, takesSnapshot = false, ...traits }: GateStep,
-  check: (visit: TaskVisit) => Promise<GateOutcome>,
+  check: (visit: TaskVisit & { key: string }) => Promise<GateOutcome>,
 ): GateCheck {
   const attention = (summary: string): GateOutcome =>
     repair({ kind: 'attention', summary }, { free: true })
@@ -30,7 +30,7 @@ export function gateCheck(
     defineNode({
       name,
       requires: requiresRow,
-      async run({ row }, { signal, waited }): Promise<GateOutcome> {
+      async run({ row }, { signal, waited, key }): Promise<GateOutcome> {
         // What has landed is past anyone's reach, and has given up its worktree.
         if (hasLanded(tools.store.tasks.require(row))) return ok()
         const visit = visitTask(tools, row, signal)
@@ -43,7 +43,8 @@ export function gateCheck(
           return attention('The worktree was changed by hand.')
         }
         const hasNotes = (): boolean => tools.store.tasks.require(row).notes.length > 0
-        return check({ ...visit, halted: () => visit.halted() || hasNotes() })
+        if (traits.isOff?.(run.settings)) return ok()
+        return check({ ...visit, key, halted: () => visit.halted() || hasNotes() })
       },
     }),
   )

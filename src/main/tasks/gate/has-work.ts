@@ -10,6 +10,7 @@ import { workOf } from '../../workspace/work.ts'
 import { recordProgress, tellTask } from '../rows.ts'
 import { saveWork } from '../save-work.ts'
 import { holdTask, type TaskVisit } from '../visit.ts'
+import { wasAccepted } from './consent.ts'
 import { type GateCheck, gateCheck, type GateOutcome } from './gate-check.ts'
 import { judgeHazards, warnOfLargeFiles } from './judge-hazards.ts'
 
@@ -59,6 +60,10 @@ async function judgeWork(
     })
   }
 
+  if (task.unfinished && !wasAccepted(task, 'unfinished')) {
+    const text = 'Its agent says that it has not finished.'
+    return holdTask(tools, task, { kind: 'unfinished', text, items: [task.unfinished] })
+  }
   const objection = await judgeHazards(tools, { ...visit, task })
   if (objection) return objection
   if (task.files.length > 0 || mergeOf(task)) return ok()

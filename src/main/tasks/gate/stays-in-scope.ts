@@ -2,14 +2,10 @@ import { protectedGlobs } from '../../../shared/plan/constraints.ts'
 import { protectedPaths } from '../../../shared/plan/protection.ts'
 import { listInProse } from '../../../shared/wording.ts'
 import { ok, repair } from '../../engine/outcome.ts'
-import type { Range } from '../../git/history.ts'
-import { mergeCommits } from '../../git/merge.ts'
 import { conductorState } from '../../planning/conductor-state.ts'
 import { findWeakening } from '../../project/weakening/weakening.ts'
-import type { RunRow } from '../../store/rows/run.ts'
-import { mergeOf, type TaskRow } from '../../store/rows/task.ts'
 import type { Tools } from '../../store/tools.ts'
-import { baseOf, pathsChanged, workOf } from '../../workspace/work.ts'
+import { agentsChange } from '../agents-change.ts'
 import { holdTask } from '../visit.ts'
 import { notConsentedTo } from './consent.ts'
 import { type GateCheck, gateCheck } from './gate-check.ts'
@@ -30,6 +26,8 @@ export const staysInScope = (tools: Tools<'store' | 'engine' | 'home'>): GateChe
         })
       }
 
+      // With verification on, the next steps judge this by behaviour.
+      if (run.settings.verify !== 'off') return ok()
       const weakened = await findWeakening(run.repo, range, [
         ...run.commands.checks,
         ...run.commands.quickChecks,
@@ -43,18 +41,3 @@ export const staysInScope = (tools: Tools<'store' | 'engine' | 'home'>): GateChe
       })
     },
   )
-
-/** In an update, what the base branch brings is the conductor's own, and a conflict must be resolved wherever it is. */
-async function agentsChange(
-  run: RunRow,
-  task: TaskRow,
-): Promise<{ range: Range; files: string[] }> {
-  const to = workOf(task).tree
-  const merged = mergeOf(task)
-  if (!merged) return { range: { from: baseOf(task), to }, files: task.files }
-  const merge = await mergeCommits(run.repo, baseOf(task), merged)
-  const range = { from: merge.tree, to }
-  const conflicted = merge.kind === 'conflict' ? merge.paths : []
-  const changed = await pathsChanged(run, range)
-  return { range, files: changed.filter((path) => !conflicted.includes(path)) }
-}

@@ -1,4 +1,4 @@
-import { code } from '../../../shared/markdown.ts'
+import { code, labelled } from '../../../shared/markdown.ts'
 import type { Hold } from '../../../shared/views/task.ts'
 import { listInProse } from '../../../shared/wording.ts'
 import { holdOf, isActive, isOpen, isTakenOver, type Task, whyOf } from '../state.ts'
@@ -10,16 +10,27 @@ const WITHOUT_A_NOTE: Partial<Record<Hold['kind'], string>> = {
   question:
     'Nobody can answer that. Take the choice that you would bet on, and say which in your last message.',
   empty: 'You changed no file. Make the change that the task asks for.',
+  unfinished: 'Finish what you said was left.',
+  unmet: 'Mend what was found wanting.',
   denied: 'Those commands stay refused. Do the task without them.',
   weakened:
     'Put back the tests and checks that you removed, skipped or loosened, and make them pass.',
   hazard: 'What you were told should not land is still there. Put it right.',
+}
+/** The agent has not seen a hold that came from the gate. */
+function withoutANote({ kind, items }: Hold): string | undefined {
+  const words = WITHOUT_A_NOTE[kind]
+  return (
+    words && (kind === 'unmet' || kind === 'weakened' ? labelled(words, items) || words : words)
+  )
 }
 const ACCEPTABLE: Partial<Record<Hold['kind'], Hold['kind']>> = {
   empty: 'empty',
   denied: 'empty',
   weakened: 'weakened',
   hazard: 'hazard',
+  unfinished: 'unfinished',
+  unmet: 'unmet',
 }
 const STOPPED: Hold = { kind: 'stopped', text: 'You stopped it. Its work is kept.', items: [] }
 
@@ -47,7 +58,7 @@ export function decided(task: Task, decision: Decision): Stepped | Refusal {
       return become(
         task,
         {
-          ...backToWork(task, note?.trim() || (hold ? WITHOUT_A_NOTE[hold.kind] : undefined)),
+          ...backToWork(task, note?.trim() || (hold ? withoutANote(hold) : undefined)),
           agent: agent ?? task.agent,
         },
         `Retried the task${agent ? ` on ${agent}` : ''}${note ? `: “${note}”` : '.'}`,
@@ -75,7 +86,7 @@ export function decided(task: Task, decision: Decision): Stepped | Refusal {
       if (!isTakenOver(task)) return refuse('The task has not been taken over.')
       return become(
         task,
-        { state: { ...reopened(task), handedBack: true }, notes: [] },
+        { state: { ...reopened(task), handedBack: true }, notes: [], unfinished: null },
         'Handed the task back.',
       )
     case 'stop':

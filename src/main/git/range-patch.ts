@@ -1,0 +1,19 @@
+import { diffTree } from './changed-files.ts'
+import type { Range } from './history.ts'
+import type { Repository } from './repository.ts'
+import { git } from './run-git.ts'
+
+/** The unified diff of a range without the files in `except`, cut at `maxBytes`. */
+export async function rangePatch(
+  repo: Repository,
+  { from, to }: Range,
+  { maxBytes, except }: { maxBytes: number; except: readonly string[] },
+): Promise<{ patch: string; truncated: boolean }> {
+  const exclusions = except.map((path) => `:(exclude,literal)${path}`)
+  const { stdout, truncated } = await git(
+    repo.root,
+    [...diffTree, '--patch', from, to, '--', ...exclusions],
+    { env: { GIT_LITERAL_PATHSPECS: '0' }, maxBytes },
+  )
+  return { patch: stdout, truncated }
+}
