@@ -47,7 +47,7 @@ export function freshTask(runId: string, number: number, task: NewTask): TaskRow
     litter: [],
     conflicted: [],
     staleLockfiles: [],
-    warnedOf: [],
+
     trial: null,
     review: null,
     told: [],

@@ -81,7 +81,8 @@ export async function resetWorktree(
   const { store } = tools
   const worktree = claimWorktree(tools, run.id, user)
   const { copied } = store.worktrees.patch(worktree.id, { at: null })
-  const agentRefs = store.tasks.get(user) ? runRefs(run.id) : undefined
+  // Checks run agents' code, and some use the stash themselves.
+  const agentRefs = store.tasks.get(user) || isBorrower(run.id, user) ? runRefs(run.id) : undefined
   const ensure = (): ReturnType<typeof ensureWorktree> =>
     ensureWorktree(run.repo, worktree, commit, { keepUntracked: !keepIgnored, agentRefs })
   // Only making one touches what worktrees share.

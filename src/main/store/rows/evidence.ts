@@ -37,8 +37,9 @@ export const reviewSchema = z.discriminatedUnion('is', [
 
 /** The gate sent the task back to its agent about this. `visit` tells a replay from a second time. */
 export const toldSchema = z.object({
-  about: z.enum(['unproven', 'failing', 'review']),
-  tree: z.string(),
+  about: z.enum(['unproven', 'failing', 'review', 'hazard']),
+  /** The tree that was judged, or the paths at fault. */
+  subjects: z.array(z.string()),
   visit: z.string(),
 })
 export type Told = z.infer<typeof toldSchema>

@@ -27,8 +27,7 @@ const progressSchema = z.object({
   /** Paths in which a merge left markers, and lockfiles that it left out of date. */
   conflicted: strings,
   staleLockfiles: strings,
-  /** The hazards that the agent has been asked to put right. */
-  warnedOf: strings.default([]),
+
   /** The tree that last failed the checks in this attempt, and the call that left it. */
   lastFailed: z.object({ tree: z.string(), call: z.string() }).nullable(),
   summary: z.string(),

@@ -7,6 +7,9 @@ import { hasLanded, isHandedBack } from '../state.ts'
 import { type Traits, withTraits } from '../traits.ts'
 import { mustWaitForPerson, requiresRow, type TaskVisit, visitTask } from '../visit.ts'
 
+/** `key` is the same after a wait or a crash, and another once the gate has started over. */
+export type GateVisit = TaskVisit & { key: string }
+
 export type GateOutcome = NodeOutcome<object, TaskFailure>
 export type GateCheck = Node<{ row: string }, object, TaskFailure>
 
@@ -21,7 +24,7 @@ interface GateStep extends Partial<Traits> {
 export function gateCheck(
   tools: Tools<'store' | 'home'>,
   { name, takesSnapshot = false, ...traits }: GateStep,
-  check: (visit: TaskVisit & { key: string }) => Promise<GateOutcome>,
+  check: (visit: GateVisit) => Promise<GateOutcome>,
 ): GateCheck {
   const attention = (summary: string): GateOutcome =>
     repair({ kind: 'attention', summary }, { free: true })

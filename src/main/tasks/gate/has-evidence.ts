@@ -2,6 +2,7 @@ import type { RunSettings } from '../../../shared/settings.ts'
 import { count } from '../../../shared/wording.ts'
 import { ok, repair, wait } from '../../engine/outcome.ts'
 import type { Tools } from '../../store/tools.ts'
+import { workOf } from '../../workspace/work.ts'
 import { evidenceOf, reviewOf, trialOf } from '../evidence.ts'
 import { findingsOf } from '../review/answer.ts'
 import { holdTask } from '../visit.ts'
@@ -24,8 +25,9 @@ export const hasEvidence = (tools: Tools<'store' | 'home'>): GateCheck =>
   gateCheck(tools, STEP, async (visit) => {
     const { store } = tools
     const { run, task } = visit
+    const subjects = [workOf(task).tree]
     const trial = trialOf(task)
-    if (trial?.tests === 'failing' && mayTell(store, visit, 'failing', 1))
+    if (trial?.tests === 'failing' && mayTell(store, visit, 'failing', { subjects, times: 1 }))
       return repair(
         { kind: 'check', summary: trial.reason, command: trial.failure },
         { free: true },
@@ -37,7 +39,7 @@ export const hasEvidence = (tools: Tools<'store' | 'home'>): GateCheck =>
     const findings = findingsOf(evidence)
     const open = evidence.doubts.filter(({ justified }) => justified === null)
     const doubts = (await notConsentedTo(run, task, 'weakened', open)).map(({ text }) => text)
-    if (findings.length > 0 && mayTell(store, visit, 'review', ROUNDS)) {
+    if (findings.length > 0 && mayTell(store, visit, 'review', { subjects, times: ROUNDS })) {
       const summary = `The reviewer found ${count(findings.length, 'thing')} to mend.`
       return repair({ kind: 'review', summary, items: [...findings, ...doubts] }, { free: true })
     }

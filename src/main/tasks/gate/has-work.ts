@@ -11,7 +11,7 @@ import { recordProgress, tellTask } from '../rows.ts'
 import { saveWork } from '../save-work.ts'
 import { holdTask, type TaskVisit } from '../visit.ts'
 import { wasAccepted } from './consent.ts'
-import { type GateCheck, gateCheck, type GateOutcome } from './gate-check.ts'
+import { type GateCheck, gateCheck, type GateOutcome, type GateVisit } from './gate-check.ts'
 import { judgeHazards, warnOfLargeFiles } from './judge-hazards.ts'
 
 /** Done is evidence: the agent's word counts for nothing until there is a diff. */
@@ -24,7 +24,7 @@ export const hasWork = (tools: Tools<'store' | 'home' | 'env'>): GateCheck =>
 
 async function judgeWork(
   tools: Tools<'store' | 'home' | 'env'>,
-  visit: TaskVisit,
+  visit: GateVisit,
 ): Promise<GateOutcome> {
   const { store } = tools
   tellTask(store, visit.task.id, { type: 'gateBegan' })
@@ -69,8 +69,7 @@ async function judgeWork(
   if (task.files.length > 0 || mergeOf(task)) return ok()
   if (task.consents.some(({ kind }) => kind === 'empty')) return stop('Accepted with no change.')
   // With no file changed, what a person accepted was to do without the work that git still holds.
-  if (task.consents.some(({ kind, tree }) => kind === 'hazard' && tree === task.work.tree))
-    return stop('Accepted without the work that was left in git.')
+  if (wasAccepted(task, 'hazard')) return stop('Accepted without the work that was left in git.')
   return holdTask(
     tools,
     task,

@@ -30,7 +30,11 @@ export const triesTests = (tools: Tools): GateCheck =>
     if (trial === 'halted') return wait('person')
     recordProgress(store, task.id, { trial })
     const changesCode = files.some((path) => !trial.files.includes(path))
-    if (trial.tests === 'unproven' && changesCode && mayTell(store, visit, 'unproven', 1))
+    if (
+      trial.tests === 'unproven' &&
+      changesCode &&
+      mayTell(store, visit, 'unproven', { subjects: [trial.tree], times: 1 })
+    )
       return repair({ kind: 'unproven', summary: trial.reason }, { free: true })
 
     if (run.settings.verify === 'review' && !reviewOf(task)) {
