@@ -28,7 +28,8 @@ export function inputText(bytes: Buffer, source: string, what: Input): string {
   try {
     return decodeText(bytes, { fatal: true })
   } catch {
-    const line = text.slice(0, text.indexOf('\uFFFD')).split('\n').length
+    let line = 1
+    for (let at = text.indexOf('\uFFFD'); at >= 0; at--) if (text[at] === '\n') line++
     throw new InputError(`${source} is not UTF-8, from line ${line}. Save the ${what} as UTF-8.`)
   }
 }

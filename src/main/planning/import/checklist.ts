@@ -1,3 +1,5 @@
+import { limitLines } from './limits.ts'
+
 export interface ChecklistItem {
   text: string
   done: boolean
@@ -22,6 +24,7 @@ const BOX = /^\s*(?:[-*+•]|\d+[.)])\s+\[([ xX~-]?)\](\\?\*(?=\s))?\s*(\S.*)$/
  * lines, because these files are indented too loosely for a Markdown parser to nest them as meant.
  */
 export function readChecklist(markdown: string, isTask: RegExp): Checklist {
+  limitLines(markdown)
   const checklist: Checklist = { title: '', items: [] }
   let section = ''
   let open: ChecklistItem | undefined

@@ -2,6 +2,7 @@ import type { z } from 'zod'
 import { InputError } from '../../../shared/input-error.ts'
 import type { planSchema } from '../../../shared/plan/schema.ts'
 import { count } from '../../../shared/wording.ts'
+import { limitTasks } from './limits.ts'
 
 export interface ImportOptions {
   /** Keeps the tasks that the file marks as done. */
@@ -22,6 +23,8 @@ export function withoutDone<Task extends { done: boolean }>(
   { includeDone }: ImportOptions,
 ): { kept: Task[]; assumptions: string[] } {
   const kept = tasks.filter(({ done }) => includeDone || !done)
+  // Before any reader builds on them: joining two stages takes the product of their sizes.
+  limitTasks(kept)
   const left = tasks.length - kept.length
   if (left === 0) return { kept, assumptions: [] }
   if (kept.length === 0) {

@@ -1,14 +1,13 @@
 import { InputError } from '../../../shared/input-error.ts'
 import type { Plan } from '../../../shared/plan/schema.ts'
 import { checkPlan, listErrors } from '../check-plan.ts'
-import { MEGABYTE, readInput } from '../read-input.ts'
+import { readInput } from '../read-input.ts'
 import type { Draft, ImportOptions } from './draft.ts'
 import { readKiro } from './kiro.ts'
+import { limitValues, MAX_PLAN_BYTES } from './limits.ts'
 import { readOwnFormat } from './own-format.ts'
 import { readSpecKit } from './spec-kit.ts'
 import { isTaskMaster, readTaskMaster } from './task-master.ts'
-
-const MAX_PLAN_BYTES = 32 * MEGABYTE
 
 export interface ImportedPlan {
   /** Normalised and valid. Its title is empty when the file gives none. */
@@ -41,6 +40,7 @@ function readDraft(text: string, path: string, options: ImportOptions): Draft {
 }
 
 function parseJson(text: string, path: string): object {
+  limitValues(text)
   try {
     const data: unknown = JSON.parse(text)
     if (data instanceof Object) return data

@@ -1,6 +1,7 @@
 import { count } from '../../../shared/wording.ts'
 import { notesOf, readChecklist, type ChecklistItem } from './checklist.ts'
 import { NO_FILES, withoutDone, type Draft, type ImportOptions } from './draft.ts'
+import { describer } from './limits.ts'
 
 const NUMBERED = /^(\d+(?:\.\d+)*)\\?[.)]?\s+(\S.*)/
 
@@ -35,13 +36,14 @@ export function readKiro(markdown: string, options: ImportOptions): Draft | null
     options,
   )
 
+  const describe = describer()
   const tasks = kept.map((step, index) => ({
     id: step.id,
     title: step.title,
-    description: [
+    description: describe([
       ...step.parents.map((parent) => `Part of: ${parent.title}\n${notesOf(parent)}`.trim()),
       notesOf(step),
-    ].join('\n\n'),
+    ]),
     dependsOn: kept.slice(Math.max(0, index - 1), index).map(({ id }) => id),
     covers: requirementsOf(step),
   }))

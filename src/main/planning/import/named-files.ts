@@ -11,7 +11,7 @@ const CHANGED = /^(?:in|into|to|update|create|edit|modify)$/i
 export function namedFiles(sentence: string): string[] {
   const files: string[] = []
   let lead = ''
-  for (const token of sentence.split(/\s+/)) {
+  for (const [token] of sentence.matchAll(/\S+/g)) {
     const word = token
       .replace(/^(?:[(`"'“]|\*\*(?!\/))+|(?:[)`"'”,;:.]|(?<!\/)\*\*){1,8}$/g, '')
       .replace(/:\d+(?:-\d+)?$/, '')

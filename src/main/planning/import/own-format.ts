@@ -4,6 +4,7 @@ import { planSchema } from '../../../shared/plan/schema.ts'
 import { count, listInProse } from '../../../shared/wording.ts'
 import { listErrors, shapeErrors } from '../check-plan.ts'
 import type { Draft } from './draft.ts'
+import { limitTasks } from './limits.ts'
 
 const TASK_FIELDS = Object.keys(planSchema.shape.tasks.element.shape)
 
@@ -28,6 +29,7 @@ function parse<Schema extends z.ZodType>(schema: Schema, data: unknown): z.outpu
 
 export function readOwnFormat(data: object): Draft {
   const loose = parse(looseSchema, Array.isArray(data) ? { tasks: data } : data)
+  limitTasks(loose.tasks)
   const unknown = [...new Set(loose.tasks.flatMap(Object.keys))].filter(
     (key) => !TASK_FIELDS.includes(key),
   )

@@ -1,9 +1,8 @@
 import { posix } from 'node:path'
-import { InputError } from '../../../shared/input-error.ts'
-import { MAX_TASKS, tooManyTasks } from '../../../shared/plan/validate.ts'
 import { count } from '../../../shared/wording.ts'
 import { notesOf, readChecklist, type ChecklistItem } from './checklist.ts'
 import { withoutDone, type Draft, type ImportOptions } from './draft.ts'
+import { describer } from './limits.ts'
 import { namedFiles } from './named-files.ts'
 
 const TASK = /^\[?(T\d+[a-z]*)\]?[:.]?\s+(\S.*)/
@@ -57,21 +56,20 @@ export function readSpecKit(markdown: string, options: ImportOptions): Draft | n
 
   const steps = toSteps(items)
   const { kept, assumptions } = withoutDone(steps, options)
-  // Joining two stages takes the product of their sizes, so the limit is checked before that.
-  if (kept.length > MAX_TASKS) throw new InputError(tooManyTasks(kept.length))
   const leftOut = new Set(
     steps.filter((step) => step.done && !options.includeDone).map(({ id }) => id),
   )
   const stages = [...Map.groupBy(kept, ({ stage }) => stage).values()]
   const writes = filesOf(steps)
+  const describe = describer()
 
   const tasks = stages.flatMap((stage, index) =>
     stage.map((step) => ({
       id: step.id,
       title: step.sentence.replace(/ in `?\S+\/\S+$/, '').replaceAll('`', ''),
-      description: [step.sentence, notesOf(step), step.section && `Part of: ${step.section}`]
-        .filter(Boolean)
-        .join('\n\n'),
+      description: describe(
+        [step.sentence, notesOf(step), step.section && `Part of: ${step.section}`].filter(Boolean),
+      ),
       dependsOn: [
         ...(stages[index - 1] ?? []).map(({ id }) => id),
         ...statedDependencies(step).filter((id) => !leftOut.has(id)),

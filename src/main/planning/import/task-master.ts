@@ -4,6 +4,7 @@ import type { Size } from '../../../shared/plan/schema.ts'
 import { count, listInProse } from '../../../shared/wording.ts'
 import { listErrors, shapeErrors } from '../check-plan.ts'
 import { NO_FILES, withoutDone, type Draft, type ImportOptions } from './draft.ts'
+import { limitTasks } from './limits.ts'
 
 const id = z.union([z.string(), z.number()]).transform((value) => String(value).trim())
 const text = z
@@ -65,6 +66,8 @@ function chooseTag(
 
 export function readTaskMaster(data: object, options: ImportOptions): Draft {
   const { list, assumptions } = chooseTag(data, options.tag)
+  // The faults of each task take far more memory than the task, and one with no status is never left out.
+  limitTasks(listSchema.parse(list).tasks.filter(({ status }) => !status))
   const parsed = z.object({ tasks: z.array(taskSchema) }).safeParse(list)
   if (!parsed.success) {
     throw new InputError(
