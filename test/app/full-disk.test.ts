@@ -3,7 +3,7 @@ import type { Database } from '../../src/main/store/database.ts'
 import { identify } from '../../src/main/process/identity.ts'
 import { forTask, gate, planOf, setUpApp, write } from '../support/app.ts'
 
-// A test cannot fill a real disk. It changes what the system reports, and has SQLite refuse to write.
+// test/cli/real-disk.test.ts fills a real disk, on Linux. This changes what the system reports, and has SQLite refuse to write.
 const disk = vi.hoisted(() => ({ nearlyFull: false, database: undefined as Database | undefined }))
 
 vi.mock(import('node:fs'), async (original) => {

@@ -172,9 +172,8 @@ export class Driver {
       // Whatever failed could not tidy up after itself, which recovery does.
       if (runId !== null) void this.#runs.get(runId)?.letGo()
       this.#notBefore = performance.now() + DISK_RETRY_MS
-      this.#setDiskFault(
-        (fault instanceof DurableWriteError ? fault : new DurableWriteError(fault)).message,
-      )
+      const { message } = fault instanceof DurableWriteError ? fault : new DurableWriteError(fault)
+      this.#setDiskFault(`${message} The data folder is ${this.#tools.home}.`)
     }
   }
 

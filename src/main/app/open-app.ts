@@ -1,5 +1,3 @@
-import { mkdirSync, realpathSync } from 'node:fs'
-import { join } from 'node:path'
 import { z } from 'zod'
 import {
   type AppCall,
@@ -11,8 +9,6 @@ import {
 import { InputError } from '../../shared/input-error.ts'
 import { localRunner } from '../checks/local-runner.ts'
 import type { Engine } from '../engine/engine.ts'
-import { openDatabase } from '../store/database.ts'
-import { APP_MIGRATIONS } from '../store/migrations.ts'
 import { seal } from '../store/seal.ts'
 import { createEngine } from '../store/sqlite-engine.ts'
 import { openStore } from '../store/store.ts'
@@ -31,9 +27,9 @@ import { startHandlers } from './commands/start.ts'
 import { pauseRun, steeringHandlers } from './commands/steering.ts'
 import { taskHandlers } from './commands/tasks.ts'
 import { conductorMachine } from './conductor.ts'
+import { explainWriteFault, openDataFolder } from './open-data-folder.ts'
 import { Driver } from './driver.ts'
 import { follow } from './follow.ts'
-import { openLog } from './log.ts'
 import { Publisher } from './publisher.ts'
 import { refusalOf } from './run-rules.ts'
 import { requireSummary } from './views/summary.ts'
@@ -46,12 +42,8 @@ export async function openApp({
   scripted = false,
   now = () => Date.now(),
 }: AppOptions): Promise<App> {
-  // Transcripts and worktrees hold the user's code.
-  mkdirSync(folder, { recursive: true, mode: 0o700 })
-  const home = realpathSync(folder)
-  const database = openDatabase(join(home, 'downbeat.db'), APP_MIGRATIONS)
+  const { home, database, log } = openDataFolder(folder)
   const store = openStore(database, now)
-  const log = openLog(home)
 
   const engine: Engine = createEngine({
     database,
@@ -115,7 +107,9 @@ export async function openApp({
 
   return {
     call(name, input) {
-      const answer = handle(handlers, name, input)
+      const answer = handle(handlers, name, input).catch((error: unknown) => {
+        throw explainWriteFault(home, error)
+      })
       const forget = (): boolean => inFlight.delete(answer)
       inFlight.add(answer)
       answer.then(forget, forget)
