@@ -60,19 +60,10 @@ export function Attention({ run, task }: AttentionProps): ReactNode {
         {title}
       </h3>
       <div tabIndex={0} className="flex max-h-44 flex-col gap-2 overflow-y-auto wrap-anywhere">
-        {hold?.kind === 'question' ? (
-          <Markdown text={hold.text} />
+        {hold ? (
+          <Reasons hold={hold} listsItems={!actions.includes('allow')} />
         ) : (
-          <p className="whitespace-pre-wrap">
-            <Sentence text={hold?.text ?? why ?? ''} />
-          </p>
-        )}
-        {hold && !actions.includes('allow') && hold.items.length > 0 && (
-          <ul className="rounded-md border bg-card px-2 py-1.5 font-mono text-xs">
-            {hold.items.map((item, index) => (
-              <li key={index}>{visible(item)}</li>
-            ))}
-          </ul>
+          <Reason text={why ?? ''} />
         )}
       </div>
       {actions.includes('allow') ? (
@@ -86,6 +77,41 @@ export function Attention({ run, task }: AttentionProps): ReactNode {
   )
 }
 
+const Reason = ({ text }: { text: string }): ReactNode => (
+  <p className="whitespace-pre-wrap">
+    <Sentence text={text} />
+  </p>
+)
+
+function Reasons({ hold, listsItems }: { hold: Hold; listsItems: boolean }): ReactNode {
+  const { kind, text, items } = hold
+  if (kind === 'question') return <Markdown text={text} />
+  if (kind === 'unfinished') return <Markdown text={items.join('\n\n')} />
+  if (kind === 'unmet') {
+    return (
+      <ul className="flex list-disc flex-col gap-1 pl-4">
+        {items.map((item, index) => (
+          <li key={index}>
+            <Sentence text={item} />
+          </li>
+        ))}
+      </ul>
+    )
+  }
+  return (
+    <>
+      <Reason text={text} />
+      {listsItems && items.length > 0 && (
+        <ul className="rounded-md border bg-card px-2 py-1.5 font-mono text-xs">
+          {items.map((item, index) => (
+            <li key={index}>{visible(item)}</li>
+          ))}
+        </ul>
+      )}
+    </>
+  )
+}
+
 function HoldActions(props: {
   target: { runId: string; taskId: string }
   hold: Hold
@@ -93,20 +119,30 @@ function HoldActions(props: {
 }): ReactNode {
   const { target, hold, actions } = props
   const [accept, accepting] = useCommand('task.accept')
+  const [retry, retrying] = useCommand('task.retry')
   const [handBack, handingBack] = useCommand('task.handBack')
 
   if (actions.includes('accept')) {
+    // The likelier answer to work that is not done is to have it done.
+    const isUndone = hold.kind === 'unfinished' || hold.kind === 'unmet'
+    const label = ['empty', 'denied'].includes(hold.kind)
+      ? 'Accept with no change'
+      : 'Accept these changes'
     return (
-      <Button
-        variant={actions[0] === 'accept' ? 'primary' : 'default'}
-        className="self-end"
-        disabled={accepting}
-        onClick={() => void accept(target)}
-      >
-        {['weakened', 'hazard'].includes(hold.kind)
-          ? 'Accept these changes'
-          : 'Accept with no change'}
-      </Button>
+      <div className="flex justify-end gap-2">
+        <Button
+          variant={actions[0] === 'accept' && !isUndone ? 'primary' : 'default'}
+          disabled={accepting}
+          onClick={() => void accept(target)}
+        >
+          {isUndone ? 'Accept as it is' : label}
+        </Button>
+        {isUndone && (
+          <Button variant="primary" disabled={retrying} onClick={() => void retry(target)}>
+            Send it back
+          </Button>
+        )}
+      </div>
     )
   }
   if (!actions.includes('handBack')) return null

@@ -6,8 +6,7 @@ import { count } from '../../shared/wording.ts'
 import { selectTask } from '../state/store.ts'
 import { Markdown } from '../ui/markdown.tsx'
 import { StatusIcon } from '../ui/status.tsx'
-
-const MOST_LISTED = 100
+import { literals, Part, Parts } from './parts.tsx'
 
 interface BriefProps {
   run: RunView
@@ -20,10 +19,7 @@ export function Brief({ run, task, detail }: BriefProps): ReactNode {
   const { description, acceptance, writes, dependsOn } = detail.task
   const dependencies = run.tasks.filter(({ id }) => dependsOn.includes(id))
   return (
-    <div
-      tabIndex={0}
-      className="flex min-h-0 flex-1 flex-col gap-3.5 overflow-y-auto px-4 py-3 -outline-offset-2 wrap-anywhere"
-    >
+    <Parts>
       <Part title="The agent’s summary">
         {detail.summary && <Markdown text={detail.summary} />}
       </Part>
@@ -55,30 +51,6 @@ export function Brief({ run, task, detail }: BriefProps): ReactNode {
         {task.conflicts > 0 && `${count(task.conflicts, 'conflict')} with other tasks`}
       </Part>
       <Part title="Worktree">{detail.worktree && literals([detail.worktree])}</Part>
-    </div>
-  )
-}
-
-function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
-  if (!children) return null
-  return (
-    <section>
-      <h3 className="mb-1 caption">{title}</h3>
-      {children}
-    </section>
-  )
-}
-
-function literals(items: string[]): ReactNode {
-  if (items.length === 0) return null
-  return (
-    <ul className="font-mono text-sm">
-      {items.slice(0, MOST_LISTED).map((item, index) => (
-        <li key={index}>{visible(item)}</li>
-      ))}
-      {items.length > MOST_LISTED && (
-        <li className="font-sans text-dim">and {items.length - MOST_LISTED} more</li>
-      )}
-    </ul>
+    </Parts>
   )
 }

@@ -20,10 +20,18 @@ interface CallsProps {
   calls: CallView[]
 }
 
-/** The transcript or the prompt of one of the task's calls: the newest, unless another is chosen. */
+export const isReview = ({ label }: CallView): boolean => label === 'Review'
+
+export const useChosenCall = (
+  runId: string,
+  taskId: string,
+): ReturnType<typeof useDraft<string | null>> =>
+  useDraft<string | null>(runId, `inspector.call.${taskId}`, null)
+
+/** The transcript or the prompt of one of the task's calls: its author's newest, unless another is chosen. */
 export function Calls({ show, runId, task, calls }: CallsProps): ReactNode {
-  const [chosenId, choose] = useDraft<string | null>(runId, `inspector.call.${task.id}`, null)
-  const newest = calls.at(-1)
+  const [chosenId, choose] = useChosenCall(runId, task.id)
+  const newest = calls.findLast((each) => !isReview(each)) ?? calls.at(-1)
   const call = calls.find(({ id }) => id === chosenId) ?? newest
   if (!call) {
     return <Empty title="No agent has started">The {show} appears here when one does.</Empty>

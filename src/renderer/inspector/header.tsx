@@ -1,17 +1,26 @@
 import type { ReactNode } from 'react'
-import { isAtWork, type TaskDetail, type TaskView } from '../../shared/views/task.ts'
+import { isAtWork, type Span, type TaskDetail, type TaskView } from '../../shared/views/task.ts'
 import { visible } from '../../shared/visible.ts'
 import { formatDuration } from '../format/time.ts'
 import { formatTokens } from '../format/tokens.ts'
 import { useNow } from '../state/use-now.ts'
 import { Chip } from '../ui/chip.tsx'
+import { EvidenceChip } from './evidence-chip.tsx'
 import { Pipeline } from './pipeline.tsx'
+
+/** A review runs beside the checks, and that time counts once. */
+function timeWorked(spans: Span[], now: number): number {
+  let [worked, reached] = [0, 0]
+  for (const { start, end } of spans.filter(({ kind }) => kind !== 'limit')) {
+    worked += Math.max(0, (end ?? now) - Math.max(start, reached))
+    reached = Math.max(reached, end ?? now)
+  }
+  return worked
+}
 
 export function Header({ task, detail }: { task: TaskView; detail?: TaskDetail }): ReactNode {
   const now = useNow(isAtWork(task) ? 1000 : null)
-  const worked = task.spans
-    .filter((span) => span.kind !== 'limit')
-    .reduce((sum, span) => sum + Math.max(0, (span.end ?? now) - span.start), 0)
+  const worked = timeWorked(task.spans, now)
   const facts =
     task.spans.length === 0
       ? [`Wave ${task.wave + 1}`, `size ${task.size}`, task.label]
@@ -25,7 +34,10 @@ export function Header({ task, detail }: { task: TaskView; detail?: TaskDetail }
         </h2>
         <Chip>{task.agent}</Chip>
       </div>
-      <p className="text-dim">{facts.join(' · ')}</p>
+      <div className="mt-0.5 flex items-center justify-between gap-2">
+        <p className="text-dim">{facts.join(' · ')}</p>
+        <EvidenceChip evidence={task.evidence} />
+      </div>
       {detail?.pipeline && <Pipeline machine={detail.pipeline} title={title} />}
     </div>
   )

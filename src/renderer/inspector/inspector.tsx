@@ -1,6 +1,7 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { RunView } from '../../shared/views/run.ts'
 import type { TaskDetail, TaskView } from '../../shared/views/task.ts'
+import type { Target } from '../changes/use-navigation.ts'
 import { useDraft } from '../state/use-draft.ts'
 import { useQuery } from '../state/use-query.ts'
 import { deferred } from '../ui/deferred.tsx'
@@ -9,8 +10,9 @@ import { ErrorState, Loading } from '../ui/states.tsx'
 import { Tabs } from '../ui/tabs.tsx'
 import { Attention } from './attention.tsx'
 import { Brief } from './brief.tsx'
-import { Calls } from './calls.tsx'
+import { Calls, isReview, useChosenCall } from './calls.tsx'
 import { Checks } from './checks.tsx'
+import { Evidence } from './evidence.tsx'
 import { Header } from './header.tsx'
 import { NoteBox } from './note-box.tsx'
 import { TaskActions } from './task-actions.tsx'
@@ -20,6 +22,7 @@ const TaskDiff = deferred(async () => (await import('./task-diff.tsx')).TaskDiff
 const TABS = [
   { id: 'transcript', label: 'Transcript' },
   { id: 'diff', label: 'Diff' },
+  { id: 'evidence', label: 'Evidence' },
   { id: 'checks', label: 'Checks' },
   { id: 'prompt', label: 'Prompt' },
   { id: 'task', label: 'Task' },
@@ -28,7 +31,6 @@ type Tab = (typeof TABS)[number]['id']
 
 /** One task: where it stands, what it has done, and what the conductor can do about it. */
 export function Inspector({ run, task }: { run: RunView; task: TaskView }): ReactNode {
-  const [tab, setTab] = useDraft<Tab>(run.id, 'inspector.tab', 'transcript')
   const query = useQuery('task.get', { runId: run.id, taskId: task.id }, run.revision)
   const detail = query.data
   return (
@@ -41,9 +43,7 @@ export function Inspector({ run, task }: { run: RunView; task: TaskView }): Reac
           <div className="flex min-h-0 flex-1 flex-col overflow-y-auto">
             <Attention run={run} task={task} />
             <div className="flex min-h-56 flex-1 flex-col">
-              <Tabs label="Task" tabs={TABS} value={tab} onChange={setTab} listClassName="mx-4">
-                <ErrorBoundary>{contentOf(tab, run, task, detail)}</ErrorBoundary>
-              </Tabs>
+              <TaskTabs run={run} task={task} detail={detail} />
             </div>
           </div>
           <div className="flex shrink-0 flex-col gap-2.5 px-4 pt-2 pb-4 empty:hidden">
@@ -56,16 +56,48 @@ export function Inspector({ run, task }: { run: RunView; task: TaskView }): Reac
   )
 }
 
-function contentOf(tab: Tab, run: RunView, task: TaskView, detail: TaskDetail): ReactNode {
-  switch (tab) {
-    case 'transcript':
-    case 'prompt':
-      return <Calls show={tab} runId={run.id} task={task} calls={detail.calls} />
-    case 'diff':
-      return <TaskDiff run={run} task={task} />
-    case 'checks':
-      return <Checks checks={detail.checks} hasChecks={run.commands.checks.length > 0} />
-    case 'task':
-      return <Brief run={run} task={task} detail={detail} />
+function TaskTabs(props: { run: RunView; task: TaskView; detail: TaskDetail }): ReactNode {
+  const { run, task, detail } = props
+  const [tab, setTab] = useDraft<Tab>(run.id, 'inspector.tab', 'transcript')
+  const [, chooseCall] = useChosenCall(run.id, task.id)
+  const [cited, setCited] = useState<Target | null>(null)
+  const review = detail.calls.findLast(isReview)
+
+  function open(next: Tab, place: Target | null = null): void {
+    setCited(place)
+    setTab(next)
   }
+  function readReview(): void {
+    chooseCall(review?.id)
+    open('transcript')
+  }
+  const calls = (show: 'transcript' | 'prompt'): ReactNode => (
+    <Calls show={show} runId={run.id} task={task} calls={detail.calls} />
+  )
+  const content: Record<Tab, ReactNode> = {
+    transcript: calls('transcript'),
+    diff: <TaskDiff run={run} task={task} start={cited} />,
+    evidence: (
+      <Evidence
+        run={run}
+        task={task}
+        onShow={(place) => open('diff', place)}
+        onReadReview={review !== undefined && readReview}
+      />
+    ),
+    checks: <Checks checks={detail.checks} hasChecks={run.commands.checks.length > 0} />,
+    prompt: calls('prompt'),
+    task: <Brief run={run} task={task} detail={detail} />,
+  }
+  return (
+    <Tabs
+      label="Task"
+      tabs={TABS}
+      value={tab}
+      onChange={(next) => open(next)}
+      listClassName="mx-4 max-w-96 justify-between gap-0! text-sm"
+    >
+      <ErrorBoundary>{content[tab]}</ErrorBoundary>
+    </Tabs>
+  )
 }

@@ -1,4 +1,4 @@
-import { Fragment, useState, type ReactNode } from 'react'
+import { useState, type ReactNode } from 'react'
 import type { MachineView } from '../../shared/views/machine.ts'
 import { StateGraph } from '../machine/state-graph.tsx'
 import { Dialog } from '../ui/dialog.tsx'
@@ -29,22 +29,22 @@ export function Pipeline({ machine, title }: { machine: MachineView; title: stri
         onClick={() => setOpen(true)}
       >
         <span className="sr-only">Pipeline:</span>
-        {stepsOf(machine).map(({ name, visits, standing }, index) => {
+        {stepsOf(machine).map(({ name, visits, standing }, index, { length }) => {
           const { glyph, word, tone } = LOOKS[standing]
+          // A repair sends the task through every check again, so one count says it all.
+          const isCounted = visits > 1 && (name === 'repair' || standing === 'failed')
           return (
-            <Fragment key={name}>
-              {index > 0 && (
-                <span aria-hidden className="text-dim">
+            <span key={name} className={`flex items-center gap-0.5 ${tone}`}>
+              {glyph && <Glyph name={glyph} className="scale-85" />}
+              {name}
+              {isCounted && ` ×${visits}`}
+              <span className="sr-only"> {word},</span>
+              {index < length - 1 && (
+                <span aria-hidden className="ml-0.5 text-dim">
                   ›
                 </span>
               )}
-              <span className={`flex items-center gap-0.5 ${tone}`}>
-                {glyph && <Glyph name={glyph} className="scale-85" />}
-                {name}
-                {visits > 1 && ` ×${visits}`}
-                <span className="sr-only"> {word},</span>
-              </span>
-            </Fragment>
+            </span>
           )
         })}
       </button>

@@ -28,9 +28,9 @@ export function stepsOf({ states, edges, current, tone }: MachineView): Step[] {
     return wentOn(name) ? 'passed' : 'failed'
   }
 
-  const steps = states
-    .map(({ name, visits }, index) => ({ name, visits, standing: standingOf(name, visits, index) }))
-    .filter(({ name }) => !ENDS.includes(name))
+  const steps = states.flatMap(({ name, visits, off }, index) =>
+    off || ENDS.includes(name) ? [] : { name, visits, standing: standingOf(name, visits, index) },
+  )
   const line = steps.filter(({ name }) => !repairs.includes(name))
   for (const repair of steps.filter(({ name, visits }) => repairs.includes(name) && visits > 0)) {
     const cause = line.findLastIndex(({ name }) =>

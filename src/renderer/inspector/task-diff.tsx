@@ -13,12 +13,19 @@ import { Button } from '../ui/button.tsx'
 import { Empty, ErrorState, Loading } from '../ui/states.tsx'
 import { Glyph } from '../ui/status.tsx'
 
-export function TaskDiff({ run, task }: { run: RunView; task: TaskView }): ReactNode {
+interface TaskDiffProps {
+  run: RunView
+  task: TaskView
+  /** Where the diff opens. */
+  start: Target | null
+}
+
+export function TaskDiff({ run, task, start }: TaskDiffProps): ReactNode {
   const scope = { kind: 'task', taskId: task.id } as const
   const { data: files, error, refetch } = useFiles(run, scope)
   const comments = useComments(run)
   const [, setScope] = useScope(run)
-  const [target, setTarget] = useState<Target | null>(null)
+  const [target, setTarget] = useState(start)
   if (error) return <ErrorState message={error} onRetry={refetch} />
   if (!files) return <Loading />
   if (files.length === 0) return <Empty title="No changes">This task has not changed a file.</Empty>

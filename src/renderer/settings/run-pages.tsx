@@ -31,6 +31,19 @@ const PERMISSION_HINTS = {
   full: 'Agents run any command as you, with no sandbox: they can reach all your files and the network.',
 }
 
+const VERIFICATIONS = [
+  { value: 'review', label: 'Its tests and a review' },
+  { value: 'tests', label: 'Its tests' },
+  { value: 'off', label: 'Only the checks' },
+] as const
+
+const VERIFICATION_HINTS = {
+  review:
+    'A second agent traces each criterion to a line, and a closing report judges the whole. This takes at least one more call for each task.',
+  tests: 'A task’s tests are tried with and without its code. Nothing reads its criteria.',
+  off: 'A task lands once the checks pass. Nothing reads its criteria.',
+}
+
 const SCHEDULINGS = [
   { value: 'eager', label: 'Eager' },
   { value: 'waves', label: 'Strict waves' },
@@ -143,11 +156,6 @@ function PlanningPage({ bind }: PageProps): ReactNode {
         hint="Without this, agents start on a plan that nobody has seen."
         {...bind('requireReview')}
       />
-      <ToggleRow
-        label="Write a closing report"
-        hint="One more read-only call gives a model’s opinion of each requirement."
-        {...bind('closingReport')}
-      />
     </>
   )
 }
@@ -196,11 +204,45 @@ function RunningPage({ bind }: PageProps): ReactNode {
   )
 }
 
+function EvidencePage({ bind }: PageProps): ReactNode {
+  const verify = bind('verify')
+  const { value: reviewer, onChange } = bind('reviewer')
+  return (
+    <>
+      <ChoiceRow
+        label="What shows that a task is done"
+        hint={VERIFICATION_HINTS[verify.value]}
+        options={VERIFICATIONS}
+        {...verify}
+      />
+      {verify.value === 'review' ? (
+        <>
+          <ChoiceRow<string | null>
+            label="Reviewer"
+            hint={`It starts afresh and changes nothing.${reviewer ? '' : ' If the other CLI is signed out or limited, the author’s reviews.'}`}
+            options={[{ value: null, label: 'The other CLI' }, ...PROVIDERS]}
+            value={reviewer && splitAgent(reviewer).provider}
+            onChange={onChange}
+          />
+          {reviewer && <ModelRow label="Reviewer’s model" value={reviewer} onChange={onChange} />}
+        </>
+      ) : (
+        <ToggleRow
+          label="Write a closing report"
+          hint="One more read-only call gives a model’s opinion of each requirement."
+          {...bind('closingReport')}
+        />
+      )}
+    </>
+  )
+}
+
 /** The settings that each run has a copy of. */
 export function runPages(bind: Bind<RunSettings>): Record<string, ReactNode> {
   return {
     Agents: <AgentsPage bind={bind} />,
     Planning: <PlanningPage bind={bind} />,
     Running: <RunningPage bind={bind} />,
+    Evidence: <EvidencePage bind={bind} />,
   }
 }

@@ -9,10 +9,11 @@ type Kind = Span['kind'] | 'forecast'
 /** Each kind has a shape or a pattern of its own as well as a colour. */
 const KINDS: Record<Kind, { name: string; look: string }> = {
   work: { name: 'Work', look: 'h-3.5 bg-current' },
-  check: { name: 'Checks', look: 'h-1.5 bg-current' },
+  check: { name: 'Checks', look: 'z-1 h-1.5 bg-current' },
+  // A frame, since the checks run at the same time.
+  review: { name: 'Review', look: 'h-3.5 border border-accent bg-[color-mix(in_srgb,var(--accent)_20%,var(--bg))]' },
   'failed-check': { name: 'Failed check', look: 'z-1 h-4.5 min-w-1.5 bg-failed' },
   repair: {
-    review: { name: 'Review', look: 'bg-accent/60' },
     name: 'Repair',
     look: 'h-3.5 border-2 border-current bg-[color-mix(in_srgb,currentColor_35%,var(--bg))]',
   },

@@ -1,5 +1,6 @@
 import { useMemo, type ReactNode } from 'react'
 import type { RunView } from '../../shared/views/run.ts'
+import { EvidenceChip } from '../inspector/evidence-chip.tsx'
 import { PlanGraph } from '../plan/graph/plan-graph.tsx'
 import { selectTask } from '../state/store.ts'
 import { useQuery } from '../state/use-query.ts'
@@ -23,6 +24,7 @@ export function LiveGraph({ run, selectedId }: { run: RunView; selectedId: strin
         return (
           task && {
             badge: <StatusLabel status={task.status}>{task.label}</StatusLabel>,
+            mark: <EvidenceChip evidence={task.evidence} />,
             tone: toneOf(task.status),
             agent: task.agent,
           }

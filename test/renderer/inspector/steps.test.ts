@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest'
 import { stepsOf } from '../../../src/renderer/inspector/steps.ts'
 import type { MachineView } from '../../../src/shared/views/machine.ts'
 
-const STATES = ['implement', 'checks', 'land', 'repair', 'DONE', 'NEEDS_HUMAN', 'FAILED']
+const STATES = ['implement', 'tests', 'checks', 'land', 'repair', 'DONE', 'NEEDS_HUMAN', 'FAILED']
 const EDGES = [
   ['implement', 'checks', 'ok'],
   ['checks', 'land', 'ok'],
@@ -18,7 +18,11 @@ function lineAfter(tone: MachineView['tone'], ...path: string[]) {
     start: 'implement',
     current: path.at(-1)!,
     tone,
-    states: STATES.map((name) => ({ name, visits: path.filter((each) => each === name).length })),
+    states: STATES.map((name) => ({
+      name,
+      visits: path.filter((each) => each === name).length,
+      off: name === 'tests',
+    })),
     edges: EDGES.map(([from, to, label]) => {
       const taken = path.filter((name, at) => name === from && path[at + 1] === to).length
       return { from, to, label, taken }
@@ -30,7 +34,7 @@ function lineAfter(tone: MachineView['tone'], ...path: string[]) {
 }
 
 describe("a task's pipeline on one line", () => {
-  it('leaves out a repair that was never needed', () => {
+  it('leaves out a step that is off, and a repair that was never needed', () => {
     expect(lineAfter('active', 'implement')).toBe('implement active, checks ahead, land ahead')
   })
 

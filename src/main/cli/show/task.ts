@@ -1,4 +1,5 @@
 import { failedAsItShould, type TaskDetail, type TaskView } from '../../../shared/views/task.ts'
+import { showEvidence } from './evidence.ts'
 import { showTrouble } from './run.ts'
 import { showStatus } from './status.ts'
 import { bullets, type Line, paragraph, section, styled, table } from './text.ts'
@@ -20,7 +21,7 @@ export function showTask(view: TaskView, detail: TaskDetail, log: string | null)
       '  ',
     ),
     ...section('Description', paragraph(detail.task.description, '  ')),
-    ...section('Acceptance', bullets(detail.task.acceptance)),
+    ...showEvidence(view.evidence),
     ...section("The agent's summary", paragraph(detail.summary, '  ')),
     ...section(
       'Files',

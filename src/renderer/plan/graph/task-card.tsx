@@ -9,6 +9,8 @@ import type { Tone } from '../../ui/tone.ts'
 export interface Decoration {
   /** Shown in the bottom right corner, such as a `StatusLabel` or a `Chip`. */
   badge?: ReactNode
+  /** Sits on the top border. */
+  mark?: ReactNode
   /** Colours the border. */
   tone?: Tone
   /** In place of the agent that the plan gives. */
@@ -46,7 +48,7 @@ export function TaskCard({
   decoration,
   ...rest
 }: TaskCardProps): ReactNode {
-  const { badge, tone = critical ? 'accent' : 'dim' } = decoration
+  const { badge, mark, tone = critical ? 'accent' : 'dim' } = decoration
   const title = visible(task.title) || 'Untitled task'
   return (
     <button
@@ -83,6 +85,7 @@ export function TaskCard({
       ) : (
         <Details task={task} agent={decoration.agent ?? task.agent ?? agent} badge={badge} />
       )}
+      {mark && <span className="absolute -top-2.75 right-2 flex rounded bg-card">{mark}</span>}
     </button>
   )
 }
