@@ -1,6 +1,14 @@
-import assert from 'node:assert/strict'
 import { createHash } from 'node:crypto'
-import { type Kill, runTrial, type Trial } from './trial.ts'
+import { messageOf } from '../../src/shared/message-of.ts'
+import { bundleHost } from './built.ts'
+import type { Kill } from './life.ts'
+import { type Mishap, MISHAPS } from './mishaps.ts'
+import { runTrial, type Trial } from './trial.ts'
+
+export interface Tally {
+  trials: Trial[]
+  failures: string[]
+}
 
 export interface Campaign {
   seed: string
@@ -9,7 +17,8 @@ export interface Campaign {
   parallel: number
   /** The most updates that the app gets to publish before a kill, while the run is getting on. */
   reach: number
-  onRun?: (line: string) => void
+  mishapsPerRun: number
+  onRun?: (line: string, tally: Tally) => void
 }
 
 /** A check that is cut short starts over, so a run that is stuck at one is given longer and longer. */
@@ -17,49 +26,54 @@ const GROWTH = 1.4
 const MAX_DELAY_MS = 80
 const SHARE_WITH_GIT = 1 / 3
 
-/** Kills whole runs until `kills` have struck, and compares each run with an undisturbed one. */
-export async function runCampaign({ seed, kills, parallel, reach, onRun }: Campaign) {
-  const reference = runTrial(() => undefined)
-  const trials: Trial[] = []
-  const failures: string[] = []
+/** Kills whole runs until `kills` have struck. */
+export async function runCampaign(campaign: Campaign): Promise<Tally> {
+  const { seed, kills, parallel, reach, mishapsPerRun, onRun } = campaign
+  const script = await bundleHost()
+  const tally: Tally = { trials: [], failures: [] }
   let struck = 0
   let started = 0
 
   async function work() {
     while (struck < kills) {
-      const name = `run ${++started}`
+      const mishaps = draw(seed, started++, mishapsPerRun)
+      const name = `run ${started} (${mishaps.map(({ id }) => id).join(', ')})`
       let lives = 0
       try {
-        const trial = await runTrial(
-          (fruitless) =>
+        const trial = await runTrial(script, mishaps, {
+          next: (fruitless) =>
             struck < kills
               ? killOf(`${seed}/${name}/${lives++}`, reach * GROWTH ** fruitless)
               : undefined,
-          () => struck++,
-        )
-        const undisturbed = await reference
-        assert.deepEqual(trial.calls, undisturbed.calls, 'the agent calls differ')
-        assert.equal(trial.tree, undisturbed.tree, 'the tree differs')
-        trials.push(trial)
-        onRun?.(`${name}: sound after ${trial.kills.length} kills (${struck} of ${kills})`)
+          onKill: () => struck++,
+        })
+        tally.trials.push(trial)
+        onRun?.(`${name}: sound after ${trial.kills.length} kills`, tally)
       } catch (error) {
-        failures.push(`${name}: ${String(error)}`)
-        onRun?.(`${name}: FAILED: ${String(error)}`)
+        const failure = `${name}: FAILED at start ${lives}: ${messageOf(error)}`
+        tally.failures.push(failure)
+        onRun?.(failure, tally)
         // Otherwise an app that cannot start would be tried for ever.
         if (lives <= 1) return
       }
     }
   }
-  const [undisturbed] = await Promise.all([reference, ...Array.from({ length: parallel }, work)])
-  return { undisturbed, trials, failures }
+  await Promise.all(Array.from({ length: parallel }, work))
+  return tally
 }
 
-function killOf(key: string, reach: number): Kill {
-  const bytes = createHash('sha256').update(key).digest()
-  const random = (index: number) => bytes.readUInt32BE(4 * index) / 2 ** 32
-  return {
-    afterUpdates: Math.floor(random(0) * (reach + 1)),
-    delayMs: random(1) * MAX_DELAY_MS,
-    withGit: random(2) < SHARE_WITH_GIT,
-  }
+const randomOf = (key: string) => createHash('sha256').update(key).digest().readUInt32BE() / 2 ** 32
+
+/** Deals from a shuffled deck, so that every mishap comes up before the deck is shuffled again. */
+function draw(seed: string, run: number, count: number): Mishap[] {
+  const hands = Math.ceil(MISHAPS.length / count)
+  const rank = ({ id }: Mishap) => randomOf(`${seed}/${Math.floor(run / hands)}/${id}`)
+  const first = (run % hands) * count
+  return MISHAPS.toSorted((a, b) => rank(a) - rank(b)).slice(first, first + count)
 }
+
+const killOf = (key: string, reach: number): Kill => ({
+  afterUpdates: Math.floor(randomOf(`${key}/updates`) * (reach + 1)),
+  delayMs: randomOf(`${key}/delay`) * MAX_DELAY_MS,
+  withGit: randomOf(`${key}/git`) < SHARE_WITH_GIT,
+})

@@ -1,6 +1,6 @@
 // npm run chaos -- [SEED] [KILLS]
 import { availableParallelism } from 'node:os'
-import { runCampaign } from './campaign.ts'
+import { runCampaign, type Tally } from './campaign.ts'
 
 const [seed = '1', wanted = '500', ...rest] = process.argv.slice(2)
 if (!/^[1-9]\d*$/.test(wanted) || rest.length > 0) {
@@ -12,35 +12,40 @@ if (process.platform === 'win32') {
   process.exit(2)
 }
 
-const { undisturbed, trials, failures } = await runCampaign({
+function totals({ trials, failures }: Tally): string {
+  const sum = (of: (trial: Tally['trials'][number]) => number) =>
+    trials.reduce((total, trial) => total + of(trial), 0)
+  return (
+    `${Math.round(process.uptime())} s: ${failures.length} runs failed. ${trials.length} were sound, with ` +
+    `${sum(({ kills }) => kills.length)} kills (${sum(({ kills }) => kills.filter(({ withGit }) => withGit).length)} took git too), ` +
+    `${sum(({ calls }) => calls)} agent calls and ${sum(({ heads }) => heads)} heads checked in fresh clones.`
+  )
+}
+
+function table(title: string, names: string[]): void {
+  console.log(`\n${title}`)
+  for (const [name, { length }] of Map.groupBy(names.toSorted(), (name) => name))
+    console.log(`  ${name.padEnd(30)}${String(length).padStart(6)}`)
+}
+
+const tally = await runCampaign({
   seed,
   kills: Number(wanted),
   parallel: 2 * availableParallelism(),
-  reach: 6,
-  onRun: console.error,
+  reach: 4,
+  mishapsPerRun: 3,
+  onRun: (line, soFar) => console.log(`${line}\n  After ${totals(soFar)}`),
 })
 
-const kills = trials.flatMap((trial) => trial.kills)
-const phases = Map.groupBy(
-  kills.flatMap((kill) => kill.phases),
-  (phase) => phase,
+const { trials, failures } = tally
+table(
+  'Sound runs by mishap:',
+  trials.flatMap(({ mishaps }) => mishaps),
 )
-const row = (label: string, value: number | string) =>
-  console.log(`${label.padEnd(44)}${String(value).padStart(6)}`)
-
-row('Seed', seed)
-row('Seconds', Math.round(process.uptime()))
-row('Runs that broke a promise', failures.length)
-row('Sound runs', trials.length)
-row('  Kills', kills.length)
-row('  Kills that took git down too', kills.filter(({ withGit }) => withGit).length)
-row('  Agent calls', trials.flatMap(({ calls }) => calls).length)
-row('  Agent calls of as many undisturbed runs', trials.length * undisturbed.calls.length)
-console.log('Kills by what was under way (one kill can meet several):')
-for (const [phase, { length }] of phases) row(`  ${phase}`, length)
-console.log(
-  '\nA sound run ends done, with the tree and the agent calls of an undisturbed one and one commit\n' +
-    'for each task. No worktree had two agents, and no process or worktree is left.',
+table(
+  'Their kills by what was under way (one kill can meet several):',
+  trials.flatMap(({ kills }) => kills.flatMap(({ phases }) => phases)),
 )
+console.log(`\nSeed ${seed}, after ${totals(tally)}`)
 for (const failure of failures) console.log(`\n${failure}`)
 process.exitCode = failures.length > 0 ? 1 : 0

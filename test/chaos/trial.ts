@@ -1,71 +1,129 @@
 import assert from 'node:assert/strict'
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
-import { join } from 'node:path'
-import { createInterface } from 'node:readline'
+import { execFileSync } from 'node:child_process'
+import { existsSync, readFileSync, rmSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { shellWord } from '../../src/main/process/shell-word.ts'
 import { readCalls, type ScriptedCall } from '../../src/main/scripted/calls.ts'
 import type { RunView } from '../../src/shared/views/run.ts'
-import { builtAgents } from '../support/built.ts'
 import { kill, processesWith } from '../e2e/support/processes.ts'
+import { builtAgents } from '../support/built.ts'
 import {
-  checkoutState,
   createRepository,
   isolatedGit,
   temporaryFolder,
+  type TestRepository,
+  writeFiles,
 } from '../support/repository.ts'
-import type { Message } from './host.ts'
-import { COMMANDS, FILES, phasesOf, scenarioIn } from './scenario.ts'
-
-/** A moment is counted in the app's own updates, so that a slow machine spreads kills as a fast one does. */
-export interface Kill {
-  afterUpdates: number
-  delayMs: number
-  withGit: boolean
-}
+import { type Host, type Kill, live } from './life.ts'
+import type { Mishap } from './mishaps.ts'
+import { type Aftermath, belongings, brokenPromises, headsOf } from './promises.ts'
+import { callsFor, commandsFor, FILES, phasesOf, scenarioIn, treeFor } from './scenario.ts'
+import { userFor } from './user.ts'
 
 export interface Trial {
-  tree: string
-  /** The rules that agents played, sorted. */
-  calls: string[]
+  mishaps: string[]
+  calls: number
+  /** The heads that were cloned and checked. */
+  heads: number
   kills: { withGit: boolean; phases: string[] }[]
 }
 
-const HANG_MS = 180_000
+export interface Killer {
+  /** Is told how many starts in a row have found the run no further on. */
+  next: (fruitless: number) => Kill | undefined
+  onKill: () => void
+}
+
 const EXIT_MS = 30_000
 
-/**
- * One whole run, killed for as long as `nextKill` gives a moment. That is told how many starts in
- * a row have found the run no further on. Throws if a promise is broken.
- */
-export async function runTrial(
-  nextKill: (fruitless: number) => Kill | undefined,
-  onKill: () => void = () => {},
-): Promise<Trial> {
-  const repo = createRepository(FILES)
-  const checkout = checkoutState(repo.root)
+/** One whole run of the bundled `script`, killed for as long as the killer gives a moment. Throws if a promise is broken. */
+export async function runTrial(script: string, mishaps: Mishap[], killer: Killer): Promise<Trial> {
   const folder = temporaryFolder()
-  const script = join(folder, 'script')
+  const repo = usersRepository(folder)
+  const before = belongings(repo)
+  const agents = join(folder, 'agents')
   const env = {
     PATH: process.env.PATH,
     HOME: folder,
     ELECTRON_RUN_AS_NODE: '1',
+    NODE_COMPILE_CACHE: join(dirname(script), 'compiled'),
     ...isolatedGit,
-    ...builtAgents(scenarioIn(folder), script),
+    ...builtAgents(scenarioIn(folder, mishaps), agents),
   }
-  const settings = { maxRefinementIterations: 0 }
-  const start = { repo: repo.root, spec: '# Chaos', consent: true, commands: COMMANDS, settings }
-  const args = [join(folder, 'data'), JSON.stringify(start)]
-  const processes = () => processesWith(`HOME=${folder}`)
+  const commands = commandsFor(mishaps)
+  const settings = { maxRefinementIterations: 0, verify: 'off' }
+  const start = { repo: repo.root, spec: '# Chaos', consent: true, commands, settings }
+  const user = userFor(mishaps, (command) =>
+    execFileSync('sh', ['-c', `. "$HOME/variables"; ${command}`], {
+      cwd: repo.root,
+      env,
+      stdio: 'pipe',
+    }),
+  )
+  const args = [script, join(folder, 'data'), JSON.stringify(start)]
 
+  const { run, kills } = await liveToTheEnd({ args, env, answer: user.answer }, killer)
+
+  const calls = readCalls(agents)
+  const aftermath: Aftermath = {
+    repo,
+    branch: run.branch,
+    reflogs: [join(folder, 'reflog'), join(repo.commonDir, 'logs/refs/heads', run.branch)],
+    commands,
+    tree: treeFor(mishaps),
+    kept: Object.fromEntries(mishaps.flatMap(({ kept = {} }) => Object.entries(kept))),
+    before,
+    calls: { played: calls.map(({ rule }) => rule ?? 'no rule'), expected: callsFor(mishaps) },
+  }
+  const misfired = join(folder, 'misfired')
+  const faults = [
+    ...brokenPromises(aftermath),
+    ...user.neverAskedAbout().map((id) => `the run never stopped for ${id}`),
+    ...(existsSync(misfired) ? [`a command failed in ${readFileSync(misfired, 'utf8')}`] : []),
+  ]
+  assert(faults.length === 0, faults.join('; '))
+  const landed = repo
+    .git('log', '--format=%(trailers:key=Downbeat-Task,valueonly)', `main..${run.branch}`)
+    .split(/\n+/)
+  assert.equal(new Set(landed).size, landed.length, 'a task landed twice')
+  const skipped = mishaps.filter(({ held }) => held).length
+  assert.equal(landed.length, run.tasks.length - skipped, 'a task has no commit')
+  assert.deepEqual(overlapping(calls), [], 'a worktree had two agents')
+  assert.equal(repo.git('worktree', 'list').split('\n').length, 1, 'worktrees are left')
+  const heads = headsOf(aftermath).length
+  assert(heads > 2, 'the reflog has not recorded the landings')
+  for (const path of [folder, repo.root]) rmSync(path, { recursive: true })
+  return { mishaps: mishaps.map(({ id }) => id), calls: calls.length, heads, kills }
+}
+
+/** With a stash, an edit, a secret and a filter, and the variables that the mishaps' commands use. */
+function usersRepository(folder: string): TestRepository {
+  const repo = createRepository(FILES)
+  repo.write({ 'notes.md': 'stashed by the user\n' })
+  repo.git('stash')
+  repo.write({ 'notes.md': 'being edited\n', '.env': 'TOKEN=of-the-user\n' })
+  const isUp = `test ! -e ${shellWord(join(folder, 'filter-is-down'))}`
+  repo.git('config', 'filter.fickle.clean', `${isUp} && cat`)
+  repo.git('config', 'filter.fickle.smudge', 'cat')
+  repo.git('config', 'filter.fickle.required', 'true')
+  writeFiles(folder, {
+    variables: `OUT=${shellWord(folder)} REPO=${shellWord(repo.root)}
+      BRANCH=$(git -C "$REPO" for-each-ref --format='%(refname:lstrip=2)' refs/heads/downbeat)\n`,
+  })
+  return repo
+}
+
+async function liveToTheEnd(host: Host, killer: Killer) {
+  const processes = () => processesWith(`HOME=${host.env.HOME}`)
   const kills: Trial['kills'] = []
   let run: RunView | undefined
   let standing = ''
   let fruitless = 0
   try {
     while (!run) {
-      const planned = nextKill(fruitless)
-      const life = await live(args, env, planned)
+      const planned = killer.next(fruitless)
+      const life = await live(host, planned)
       const previous = kills.at(-1)
       if (previous) previous.phases = phasesOf(life.found)
       const found = JSON.stringify([
@@ -77,7 +135,7 @@ export async function runTrial(
       run = life.ended
       if (run || !planned) continue
       kills.push({ withGit: planned.withGit, phases: [] })
-      onKill()
+      killer.onKill()
     }
     // A keeper writes its exit file a moment before it exits.
     for (let waited = 0; waited < EXIT_MS && processes().length > 0; waited += 50) await sleep(50)
@@ -85,63 +143,7 @@ export async function runTrial(
   } finally {
     for (const pid of processes()) kill(pid)
   }
-
-  const said = JSON.stringify([run.headline, run.notices, run.tasks.map(({ why }) => why)])
-  assert.equal(run.status, 'done', `the run ended as ${run.status}: ${said}`)
-  const landed = repo
-    .git('log', '--format=%(trailers:key=Downbeat-Task,valueonly)', `main..${run.branch}`)
-    .split(/\n+/)
-  assert.equal(new Set(landed).size, landed.length, 'a task landed twice')
-  assert.equal(landed.length, run.tasks.length, 'a task has no commit')
-  const calls = readCalls(script)
-  assert.deepEqual(overlapping(calls), [], 'a worktree had two agents')
-  assert.deepEqual(checkoutState(repo.root), checkout, 'the checkout was touched')
-  assert.equal(repo.git('worktree', 'list').split('\n').length, 1, 'worktrees are left')
-  return {
-    tree: repo.git('rev-parse', `${run.branch}^{tree}`),
-    calls: calls.map(({ rule }) => rule ?? 'no rule').sort(),
-    kills,
-  }
-}
-
-/** One start of the app, up to its death or the end of the run. */
-async function live(args: string[], env: NodeJS.ProcessEnv, planned: Kill | undefined) {
-  // Git shares the app's process group. Keepers have their own.
-  const host = spawn(process.execPath, [join(import.meta.dirname, 'host.ts'), ...args], {
-    env,
-    detached: true,
-    stdio: ['ignore', 'pipe', 'pipe'],
-  })
-  const closed = once(host, 'close')
-  let complaint = ''
-  host.stderr.on('data', (chunk) => (complaint += chunk))
-  let killed = false
-  const strike = () => {
-    if (host.pid === undefined || host.exitCode !== null) return
-    killed = true
-    process.kill(planned?.withGit ? -host.pid : host.pid, 'SIGKILL')
-  }
-  const hang = setTimeout(() => {
-    complaint += `It did nothing for ${HANG_MS / 1000} s.`
-    host.kill('SIGKILL')
-  }, HANG_MS)
-
-  let timer: NodeJS.Timeout | undefined
-  let found: RunView | null = null
-  let ended: RunView | undefined
-  let updates = 0
-  for await (const line of createInterface(host.stdout)) {
-    hang.refresh()
-    const message: Message = JSON.parse(line)
-    if (message.type === 'opened') found = message.run
-    if (message.type === 'ended') ended = message.run
-    if (updates++ === planned?.afterUpdates) timer = setTimeout(strike, planned.delayMs)
-  }
-  clearTimeout(timer)
-  clearTimeout(hang)
-  await closed
-  assert(ended ?? killed, `the app ended by itself, before the run did. ${complaint}`)
-  return { found, ended }
+  return { run, kills }
 }
 
 const overlapping = (calls: ScriptedCall[]) =>
