@@ -15,6 +15,15 @@ function parseExport(text: string) {
   return { ...rest, system: system.map(kinds) }
 }
 
+/** Wrong results of a release, as they are printed now. */
+function corrected(args: string[], text: string) {
+  // Nobody had looked at the branch.
+  const honest = text.replace(/ What has landed is safe on [^"]+\./g, '')
+  // No step of an attempt that was ended is waiting.
+  const wasEnded = args[0] === 'status' && ['cancelled', 'skipped'].includes(args[2] ?? '')
+  return wasEnded ? honest.replace('"tone": "waiting"', '"tone": "stopped"') : honest
+}
+
 it.each(FIXTURES)('prints all that %s printed, with the same values', async (fixture) => {
   const root = unpackFixture(fixture)
   const { at, outputs }: Printed = JSON.parse(readFileSync(join(root, PRINTED_FILE), 'utf8'))
@@ -24,6 +33,8 @@ it.each(FIXTURES)('prints all that %s printed, with the same values', async (fix
   for (const { args, text } of outputs) {
     const parse = args[0] === 'export' ? parseExport : JSON.parse
     const today = await print(join(root, 'home'), at, args)
-    expect.soft(parse(today), `downbeat ${args.join(' ')}`).toMatchObject(parse(text))
+    expect
+      .soft(parse(today), `downbeat ${args.join(' ')}`)
+      .toMatchObject(parse(corrected(args, text)))
   }
 })

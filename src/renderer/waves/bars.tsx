@@ -11,7 +11,10 @@ const KINDS: Record<Kind, { name: string; look: string }> = {
   work: { name: 'Work', look: 'h-3.5 bg-current' },
   check: { name: 'Checks', look: 'z-1 h-1.5 bg-current' },
   // A frame, since the checks run at the same time.
-  review: { name: 'Review', look: 'h-3.5 border border-accent bg-[color-mix(in_srgb,var(--accent)_20%,var(--bg))]' },
+  review: {
+    name: 'Review',
+    look: 'h-3.5 border border-accent bg-[color-mix(in_srgb,var(--accent)_20%,var(--bg))]',
+  },
   'failed-check': { name: 'Failed check', look: 'z-1 h-4.5 min-w-1.5 bg-failed' },
   repair: {
     name: 'Repair',
