@@ -70,6 +70,7 @@ it('proves the commands in a fresh worktree for the doctor, on a slot that no ru
         /^ok: The base is main at \w{7}\.$/,
         /^warning: .*uncommitted changes: untracked\.txt/,
         /^info: Task agents \(Claude\): instructions .*CLAUDE\.md/,
+        /^info: No test command/,
         /^ok: `true` passes on the base commit/,
         /^error: .* failed on the base commit, in a fresh worktree:\nslot 0 lacks it$/,
       ].map((pattern) => expect.stringMatching(pattern)),

@@ -88,7 +88,7 @@ it.each<[string, Files, Options, object]>([
     'tests that fail',
     { 'c.test.sh': 'false\n' },
     {},
-    { tests: 'failing', failure: { command: expect.stringContaining("in 'c.test.sh';") } },
+    { tests: 'failing', failure: { command: expect.stringContaining('in c.test.sh;') } },
   ],
   [
     'a set-up that needs the change',

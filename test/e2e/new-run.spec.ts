@@ -110,14 +110,23 @@ test('a brought plan starts with the base, settings and commands that were shown
   await expectAccessible(page)
 
   await checks.fill('git status\n\n git log -1 --format=%H ')
+  await dialog.getByRole('button', { name: /^More:/ }).click()
+  const testCommand = dialog.getByLabel('Test command')
+  await testCommand.fill('node --test')
   await consent.check()
+  await start.click()
+  await expect(dialog.getByRole('alert')).toContainText('must hold {files}')
+  await testCommand.fill('node --test {files}')
   await start.click()
   await expect(runsIn(page, 'Needs you')).toHaveCount(1)
   const { runs, settings } = await session.call('overview', {})
   expect(await session.call('run.get', { runId: runs[0]!.id })).toMatchObject({
     base: { branch: 'dev', commit: dev },
     settings: { agents: 2 },
-    commands: { checks: ['git status', 'git log -1 --format=%H'] },
+    commands: {
+      checks: ['git status', 'git log -1 --format=%H'],
+      testCommand: 'node --test {files}',
+    },
   })
   expect(settings.run.agents).toBe(4)
   expect(sandbox.agentCalls()).toEqual([])

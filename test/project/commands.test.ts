@@ -11,9 +11,9 @@ const manifest = (scripts: object, more = {}) =>
 
 describe('downbeat.json', () => {
   it('counts before it is committed, as Windows saves it, with proposals for what it omits', async () => {
-    const repo = createRepository({ 'package.json': manifest({ test: 'vitest' }) })
+    const repo = createRepository({ 'package.json': manifest({ test: 'mocha' }) })
     repo.write({ 'downbeat.json': '\uFEFF{\r\n"setup": [],\r\n"protect": ["db/**"]\r\n}\r\n' })
-    expect(await readCommands(repo, 'HEAD')).toEqual({
+    expect(await readCommands(repo, 'HEAD')).toMatchObject({
       source: 'downbeat.json',
       commands: {
         ...NO_COMMANDS,
@@ -31,6 +31,8 @@ describe('downbeat.json', () => {
     ['{"checks": "npm test"}', 'checks must be a list of shell commands'],
     ['{"checks": ["a", " "]}', 'checks[1] is empty'],
     ['{"check": []}', 'no setting called "check"'],
+    ['{"testCommand": "npm test"}', 'testCommand must hold {files}'],
+    ['{"format": ["a"]}', 'format must be a shell command'],
     ['[]', 'the file must hold an object'],
     ['{"checks": [],}', 'is not valid JSON'],
     ['{\0}\0', 'Save it as UTF-8'],
@@ -118,6 +120,37 @@ it.each<[string, Files, string[], string[]]>([
     source: 'proposed',
     commands: { setup, checks },
   })
+})
+
+const node = (test: string, more = {}) => ({ 'package.json': manifest({ test, ...more }) })
+const jest = 'jest --coverage=false --runTestsByPath {files}'
+
+it.each<[Files, string | null, string | null]>([
+  [
+    node('tsc && npm run unit', { unit: 'vitest --config u.ts src', format: 'prettier -w .' }),
+    'npx --no-install vitest --config u.ts --run --coverage.enabled=false {files}',
+    'npm run format',
+  ],
+  [
+    { ...node('TZ=UTC jest --ci', { format: 'prettier --check .' }), 'pnpm-lock.yaml': '' },
+    `TZ=UTC pnpm exec ${jest}`,
+    null,
+  ],
+  [node('cross-env A=1 jest'), `npx --no-install cross-env A=1 ${jest}`, null],
+  [node('c8 node --import tsx --test test/*.ts'), 'node --import tsx --test {files}', null],
+  [node('mocha'), null, null],
+  [{ 'go.mod': '' }, 'go test {files}', 'gofmt -w .'],
+  [{ 'Cargo.toml': '' }, null, 'cargo fmt --all'],
+  [
+    { 'pyproject.toml': 'dev = ["pytest", "ruff"]\naddopts = "--cov"', 'uv.lock': '' },
+    'uv run python -m pytest --no-cov {files}',
+    'uv run python -m ruff format',
+  ],
+  [{ 'pyproject.toml': '[tool.ruff]\n[tool.black]' }, null, null],
+  [{ 'go.mod': '', 'downbeat.json': '{"testCommand": null, "format": "x"}' }, null, 'x'],
+])('proposes how to run single tests and to format in %j', async (files, testCommand, format) => {
+  const { commands } = await readCommands(createRepository(files), 'HEAD')
+  expect(commands).toMatchObject({ testCommand, format })
 })
 
 it('regenerates a lockfile in its own folder, with the tool that wrote it', () => {

@@ -1,7 +1,8 @@
 import { InputError } from '../../shared/input-error.ts'
 import { code } from '../../shared/markdown.ts'
 import { providerSchema, splitAgent } from '../../shared/settings.ts'
-import type { PreflightFinding } from '../../shared/views/repository.ts'
+import type { Commands, PreflightFinding } from '../../shared/views/repository.ts'
+import { listInProse } from '../../shared/wording.ts'
 import { lookForProvider } from '../capacity/providers.ts'
 import { checkBaseline } from '../checks/baseline.ts'
 import { describeFailure, outputOf } from '../checks/execute.ts'
@@ -39,7 +40,27 @@ export async function examine(backend: Backend, path: string): Promise<Preflight
   }
   if (preflight instanceof InputError)
     return [...findings, { level: 'error', text: preflight.message }]
-  return [...findings, ...preflight.view.findings, ...(await tryCommands(backend, preflight))]
+  return [
+    ...findings,
+    ...preflight.view.findings,
+    ...(await tryCommands(backend, preflight)),
+    ...aboutTests(preflight),
+  ]
+}
+
+/** Neither command is run: one needs a task's files, and the other changes them. */
+function aboutTests({ view: { commands }, given }: Preflight): PreflightFinding[] {
+  const { testCommand, tests, format } = commands
+  const from = (key: keyof Commands): string => (key in given ? 'from downbeat.json' : 'proposed')
+  return [
+    testCommand
+      ? `A task's own tests run with ${code(testCommand)} (${from('testCommand')}).`
+      : 'No test command, so no test is tried without its change. Name a testCommand in downbeat.json.',
+    ...(tests.length > 0
+      ? [`Tests are the files that match ${listInProse(tests.map(code))}.`]
+      : []),
+    ...(format ? [`Agents format with ${code(format)} (${from('format')}).`] : []),
+  ].map((text) => ({ level: 'info', text }))
 }
 
 function tryCommands(backend: Backend, preflight: Preflight): Promise<PreflightFinding[]> {

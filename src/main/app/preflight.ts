@@ -22,6 +22,8 @@ import type { Tools } from '../store/tools.ts'
 export interface Preflight {
   repo: Inspection
   view: RepositoryView & { commit: string }
+  /** What `downbeat.json` says. The other commands are proposed. */
+  given: Partial<Commands>
 }
 
 /** Pins the base and reads the commands. It runs none of them, and writes nothing. */
@@ -42,7 +44,7 @@ export async function inspect(
   if (commit === null)
     throw new InputError(`"${base}" is not a branch or a commit of ${repo.root}.`)
   const branch = base === undefined ? repo.branch : isBranch ? base : null
-  const { commands, source } = await readCommands(repo, commit)
+  const { commands, source, given } = await readCommands(repo, commit)
   const findings = [
     ...aboutFolder(await realpath(path), repo.root),
     ...aboutCheckout(repo, branch, commit),
@@ -52,6 +54,7 @@ export async function inspect(
   const consented = hasConsent(tools.store, root, commands)
   return {
     repo,
+    given,
     view: {
       root,
       name: basename(root),
@@ -157,12 +160,18 @@ export async function requireProviders(
   return statuses.map(aboutProvider)
 }
 
-const digest = ({ setup, checks, quickChecks, allow, copy }: Commands): string =>
-  hash('sha256', JSON.stringify([setup, checks, quickChecks, allow, copy]))
+function digest(commands: Commands): string {
+  const { setup, checks, quickChecks, allow, copy, testCommand, tests, format } = commands
+  // Without these it is the digest of 0.1.0, whose consents still hold.
+  const later = testCommand || format || tests.length > 0 ? [testCommand, tests, format] : []
+  return hash('sha256', JSON.stringify([setup, checks, quickChecks, allow, copy, ...later]))
+}
 
 export function hasConsent(store: Store, root: string, commands: Commands): boolean {
-  const { setup, checks, quickChecks, allow, copy } = commands
-  const nothingToRun = [setup, checks, quickChecks, allow, copy].every((list) => list.length === 0)
+  const { setup, checks, quickChecks, allow, copy, testCommand, format } = commands
+  const nothingToRun = ![setup, checks, quickChecks, allow, copy, testCommand, format]
+    .flat()
+    .some(Boolean)
   return nothingToRun || store.repositories.get(root)?.consents.includes(digest(commands)) === true
 }
 

@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander'
 import { agentSchema, PROVIDER_CHOICE } from '../../shared/settings.ts'
+import { NEEDS_FILES } from '../../shared/views/repository.ts'
 
 export function wholeNumber(max: number): (text: string) => number {
   return (text) => {
@@ -17,6 +18,11 @@ export function agentName(text: string): string {
 export function shellCommands(text: string, earlier: string[] = []): string[] {
   if (text.trim() === '') throw new InvalidArgumentError('The command is empty.')
   return [...earlier, text]
+}
+
+export function testCommandLine(text: string): string {
+  if (text.includes('{files}')) return text
+  throw new InvalidArgumentError(`It ${NEEDS_FILES}.`)
 }
 
 export const agentsOption = (description: string): Option =>

@@ -8,12 +8,12 @@ import { proposeCommands } from './propose/propose.ts'
 
 /**
  * A repository's commands for a run on `commit`. The checkout's `downbeat.json` comes first, so that
- * an edit counts before it is committed. Set-up and checks that it leaves out are proposed.
+ * an edit counts before it is committed. The commands that it leaves out are proposed.
  */
 export async function readCommands(
   repo: Repository,
   commit: string,
-): Promise<{ commands: Commands; source: 'downbeat.json' | 'proposed' }> {
+): Promise<{ commands: Commands; source: 'downbeat.json' | 'proposed'; given: Partial<Commands> }> {
   const file = join(repo.root, 'downbeat.json')
   const text = readText(file) ?? (await readFileAt(repo, commit, 'downbeat.json'))
   const given = text === null ? {} : parseDownbeatJson(text, file)
@@ -24,6 +24,7 @@ export async function readCommands(
       ...proposed,
       ...given,
     },
+    given,
     source: text === null ? 'proposed' : 'downbeat.json',
   }
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { InputError } from '../../shared/input-error.ts'
-import { commandsSchema, type Commands } from '../../shared/views/repository.ts'
+import { commandsSchema, type Commands, NEEDS_FILES } from '../../shared/views/repository.ts'
 
 const listOf = (what: string, example: string) =>
   z
@@ -9,12 +9,18 @@ const listOf = (what: string, example: string) =>
     })
     .optional()
 
+const command = (example: string) =>
+  z.string(`must be a shell command, such as "${example}", or null`).trim().min(1, 'is empty')
+
 const fileSchema = z.strictObject(
   {
     $schema: z.string().optional(),
     setup: listOf('shell commands', 'npm ci'),
     checks: listOf('shell commands', 'npm test'),
     quickChecks: listOf('shell commands', 'npm run lint'),
+    testCommand: command('npx vitest run {files}').includes('{files}', NEEDS_FILES).nullish(),
+    tests: listOf('globs', 'test/**/*.test.ts'),
+    format: command('npm run format').nullish(),
     copy: listOf('globs', '.env'),
     caches: listOf('paths or globs', '.turbo'),
     protect: listOf('globs', 'migrations/**'),

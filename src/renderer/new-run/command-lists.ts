@@ -1,11 +1,12 @@
 import type { Commands } from '../../shared/views/repository.ts'
 
-type ListKey = Exclude<keyof Commands, 'testCommand' | 'format'>
-
-export const COMMAND_LISTS: { key: ListKey; label: string; hint: string }[] = [
+export const COMMAND_LISTS: { key: keyof Commands; label: string; hint: string }[] = [
   { key: 'setup', label: 'Set-up', hint: 'Prepares each worktree' },
   { key: 'checks', label: 'Checks', hint: 'Must pass before work lands' },
   { key: 'quickChecks', label: 'Quick checks', hint: 'Stand in at a task’s own gate' },
+  { key: 'testCommand', label: 'Test command', hint: 'Runs the tests in {files}' },
+  { key: 'tests', label: 'Test files', hint: 'Globs, in place of the usual names' },
+  { key: 'format', label: 'Format', hint: 'Agents run it on their work' },
   { key: 'allow', label: 'Allowed', hint: 'Command prefixes that agents may run' },
   { key: 'copy', label: 'Copied', hint: 'Globs of ignored files, such as .env' },
   { key: 'caches', label: 'Caches', hint: 'Build folders kept between checks' },
@@ -15,11 +16,17 @@ export const COMMAND_LISTS: { key: ListKey; label: string; hint: string }[] = [
 /** The lists that were edited, as they were typed: one entry to a line. */
 export type CommandEdits = Partial<Record<keyof Commands, string>>
 
+export const textOf = (commands: Commands, key: keyof Commands): string =>
+  [commands[key] ?? []].flat().join('\n')
+
 export function applyEdits(commands: Commands, edits: CommandEdits): Commands {
   const edited = { ...commands }
   for (const { key } of COMMAND_LISTS) {
     const lines = edits[key]?.split('\n').map((line) => line.trim())
-    if (lines) edited[key] = lines.filter(Boolean)
+    if (!lines) continue
+    if (key === 'testCommand' || key === 'format')
+      edited[key] = lines.filter(Boolean).join(' && ') || null
+    else edited[key] = lines.filter(Boolean)
   }
   return edited
 }

@@ -6,7 +6,7 @@ import { Chip } from '../ui/chip.tsx'
 import { Textarea } from '../ui/fields.tsx'
 import { Findings } from '../ui/findings.tsx'
 import { Section } from '../ui/section.tsx'
-import { applyEdits, COMMAND_LISTS, type CommandEdits } from './command-lists.ts'
+import { applyEdits, COMMAND_LISTS, type CommandEdits, textOf } from './command-lists.ts'
 import { changeForm } from './form.ts'
 
 const NO_CHECKS = {
@@ -27,7 +27,7 @@ export function CommandsEditor({ repository, edits }: CommandsEditorProps): Reac
     changeForm((form) => ({ commands: { ...form.commands, [root]: next } }))
   const lists = COMMAND_LISTS.filter(
     ({ key }) =>
-      all || key === 'setup' || key === 'checks' || key in edits || commands[key].length > 0,
+      all || key === 'setup' || key === 'checks' || key in edits || textOf(commands, key) !== '',
   )
   const origin =
     Object.keys(edits).length > 0 ? (
@@ -50,7 +50,7 @@ export function CommandsEditor({ repository, edits }: CommandsEditorProps): Reac
             id={`commands-${key}`}
             placeholder="None"
             className="field-sizing-content py-1.5! font-mono text-sm"
-            value={edits[key] ?? visible(commands[key].join('\n'))}
+            value={edits[key] ?? visible(textOf(commands, key))}
             onChange={(event) => setEdits({ ...edits, [key]: event.target.value })}
           />
         </div>

@@ -37,8 +37,8 @@ function useReturns(): number {
 }
 
 function needsConsent({ consented, commands }: RepositoryView): boolean {
-  const { setup, checks, quickChecks, allow } = commands
-  return !consented && [setup, checks, quickChecks, allow].flat().length > 0
+  const { setup, checks, quickChecks, allow, testCommand, format } = commands
+  return !consented && [setup, checks, quickChecks, allow, testCommand, format].flat().some(Boolean)
 }
 
 /** Consent is to these very commands: it lapses when the repository's change. */

@@ -3,7 +3,7 @@ import type { RunView } from '../../shared/views/run.ts'
 import type { CheckView } from '../../shared/views/task.ts'
 import { visible } from '../../shared/visible.ts'
 import { formatDuration } from '../format/time.ts'
-import { COMMAND_LISTS } from '../new-run/command-lists.ts'
+import { COMMAND_LISTS, textOf } from '../new-run/command-lists.ts'
 import { CheckOutputDialog } from '../run/check-output-dialog.tsx'
 import { Findings } from '../ui/findings.tsx'
 import { Section } from '../ui/section.tsx'
@@ -18,7 +18,7 @@ const BASELINES = {
 
 /** What the run started from, and what was known about it then. */
 export function Preflight({ run }: { run: RunView }): ReactNode {
-  const lists = COMMAND_LISTS.filter(({ key }) => run.commands[key].length > 0)
+  const lists = COMMAND_LISTS.filter(({ key }) => textOf(run.commands, key) !== '')
   return (
     <aside
       aria-label="Preflight"
@@ -39,7 +39,7 @@ export function Preflight({ run }: { run: RunView }): ReactNode {
       <Baseline baseline={run.baseline} />
       {lists.length > 0 && (
         <Section title="Commands, frozen for this run">
-          <Facts facts={lists.map(({ key, label }) => [label, run.commands[key]])} />
+          <Facts facts={lists.map(({ key, label }) => [label, [textOf(run.commands, key)]])} />
         </Section>
       )}
       {run.preflight.length > 0 && (

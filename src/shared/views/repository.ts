@@ -20,6 +20,9 @@ export const commandsSchema = z.object({
 })
 export type Commands = z.infer<typeof commandsSchema>
 
+/** What is said of a test command that lacks its placeholder. */
+export const NEEDS_FILES = 'must hold {files}, which stands for the test files to run'
+
 export const NO_COMMANDS: Commands = {
   setup: [],
   checks: [],

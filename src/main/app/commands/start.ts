@@ -9,6 +9,7 @@ import {
   type RunSettings,
   splitAgent,
 } from '../../../shared/settings.ts'
+import { NEEDS_FILES } from '../../../shared/views/repository.ts'
 import { lookForProvider } from '../../capacity/providers.ts'
 import { versionOf } from '../../conductor/state.ts'
 import { checkPlan, listErrors } from '../../planning/check-plan.ts'
@@ -74,19 +75,21 @@ async function startRun(backend: Backend, input: Start): Promise<{ runId: string
     ...given(input.settings),
     ...(input.quick && { requireReview: false }),
   }
-  const { repo, view } = await inspect(
-    backend,
-    input.repo,
-    input.base,
-    settings,
-    input.landed?.base,
-  )
+  const {
+    repo,
+    view,
+    given: inFile,
+  } = await inspect(backend, input.repo, input.base, settings, input.landed?.base)
   // Quick checks stand in for the repository's own checks, and not for others.
   const commands = {
     ...view.commands,
     ...(input.commands?.checks && { quickChecks: [] }),
+    // Whoever wants no checks wants no guess at how to run tests either.
+    ...(input.commands?.checks?.length === 0 && { testCommand: inFile.testCommand ?? null }),
     ...given(input.commands),
   }
+  if (commands.testCommand?.includes('{files}') === false)
+    throw new InputError(`The test command ${NEEDS_FILES}.`)
   if (!input.consent && !hasConsent(store, repo.root, commands)) {
     throw new InputError(
       "This repository's commands are new or have changed. Look at them, and agree to them, first.",

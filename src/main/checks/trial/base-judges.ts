@@ -2,9 +2,9 @@ import type { Doubt } from '../../../shared/views/evidence.ts'
 import { replacePaths } from '../../git/replace-paths.ts'
 import { replaceTexts } from '../../git/replace-texts.ts'
 import type { JudgedEdit } from '../../project/judges/judges.ts'
-import { canRun, commandsFor } from '../../project/test-command.ts'
 import { describeFailure } from '../execute.ts'
 import type { Lab } from './lab.ts'
+import { canRun, commandsFor } from './test-command.ts'
 
 /**
  * Puts the task's code before the judges that the base had. `suspects` are new tests that may keep

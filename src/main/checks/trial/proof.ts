@@ -5,10 +5,10 @@ import { replacePaths } from '../../git/replace-paths.ts'
 import type { JudgedEdit } from '../../project/judges/judges.ts'
 import { testMatcher } from '../../project/judges/test-files.ts'
 import { affectsSetUp } from '../../project/setup-fingerprint.ts'
-import { canRun, commandsFor } from '../../project/test-command.ts'
 import { testsIn } from '../../project/weakening/weakened-tests.ts'
 import type { Trial } from '../../store/rows/evidence.ts'
 import type { Lab } from './lab.ts'
+import { canRun, commandsFor } from './test-command.ts'
 
 type Proof = Omit<Trial, 'tree' | 'doubts'>
 

@@ -4,7 +4,7 @@ import { InputError } from '../../../shared/input-error.ts'
 import { PROVIDER_CHOICE, type RunSettings, runSettingsSchema } from '../../../shared/settings.ts'
 import type { RunView } from '../../../shared/views/run.ts'
 import { followAndReport } from '../follow.ts'
-import { agentName, agentsOption, shellCommands } from '../options.ts'
+import { agentName, agentsOption, shellCommands, testCommandLine } from '../options.ts'
 import { withApp } from '../session.ts'
 import { describeBase, showFindings } from '../show/run.ts'
 import { type Line, styled, table } from '../show/text.ts'
@@ -35,6 +35,7 @@ interface RunOptions extends Partial<Settings> {
   /** False after `--no-checks`. */
   checks: boolean
   setup?: string[]
+  testCommand?: string
   onFailure?: RunSettings['failurePolicy']
 }
 
@@ -73,6 +74,11 @@ export function addRunCommand(program: Command, terminal: Terminal): void {
     .addOption(agentsOption('the most agents at once in this run'))
     .option('--check <COMMAND>', "a check, in place of the repository's; repeatable", shellCommands)
     .option('--no-checks', 'land work without running any check')
+    .option(
+      '--test-command <COMMAND>',
+      'runs the test files that {files} stands for',
+      testCommandLine,
+    )
     .option('--setup <COMMAND>', 'a command that prepares a worktree; repeatable', shellCommands)
     .addOption(
       new Option('--scheduling <MODE>', 'start a task once it can, or wave by wave').choices([
@@ -117,6 +123,7 @@ async function run(terminal: Terminal, source: string, options: RunOptions): Pro
     check,
     checks,
     setup,
+    testCommand,
     onFailure,
     ...given
   } = options
@@ -150,6 +157,7 @@ async function run(terminal: Terminal, source: string, options: RunOptions): Pro
       // The repository's quick checks stand in for its own checks, not for these.
       commands: {
         ...(setup && { setup }),
+        ...(testCommand && { testCommand }),
         ...((check || !checks) && { checks: check ?? [], quickChecks: [] }),
       },
       // Starting a run from a shell is the consent, as it is for `make`. The commands are shown.
@@ -167,13 +175,16 @@ const untested = {
 } as const
 
 export function showStart(run: RunView): Line[] {
-  const { setup, checks } = run.commands
+  const { setup, checks, testCommand, tests, format } = run.commands
   return [
     ...table([
       ['Run', styled('bold', run.id)],
       ['Base', `${describeBase(run)} in ${run.repo}`],
       ...setup.map((command) => ['Set-up', command]),
       ...checks.map((command) => ['Check', command]),
+      ...(testCommand ? [['Tests', testCommand]] : []),
+      ...(tests.length > 0 ? [['Test files', tests.join(', ')]] : []),
+      ...(format ? [['Format', format]] : []),
     ]),
     ...showFindings([
       ...run.preflight.filter(({ level }) => level === 'warning' || level === 'error'),

@@ -1,4 +1,5 @@
 import { parsePackageJson } from '../package-json.ts'
+import { proposeTestCommand } from './node-tests.ts'
 import { nothing, type Project, type Proposal } from './project.ts'
 
 export function proposeForNode({ paths, text }: Project): Proposal {
@@ -10,12 +11,14 @@ export function proposeForNode({ paths, text }: Project): Proposal {
   const managers = [
     {
       name: 'pnpm',
+      exec: 'pnpm exec',
       locks: ['pnpm-lock.yaml'],
       locked: 'install --frozen-lockfile',
       loose: 'install --no-lockfile',
     },
     {
       name: 'yarn',
+      exec: 'yarn run',
       locks: ['yarn.lock'],
       locked: berry ? 'install --immutable' : 'install --frozen-lockfile',
       // Set-up runs with CI=1, under which Yarn 2 and later refuse to install with no lockfile.
@@ -23,6 +26,7 @@ export function proposeForNode({ paths, text }: Project): Proposal {
     },
     {
       name: 'bun',
+      exec: 'bun run',
       locks: ['bun.lock', 'bun.lockb'],
       locked: 'install --frozen-lockfile',
       loose: 'install --no-save',
@@ -30,6 +34,7 @@ export function proposeForNode({ paths, text }: Project): Proposal {
   ]
   const npm = {
     name: 'npm',
+    exec: 'npx --no-install',
     locks: ['package-lock.json', 'npm-shrinkwrap.json'],
     locked: 'ci',
     loose: 'install --no-package-lock',
@@ -49,7 +54,12 @@ export function proposeForNode({ paths, text }: Project): Proposal {
     !/^\s*$|no test specified|--(watch(All)?|fix|write)(\s|$)/.test(scripts[name] ?? '')
   const typecheck = ['typecheck', 'type-check', 'check-types'].filter(usable).slice(0, 1)
   const names = [...typecheck, ...['lint', 'test'].filter(usable)]
+  const format = ['format', 'fmt'].find(
+    (name) => !/^\s*$|--(check|list-different)\b/.test(scripts[name] ?? ''),
+  )
   return {
+    testCommand: proposeTestCommand(manifest, manager.exec),
+    format: format && `${manager.name} run ${format}`,
     setup: needsInstall
       ? [`${manager.name} ${isLocked(manager) ? manager.locked : manager.loose}`]
       : [],

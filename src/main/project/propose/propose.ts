@@ -1,15 +1,26 @@
+import type { Commands } from '../../../shared/views/repository.ts'
 import { listTree } from '../../git/list-tree.ts'
 import { readFilesAt } from '../../git/read-files.ts'
 import type { Repository } from '../../git/repository.ts'
 import { MAKEFILES } from '../judges/parts.ts'
-import { nothing, type Project, type Proposal } from './project.ts'
 import { proposeForNode } from './node.ts'
+import { nothing, type Project, type Proposal } from './project.ts'
 import { proposeForPython, requirementFiles } from './python.ts'
 
-const telling = ['package.json', 'pyproject.toml', 'setup.cfg', ...requirementFiles, ...MAKEFILES]
+const telling = [
+  'package.json',
+  'pyproject.toml',
+  'setup.cfg',
+  'pytest.ini',
+  ...requirementFiles,
+  ...MAKEFILES,
+]
 
-/** Set-up and checks, guessed from the manifests at the root of a commit. */
-export async function proposeCommands(repo: Repository, commit: string): Promise<Proposal> {
+/** Commands, guessed from the manifests at the root of a commit. */
+export async function proposeCommands(
+  repo: Repository,
+  commit: string,
+): Promise<Pick<Commands, keyof Proposal>> {
   const [entries, texts] = await Promise.all([
     listTree(repo, commit),
     readFilesAt(repo, commit, telling),
@@ -24,15 +35,26 @@ export async function proposeCommands(repo: Repository, commit: string): Promise
     setup: proposals.flatMap((proposal) => proposal.setup),
     // A makefile beside a manifest mostly wraps the same commands.
     checks: checks.length > 0 ? checks : make(project),
+    testCommand: proposals.find(({ testCommand }) => testCommand)?.testCommand ?? null,
+    format: proposals.find(({ format }) => format)?.format ?? null,
   }
 }
 
 function cargo({ paths }: Project): Proposal {
-  return paths.has('Cargo.toml') ? { setup: [], checks: ['cargo test --workspace'] } : nothing
+  return paths.has('Cargo.toml')
+    ? { setup: [], checks: ['cargo test --workspace'], format: 'cargo fmt --all' }
+    : nothing
 }
 
 function go({ paths }: Project): Proposal {
-  return paths.has('go.mod') ? { setup: [], checks: ['go vet ./...', 'go test ./...'] } : nothing
+  return paths.has('go.mod')
+    ? {
+        setup: [],
+        checks: ['go vet ./...', 'go test ./...'],
+        testCommand: 'go test {files}',
+        format: 'gofmt -w .',
+      }
+    : nothing
 }
 
 function make({ text }: Project): string[] {

@@ -16,8 +16,17 @@ export function proposeForPython({ paths, text }: Project): Proposal {
   const folder = ['tests', 'test'].find((name) => tests.some((path) => path.startsWith(`${name}/`)))
   // Discovery from the root finds only packages, and would pass with no tests at all.
   const start = folder !== undefined && !paths.has(`${folder}/__init__.py`) ? ` -s ${folder}` : ''
+  // A threshold for coverage would fail any run of a few files.
+  const coverage = /--cov\b/.test(declared + text('pytest.ini')) ? ' --no-cov' : ''
+  const usesRuff =
+    (/\bruff\b/.test(declared) || paths.has('ruff.toml') || paths.has('.ruff.toml')) &&
+    !/\bblack\b/.test(declared)
+  // Ruff is often installed for the whole machine, and only configured by the project.
+  const hasOwnRuff = /(^|["'])ruff\b/m.test(declared)
   const using = (interpreter: string, setup: string[]): Proposal => ({
     setup,
+    ...(usesPytest && { testCommand: `${interpreter} -m pytest${coverage} {files}` }),
+    ...(usesRuff && { format: hasOwnRuff ? `${interpreter} -m ruff format` : 'ruff format' }),
     checks:
       tests.length === 0
         ? []

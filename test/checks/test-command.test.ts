@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import { expect, it } from 'vitest'
-import { canRun, commandsFor } from '../../src/main/project/test-command.ts'
+import { canRun, commandsFor } from '../../src/main/checks/trial/test-command.ts'
 
 const odd = ['a b.js', "it's.js", '$&$1.js', '$(false)`false`.js', '"*;.js', 'ø\n.js', '{files}.js']
 
@@ -18,12 +18,12 @@ it('keeps cmd.exe from splitting a name or expanding a variable in it', () => {
 
 it('gives `go test` the packages of the files', () => {
   const files = ['a_test.go', 'x/b_test.go', 'x/c_test.go']
-  expect(commandsFor('go test -race {files}', files, 'linux')).toEqual(["go test -race '.' './x'"])
+  expect(commandsFor('go test -race {files}', files, 'linux')).toEqual(['go test -race . ./x'])
 })
 
 it('splits a long list, and runs nothing for an empty one', () => {
   const files = Array.from({ length: 51 }, (_, at) => `${at}.js`)
-  expect(commandsFor('t {files}', files, 'linux').slice(1)).toEqual(["t '50.js'"])
+  expect(commandsFor('t {files}', files, 'linux').slice(1)).toEqual(['t 50.js'])
   expect(commandsFor('t {files}', [])).toEqual([])
 })
 

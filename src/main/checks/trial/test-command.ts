@@ -1,4 +1,5 @@
 import { posix } from 'node:path'
+import { shellWord } from '../../process/shell-word.ts'
 
 /** cmd.exe takes 8,191 characters in a line. */
 const FILES_AT_ONCE = 50
@@ -28,7 +29,7 @@ export function commandsFor(
     ? [...new Set(files.map((path) => `./${posix.dirname(path)}`.replace(/^\.\/\.$/, '.')))]
     : // A runner would read such a name as an option, or as a file of options.
       files.map((path) => (/^[-@+]/.test(path) ? `./${path}` : path))
-  const words = targets.map(platform === 'win32' ? quoteForCmd : quoteForSh)
+  const words = targets.map(platform === 'win32' ? quoteForCmd : shellWord)
   return Array.from({ length: Math.ceil(words.length / FILES_AT_ONCE) }, (_, batch) =>
     // Quotes around the placeholder would undo those of the names.
     testCommand.replace(/(["']?)\{files\}\1/g, () =>
@@ -36,8 +37,6 @@ export function commandsFor(
     ),
   )
 }
-
-const quoteForSh = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`
 
 // cmd.exe expands %NAME% even between quotes. Windows allows no `"` in a name.
 const quoteForCmd = (word: string): string => `"${word.replaceAll('%', '"^%"')}"`
