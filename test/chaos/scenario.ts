@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import type { Rule, Scenario, Step, Turn } from '../../src/main/scripted/scenario.ts'
 import type { RunView } from '../../src/shared/views/run.ts'
+import { judged } from '../support/review.ts'
 import { IGNORED, type Mishap, type Texts } from './mishaps.ts'
 
 export const FILES = {
@@ -60,10 +61,12 @@ const rule = (name: string, heading: string, turn: Turn, includes?: string[]): R
   turns: [turn],
 })
 
-/** Every run has a plan, a limit in mid-task, a dependency, a failing check with its repair, and a conflict. */
+/** Every run has a plan, a limit in mid-task, a dependency, a failing check with its repair, a conflict, and reviews. */
 export const scenarioIn = (folder: string, mishaps: Mishap[]): Scenario => ({
   rules: [
     rule('plan', 'Plan the work', { end: { answer: planFor(mishaps) } }),
+    rule('judge', 'Review task', judged(['met'], {}, 'notes.md')),
+    rule('judge', 'Closing report', { end: { answer: { requirements: [] } } }),
     rule('hit the limit', 'Task limited', {
       steps: [add('before')],
       end: { limit: { resetsIn: 1 } },

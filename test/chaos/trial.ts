@@ -52,7 +52,7 @@ export async function runTrial(script: string, mishaps: Mishap[], killer: Killer
     ...builtAgents(scenarioIn(folder, mishaps), agents),
   }
   const commands = commandsFor(mishaps)
-  const settings = { maxRefinementIterations: 0, verify: 'off' }
+  const settings = { maxRefinementIterations: 0 }
   const start = { repo: repo.root, spec: '# Chaos', consent: true, commands, settings }
   const user = userFor(mishaps, (command) =>
     execFileSync('sh', ['-c', `. "$HOME/variables"; ${command}`], {
@@ -65,7 +65,13 @@ export async function runTrial(script: string, mishaps: Mishap[], killer: Killer
 
   const { run, kills } = await liveToTheEnd({ args, env, answer: user.answer }, killer)
 
-  const calls = readCalls(agents)
+  // A review is stopped when its tree is replaced, so how many there are depends on timing.
+  const calls = readCalls(agents).filter(({ rule, finishedAt }) => rule !== 'judge' || finishedAt)
+  const isFirstJudgement = (call: ScriptedCall) =>
+    call.rule === 'judge' && calls.find(({ prompt }) => prompt === call.prompt) === call
+  const played = calls
+    .filter((call) => !isFirstJudgement(call))
+    .map(({ rule }) => rule ?? 'no rule')
   const aftermath: Aftermath = {
     repo,
     branch: run.branch,
@@ -74,7 +80,7 @@ export async function runTrial(script: string, mishaps: Mishap[], killer: Killer
     tree: treeFor(mishaps),
     kept: Object.fromEntries(mishaps.flatMap(({ kept = {} }) => Object.entries(kept))),
     before,
-    calls: { played: calls.map(({ rule }) => rule ?? 'no rule'), expected: callsFor(mishaps) },
+    calls: { played, expected: callsFor(mishaps) },
   }
   const misfired = join(folder, 'misfired')
   const faults = [
