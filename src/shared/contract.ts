@@ -19,6 +19,7 @@ import {
   fileChangeSchema,
 } from './views/changes.ts'
 import { providerViewSchema } from './views/provider.ts'
+import { reportViewSchema } from './views/report.ts'
 import { commandsSchema, findingSchema, repositoryViewSchema } from './views/repository.ts'
 import { planViewSchema, reviewAnswerSchema } from './views/review.ts'
 import {
@@ -121,6 +122,10 @@ export const appCalls = {
   'run.deliver': call({ ...run, method: deliveryMethodSchema }, done),
   /** The outcome arrives as the run's `report`. */
   'run.report': call(run, done),
+  /** "Read this before merging." */
+  'report.get': call(run, reportViewSchema),
+  /** Turns all that is unmet into follow-up tasks. */
+  'run.fix': call(run, done),
   /** Turns the open comments, and the given requirements, into follow-up tasks. */
   'run.requestChanges': call({ ...run, requirements: z.array(text) }, done),
   'run.archive': call({ ...run, archived: z.boolean() }, done),
@@ -154,6 +159,8 @@ export const appCalls = {
     { ...run, file: fileChangeSchema },
     z.object({ patch: text, truncated: z.boolean() }),
   ),
+  /** The run's or one task's whole patch, uncut. */
+  'diff.whole': call({ ...run, taskId: text.optional() }, z.custom<Uint8Array>()),
   'comment.list': call(run, z.array(commentSchema)),
   'comment.add': call({ ...run, comment: commentSchema.omit({ id: true, taskId: true }) }, done),
   'comment.remove': call({ ...run, commentId: text }, done),

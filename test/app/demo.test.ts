@@ -25,7 +25,7 @@ it('goes from a weak plan, through review, a repair and a limit, to a branch tha
     answer: { action: 'approve' },
   })
   const run = await app.follow(runId)
-  expect(run).toMatchObject({ status: 'done', notices: [] })
+  expect(run).toMatchObject({ status: 'done', notices: [{ id: 'report' }] })
   expect(Math.max(...run.tasks.map(({ wave }) => wave))).toBeGreaterThanOrEqual(2)
   const kinds = run.tasks.flatMap(({ spans }) => spans.map(({ kind }) => kind))
   expect(kinds).toEqual(expect.arrayContaining(['failed-check', 'repair', 'limit']))

@@ -82,3 +82,32 @@ it('gives a follow-up that is asked for while worktrees are being removed one th
   expect([status, tasks[3]?.files]).toEqual(['done', ['follow-up-1.txt']])
   expect(world.worktrees()).toEqual([])
 })
+
+it('writes a closing report for a run that ends partial, and marks it once the branch has moved', async () => {
+  const met = { id: 'spec', verdict: 'met', note: '', places: [{ path: 'a.txt', line: 1 }] }
+  const world = await setUpApp({
+    rules: [
+      planner('Closing report', { requirements: [met] }),
+      forTask('b', { end: { fail: 'No.' } }),
+    ],
+  })
+  const run = await world.start(planOf('a', 'b'), {
+    settings: {
+      closingReport: true,
+      failurePolicy: 'continue',
+      waveRetryLimit: 0,
+      repairBudget: 0,
+    },
+  })
+  expect(await run.settled()).toMatchObject({
+    status: 'partial',
+    outcome: { closing: { state: 'current' } },
+  })
+
+  await run.do('run.configure', { settings: { closingReport: false } })
+  await run.comment('a.txt', 'Once more.')
+  await run.do('run.requestChanges', { requirements: [] })
+  const { outcome } = await run.settled()
+  expect(outcome?.closing.state).toBe('stale')
+  expect(outcome?.verdict).not.toBe('met')
+})

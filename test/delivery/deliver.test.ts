@@ -111,10 +111,12 @@ it('pushes to the remote, and opens a pull request that lists requirements, task
   })
   expect(gitIn(remote, 'rev-parse', branch)).toBe(head)
   expect(readFileSync(join(tools, 'body'), 'utf8').match(/^- .*/gm)).toEqual([
-    '- [x] R1: Has an a',
-    '- [ ] R2: Has a b',
-    '- [x] Task a',
-    '- [ ] Task b (did not land)',
+    '- **Unmet:** R2: Has a b · “Task b” did not land.',
+    '- **Did not land:** Its work is not on the branch · “Task b” · You skipped it.',
+    '- [ ] R1: Has an a (unverified)',
+    '- [ ] R2: Has a b (unmet)',
+    '- Task a',
+    '- Task b (did not land)',
     `- \`true\`: passed on ${head.slice(0, 7)}`,
   ])
 })

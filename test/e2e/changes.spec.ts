@@ -3,6 +3,7 @@ import { delimiter, join } from 'node:path'
 import type { Page } from '@playwright/test'
 import { addRemote, createRepository, gitIn } from '../support/repository.ts'
 import { expectAccessible } from './support/axe.ts'
+import { perform } from './support/console.ts'
 import { plays, startPlan } from './support/fleet.ts'
 import { expect, test } from './support/test.ts'
 
@@ -54,7 +55,7 @@ test('changes are read, commented on, followed up and merged', async ({ sandbox 
     'src/sum.ts': 'export function sum(a: number, b: number) {\n  return 0\n}\n',
     'old.md': '# A page that is only renamed\n',
   })
-  const { runId, until } = await startPlan(session, {
+  const { until } = await startPlan(session, {
     repo: repo.root,
     plan: {
       title: 'Arithmetic',
@@ -140,15 +141,10 @@ test('changes are read, commented on, followed up and merged', async ({ sandbox 
     await expect(diff.getByRole('article')).toHaveText('Name the result.')
   })
 
-  await test.step("the closing report is labelled as a model's advice", async () => {
-    await review.getByRole('tab', { name: 'Report' }).click()
-    await review.getByRole('button', { name: 'Ask for a report' }).click()
-    await expect(review).toContainText('A model’s advice')
-    await expect(review.getByRole('listitem').last()).toContainText(
-      'R2 unmetNumbers are subtracted',
-    )
-    expect((await session.call('run.get', { runId })).status).toBe('done')
-    await expectAccessible(page)
+  await test.step('a closing report is asked for', async () => {
+    await perform(page, 'Ask for a closing report')
+    await expect(page.getByRole('region', { name: 'Verdict' })).toContainText('1 unmet')
+    await show()
   })
 
   await test.step('requested changes land on the same branch', async () => {

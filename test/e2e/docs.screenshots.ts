@@ -31,6 +31,11 @@ test('the pictures in docs/images are taken from the demo', async ({ sandbox }) 
   await shoot('waves')
 
   await expect(stateGraph(page)).toHaveAccessibleName(/now at finish/, { timeout: 400_000 })
+  await page.getByRole('tab', { name: 'Report' }).click()
+  await expect(page.getByRole('button', { name: 'Ask again' })).toBeVisible({ timeout: 100_000 })
+  await page.getByRole('button', { name: /^R1/ }).click()
+  await shoot('report')
+
   await page.getByRole('tab', { name: 'Changes' }).click()
   await expect(page.getByRole('button', { name: 'Merge into main' })).toBeEnabled()
   await page.getByRole('treeitem', { name: /app\.js/ }).click()

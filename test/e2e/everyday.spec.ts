@@ -170,7 +170,7 @@ test('history names who decided, and runs are repeated, found, archived and dele
   await fromRunMenu(page, 'Cancel run')
   await page.getByRole('dialog').getByRole('button', { name: 'Cancel run' }).click()
   await expect(runsIn(page, 'Finished')).toContainText('Dark mode')
-  await page.keyboard.press('ControlOrMeta+4')
+  await page.keyboard.press('ControlOrMeta+5')
   await page.getByRole('button', { name: 'Decisions' }).click()
   const trail = page.getByRole('region', { name: 'Audit trail' }).getByRole('listitem')
   await expect(trail.filter({ hasText: /cancel/i })).toContainText('You, in the console')

@@ -107,6 +107,12 @@ export function whyNoMoreTasks({ run, tasks }: Pick<RunRows, 'run' | 'tasks'>): 
   return `${quoteTitle(failed.task)} has failed, and holds up later work. Retry or skip it first.`
 }
 
+/** What is unmet may be the very thing that an open task is about to do. */
+export const whyNoFixes = (rows: Pick<RunRows, 'run' | 'tasks'>): string | false =>
+  whyNoMoreTasks(rows) ||
+  (rows.tasks.some(isOpen) && 'Tasks are still open. Let the run end first.') ||
+  (rows.run.report?.state === 'working' && 'The closing report is being written. Wait for it.')
+
 export const offersOf = (facts: Facts): RunAction[] =>
   runActionSchema.options.filter(
     (action) => !RULES[action].refusal?.(facts) && !RULES[action].isIdle?.(facts),

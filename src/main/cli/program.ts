@@ -4,6 +4,7 @@ import { z } from 'zod'
 import { addDeliveryCommands } from './commands/deliver.ts'
 import { addDemoCommand } from './commands/demo.ts'
 import { addQueryCommands } from './commands/query.ts'
+import { addReportCommands } from './commands/report.ts'
 import { addReviewCommands } from './commands/review.ts'
 import { addRunCommand } from './commands/run.ts'
 import { addSetUpCommands } from './commands/set-up.ts'
@@ -19,6 +20,7 @@ Examples:
   downbeat run spec.md                   plan, then stop for your review
   downbeat refine RUN "do not touch src/db"
   downbeat approve RUN                   carry out the plan
+  downbeat report RUN                    see what to read before merging
   downbeat merge RUN                     bring the tested branch into yours
 
 Exit codes: 0 done, 1 failed or partial, 2 bad input, 3 needs a person.`
@@ -42,7 +44,8 @@ export function buildProgram(terminal: Terminal): Command {
   addQueryCommands(program.commandsGroup('Look:'), terminal)
   addSteeringCommands(program.commandsGroup('Steer a run:'), terminal)
   addTaskCommands(program.commandsGroup('Steer a task:'), terminal)
-  addDeliveryCommands(program.commandsGroup('Finish:'), terminal)
+  addReportCommands(program.commandsGroup('Finish:'), terminal)
+  addDeliveryCommands(program, terminal)
   addSetUpCommands(program.commandsGroup('Set up:'), terminal)
   return program.helpCommand('help [COMMAND]', "show a command's options")
 }

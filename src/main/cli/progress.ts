@@ -51,6 +51,9 @@ export class Progress {
     if (!isLive && this.#isNews('run', run.headline)) this.#say([run.headline])
     const delivering = run.delivery?.state === 'working' ? run.delivery.message : ''
     if (this.#isNews('delivery', delivering) && delivering !== '') this.#say([delivering])
+    const reporting = run.report?.state === 'working' ? run.report.id : ''
+    if (this.#isNews('report', reporting) && reporting !== '')
+      this.#say(['Writing the closing report'])
     // Those of a run that has stopped are in the report that follows.
     for (const notice of run.settled ? [] : run.notices) {
       if (this.#isNewNotice(notice)) this.#terminal.note(showNotice(notice))

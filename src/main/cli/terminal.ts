@@ -24,9 +24,11 @@ export class Terminal {
   }
 
   /** An answer that is a file's content, and is exact when it is redirected. */
-  document(value: unknown, text: string): void {
-    if (this.#json || process.stdout.isTTY) this.result(value, text.trimEnd().split('\n'))
-    else process.stdout.write(text)
+  document(value: unknown, content: string | Uint8Array): void {
+    if (this.#json || process.stdout.isTTY) {
+      const text = Buffer.from(content).toString().replaceAll('\t', '    ')
+      this.result(value, text.trimEnd().split('\n'))
+    } else process.stdout.write(content)
   }
 
   /** Lines that stay, on stderr. */

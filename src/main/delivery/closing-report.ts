@@ -1,22 +1,24 @@
 import { z } from 'zod'
-import { bullets } from '../../shared/markdown.ts'
-import { closingReportSchema } from '../../shared/views/changes.ts'
-import { listChanges } from '../git/changed-files.ts'
-import { approvedPlan, conductorState } from '../planning/conductor-state.ts'
-import { renderPrompt } from '../prompts/prompt-template.ts'
+import { closingAnswerSchema, type ClosingReport } from '../../shared/views/changes.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import type { Tools } from '../store/tools.ts'
+import { checkPlaces } from '../tasks/review/citations.ts'
 import { askReadOnly, plannerOf } from '../turns/read-only.ts'
 import { releaseWorktree } from '../workspace/worktrees.ts'
-import { ownRange } from './own-range.ts'
+import { closingPrompt } from './closing-prompt.ts'
+import { readFacts } from './report/facts.ts'
+import { trace } from './report/trace.ts'
 
 export const reporterOf = (runId: string): string => `${runId}/reporter`
 
-const { $schema: _dialect, ...schema } = z.toJSONSchema(closingReportSchema, { target: 'draft-7' })
+const { $schema: _dialect, ...schema } = z.toJSONSchema(closingAnswerSchema, { target: 'draft-7' })
 
-/** For a plan that lists no requirements. */
-const WHOLE_SPEC = { id: 'spec', text: 'The spec as a whole' }
-const MAX_FILES = 500
+/** Whether a run that has come to its end asks for a report by itself. */
+export const wantsReport = ({ settings, head, base, reportedHead, cancelled }: RunRow): boolean =>
+  (settings.verify === 'review' || settings.closingReport) &&
+  head !== reportedHead &&
+  head !== base.commit &&
+  !cancelled
 
 /** One read-only call. Where it has to wait, this returns, and is called again with the same id. */
 export async function writeReport(
@@ -27,14 +29,8 @@ export async function writeReport(
 ): Promise<void> {
   const { store } = tools
   const run = store.runs.require(runId)
-  const listed = approvedPlan(conductorState(tools, runId)).requirements
-  const requirements = listed.length > 0 ? listed : [WHOLE_SPEC]
-  const changes = await listChanges(run.repo, ownRange(store, run))
-  const prompt = renderPrompt('report', run.repo.root, {
-    spec: store.index.spec(runId),
-    requirements: bullets(requirements.map(({ id, text }) => `${id}: ${text}`)),
-    files: bullets(changes.slice(0, MAX_FILES).map(({ status, path }) => `${path} (${status})`)),
-  })
+  const traced = trace(readFacts(tools, run))
+  const prompt = await closingPrompt(store, run, traced)
 
   const owner = reporterOf(runId)
   // More work may have landed since, and with it a request for a newer report.
@@ -51,16 +47,12 @@ export async function writeReport(
   if (turn.kind === 'waiting') return
 
   const answer =
-    turn.kind === 'done' ? closingReportSchema.safeParse(turn.result.structured).data : undefined
-  const judged = requirements.map(
-    ({ id }) =>
-      answer?.requirements.find((entry) => entry.id === id) ?? {
-        id,
-        verdict: 'unverified' as const,
-        note: 'The model said nothing of this one.',
-        places: [],
-      },
-  )
+    turn.kind === 'done' ? closingAnswerSchema.safeParse(turn.result.structured).data : undefined
+  const judged = []
+  for (const { id } of traced.requirements) {
+    const said = answer?.requirements.find((entry) => entry.id === id)
+    judged.push(await checkFinding(run, id, said))
+  }
   const report: RunRow['report'] = answer
     ? { state: 'ready', agent: plannerOf(run), head: run.head, report: { requirements: judged } }
     : {
@@ -74,4 +66,18 @@ export async function writeReport(
     if (!halted()) store.runs.patch(runId, { report })
     releaseWorktree(tools, runId, owner)
   })
+}
+
+/** Downbeat, and not the model, decides whether a citation holds. */
+async function checkFinding(
+  { repo, head }: RunRow,
+  id: string,
+  said: z.infer<typeof closingAnswerSchema>['requirements'][number] | undefined,
+): Promise<ClosingReport['requirements'][number]> {
+  if (!said)
+    return { id, verdict: 'unverified', note: 'The model said nothing of this one.', places: [] }
+  const places = await checkPlaces(repo, head, said.places)
+  if (said.verdict !== 'met' || places.length > 0) return { ...said, places }
+  const note = `The model calls it met, but cites no line that exists. ${said.note}`.trim()
+  return { id, verdict: 'unverified', note, places }
 }

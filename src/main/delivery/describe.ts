@@ -1,4 +1,6 @@
 import { bullets, code, paragraphs, section } from '../../shared/markdown.ts'
+import { addressOf, CONCERN_LABELS, nameOf, type Spot } from '../../shared/views/report.ts'
+import { listInProse, quoteTitle } from '../../shared/wording.ts'
 import { passOf } from '../checks/cache.ts'
 import { approvedPlan, conductorState } from '../planning/conductor-state.ts'
 import type { RunRow } from '../store/rows/run.ts'
@@ -6,6 +8,10 @@ import { mergeOf } from '../store/rows/task.ts'
 import type { Tools } from '../store/tools.ts'
 import { tasksOf } from '../tasks/rows.ts'
 import { hasLanded } from '../tasks/state.ts'
+import { concernsOf } from './report/concerns.ts'
+import { type Facts, readFacts } from './report/facts.ts'
+import { basisOf, outcomeOf } from './report/outcome.ts'
+import { trace } from './report/trace.ts'
 
 export function commitMessage(
   tools: Tools<'store' | 'engine'>,
@@ -26,41 +32,21 @@ export function pullRequestBody(
   tree: string,
 ): string {
   const { store } = tools
-  const { summary, requirements } = approvedPlan(conductorState(tools, run.id))
+  const { summary } = approvedPlan(conductorState(tools, run.id))
   const tasks = tasksOf(store, run.id)
-  const box = (ticked: boolean, text: string): string => `[${ticked ? 'x' : ' '}] ${text}`
-  const isCovered = (id: string): boolean => {
-    const covering = tasks.filter(({ task }) => task.covers.includes(id))
-    return covering.length > 0 && covering.every(hasLanded)
-  }
-  const { checks } = run.commands
-  const flaky = new Set(
-    store.checks.of(run.id).flatMap(({ result, command }) => (result === 'flaky' ? command : [])),
-  )
+  const facts = readFacts(tools, run)
+  const { checks, flaky } = facts
   const result = passOf(store, run, tree, checks)
     ? `passed on ${run.head.slice(0, 7)}`
     : 'not run on this commit'
 
   return paragraphs(
     summary,
-    section(
-      'Requirements',
-      requirements.length === 0
-        ? ''
-        : paragraphs(
-            'Ticked where every task that covers it has landed.',
-            bullets(requirements.map(({ id, text }) => box(isCovered(id), `${id}: ${text}`))),
-          ),
-    ),
+    describeEvidence(facts),
     section(
       'Tasks',
       bullets(
-        tasks.map(({ task, state }) =>
-          box(
-            state.is === 'landed',
-            state.is === 'landed' ? task.title : `${task.title} (did not land)`,
-          ),
-        ),
+        tasks.map((row) => oneLine(row.task.title) + (hasLanded(row) ? '' : ' (did not land)')),
       ),
     ),
     section(
@@ -68,9 +54,46 @@ export function pullRequestBody(
       bullets(
         checks.map(
           (command) =>
-            `${code(command)}: ${result}${flaky.has(command) ? '; flaky during the run' : ''}`,
+            `${code(command)}: ${result}${flaky.includes(command) ? '; flaky during the run' : ''}`,
         ),
       ) || 'The run had no checks.',
+    ),
+  )
+}
+
+const MAX_CONCERNS = 30
+const MAX_LINE = 600
+
+/** A model's note must not start a line, where it could tick a box, nor open a comment that hides the rest. */
+const oneLine = (text: string): string =>
+  text.replace(/\s+/g, ' ').trim().slice(0, MAX_LINE).replaceAll('<!--', '&lt;!--')
+
+export function describeEvidence(facts: Facts): string {
+  const traced = trace(facts)
+  const { headline, closing } = outcomeOf(facts, traced)
+  const concerns = concernsOf(facts, traced)
+  const filesOf = (places: Spot[]): string =>
+    listInProse([...new Set(places.map(({ path }) => code(path)))])
+  const toRead = concerns.slice(0, MAX_CONCERNS).map(({ kind, text, note, taskId, places }) => {
+    const task = traced.tasks.find(({ id }) => id === taskId)
+    const parts = [text, task && quoteTitle(task), filesOf(places), note].filter(Boolean)
+    return oneLine(`**${CONCERN_LABELS[kind]}:** ${parts.join(' · ')}`)
+  })
+  if (concerns.length > MAX_CONCERNS) toRead.push(`And ${concerns.length - MAX_CONCERNS} more.`)
+  const ticks = traced.requirements.map(({ verdict, places, ...named }) =>
+    verdict === 'met'
+      ? `[x] ${oneLine(`${nameOf(named)} (${listInProse(places.map(addressOf).map(code))})`)}`
+      : `[ ] ${oneLine(nameOf(named))} (${verdict})`,
+  )
+  return paragraphs(
+    section('Read this before merging', bullets(toRead)),
+    section(
+      'Requirements',
+      paragraphs(
+        `${headline}. A tick means that the closing report cites a line of this commit for it.`,
+        bullets(ticks),
+        oneLine([...basisOf(facts).map(({ text }) => text), closing.text].join(' ')),
+      ),
     ),
   )
 }

@@ -17,3 +17,11 @@ export async function rangePatch(
   )
   return { patch: stdout, truncated }
 }
+
+/** The whole change as `git apply` takes it. It is bytes, since a file may be in any encoding. */
+export async function exactPatch(repo: Repository, { from, to }: Range): Promise<Uint8Array> {
+  const { bytes } = await git(repo.root, [...diffTree, '--patch', '--binary', from, to, '--'], {
+    config: { 'diff.suppressBlankEmpty': 'false' },
+  })
+  return bytes
+}

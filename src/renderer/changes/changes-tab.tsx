@@ -2,6 +2,8 @@ import { useState, type ReactNode } from 'react'
 import type { ChangedFile, DiffScope } from '../../shared/views/changes.ts'
 import type { RunView } from '../../shared/views/run.ts'
 import { count } from '../../shared/wording.ts'
+import { TourBar } from '../report/tour-bar.tsx'
+import { endTour, useTour } from '../report/tour.ts'
 import { useDraft } from '../state/use-draft.ts'
 import { LineCounts } from '../ui/line-counts.tsx'
 import { Segmented } from '../ui/segmented.tsx'
@@ -30,19 +32,29 @@ const NOTHING: Record<DiffScope['kind'], string> = {
 const KEYS = { 'j k': 'line', 'n p': 'file', c: 'comment', v: 'viewed', o: 'open' }
 
 export function ChangesTab({ run }: { run: RunView }): ReactNode {
-  const [scope, setScope] = useScope(run)
+  const tour = useTour()
+  const [chosenScope, setScope] = useScope(run)
+  // The report's lines are those of the branch's head.
+  const scope = tour ? WHOLE_RUN : chosenScope
   const [layout, setLayout] = useDraft<Layout>(null, 'changes.layout', 'unified')
   const { data: files, error, refetch } = useFiles(run, scope)
   const comments = useComments(run)
   const [target, setTarget] = useState<Target | null>(null)
   const [current, setCurrent] = useState<string | null>(null)
 
+  const [visited, setVisited] = useState<typeof tour>(null)
+  const spot = tour?.stops[tour.at]?.spot
+  if (spot && visited !== tour) {
+    setVisited(tour)
+    goTo({ path: spot.path, line: spot.line ?? undefined })
+  }
+
   function goTo(next: Target): void {
     setTarget(next)
     setCurrent(next.path)
   }
 
-  /** A comment or the report may name a file that the chosen task or wave did not write. */
+  /** A comment may name a file that the chosen task or wave did not write. */
   function show(place: Target): void {
     if (!files?.some(({ path }) => path === place.path)) setScope(WHOLE_RUN)
     goTo({ ...place })
@@ -71,6 +83,7 @@ export function ChangesTab({ run }: { run: RunView }): ReactNode {
           run={run}
           scope={scope}
           onChange={(next) => {
+            endTour()
             setScope(next)
             setTarget(null)
             setCurrent(null)
@@ -79,6 +92,7 @@ export function ChangesTab({ run }: { run: RunView }): ReactNode {
         <Totals runId={run.id} files={files ?? []} />
         <Segmented label="Layout" options={LAYOUTS} value={layout} onChange={setLayout} />
       </div>
+      {tour && <TourBar tour={tour} />}
       {error ? (
         <ErrorState message={error} onRetry={refetch} />
       ) : !files ? (

@@ -65,7 +65,7 @@ export function Delivery({ run }: { run: RunView }): ReactNode {
       {ready && base.branch !== null && (
         <div className="flex gap-1.5">
           <Button
-            variant="primary"
+            variant={run.outcome?.fixes ? 'default' : 'primary'}
             className="min-w-0 flex-1"
             disabled={!idle}
             onClick={current?.needsUpdate ? update : deliver('merge')}

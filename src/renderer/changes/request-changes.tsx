@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react'
 import type { LineComment } from '../../shared/views/changes.ts'
+import { nameOf, type Outcome } from '../../shared/views/report.ts'
 import type { RunView } from '../../shared/views/run.ts'
 import { visible } from '../../shared/visible.ts'
 import { count } from '../../shared/wording.ts'
@@ -8,19 +9,20 @@ import { command } from '../state/use-command.ts'
 import { Button } from '../ui/button.tsx'
 import { ConfirmDialog } from '../ui/dialog.tsx'
 import { Checkbox } from '../ui/fields.tsx'
-import type { Finding } from './report.tsx'
 import { visiblePath } from './visible-path.ts'
 
 interface RequestChangesProps {
   run: RunView
   /** Those that have not become tasks yet. */
   comments: LineComment[]
-  findings: Finding[]
 }
 
-export function RequestChanges({ run, comments, findings }: RequestChangesProps): ReactNode {
+export function RequestChanges({ run, comments }: RequestChangesProps): ReactNode {
   const [open, setOpen] = useState(false)
-  const doubts = findings.filter(({ verdict }) => verdict !== 'met')
+  const doubts = (run.outcome?.requirements ?? []).filter(
+    ({ verdict }) =>
+      verdict === 'unmet' || (verdict === 'unverified' && run.outcome?.closing.state === 'current'),
+  )
   const offered = comments.length + doubts.length > 0 && run.status !== 'cancelled'
   useAction('changes.request', offered && (() => setOpen(true)))
   return (
@@ -38,12 +40,15 @@ export function RequestChanges({ run, comments, findings }: RequestChangesProps)
   )
 }
 
-function RequestDialog(props: RequestChangesProps & { onClose: () => void }): ReactNode {
+interface RequestDialogProps extends RequestChangesProps {
+  findings: Outcome['requirements']
+  onClose: () => void
+}
+
+function RequestDialog(props: RequestDialogProps): ReactNode {
   const { run, comments, findings, onClose } = props
-  // A report on an older head may name what a follow-up has fixed since.
-  const fresh = run.report?.state === 'ready' && run.report.head === run.head
   const [requirements, setRequirements] = useState(
-    findings.filter(({ verdict }) => fresh && verdict === 'unmet').map(({ id }) => id),
+    findings.filter(({ verdict }) => verdict === 'unmet').map(({ id }) => id),
   )
   return (
     <ConfirmDialog
@@ -78,7 +83,7 @@ function RequestDialog(props: RequestChangesProps & { onClose: () => void }): Re
           {findings.map(({ id, text, verdict, note }) => (
             <Checkbox
               key={id}
-              label={visible(`${id} (${verdict}): ${text}`)}
+              label={visible(`${nameOf({ id, text })} (${verdict})`)}
               hint={visible(note)}
               checked={requirements.includes(id)}
               onChange={(checked) =>

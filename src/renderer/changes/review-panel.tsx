@@ -1,17 +1,17 @@
 import { useState, type ReactNode } from 'react'
 import type { LineComment } from '../../shared/views/changes.ts'
 import type { RunView } from '../../shared/views/run.ts'
-import { useAction } from '../actions/use-action.ts'
-import { command } from '../state/use-command.ts'
-import { useQuery } from '../state/use-query.ts'
+import { VERDICTS } from '../report/labels.tsx'
+import { useAskForReport } from '../report/use-report.ts'
+import { selectTab } from '../state/store.ts'
 import { Chip } from '../ui/chip.tsx'
 import { Empty } from '../ui/states.tsx'
+import { Glyph } from '../ui/status.tsx'
 import { Tabs } from '../ui/tabs.tsx'
 import { CommentCard } from './comment-card.tsx'
 import { Delivery } from './delivery.tsx'
 import type { Target } from './use-navigation.ts'
 import { PlaceLink } from './place-link.tsx'
-import { findingsOf, Report } from './report.tsx'
 import { RequestChanges } from './request-changes.tsx'
 
 interface ReviewPanelProps {
@@ -22,20 +22,9 @@ interface ReviewPanelProps {
 }
 
 export function ReviewPanel({ run, comments, tree, onShow }: ReviewPanelProps): ReactNode {
-  const [tab, setTab] = useState<'files' | 'comments' | 'report'>('files')
-  const plan = useQuery('run.plan', { runId: run.id }, run.planKey).data?.running
-  const findings = findingsOf(run, plan)
+  const [tab, setTab] = useState<'files' | 'comments'>('files')
   const open = comments.filter(({ taskId }) => taskId === null)
-  const unmet = findings.filter(({ verdict }) => verdict === 'unmet')
-
-  const askForReport =
-    run.head !== run.base.commit &&
-    run.report?.state !== 'working' &&
-    (() => {
-      setTab('report')
-      void command('run.report', { runId: run.id })
-    })
-  useAction('changes.report', askForReport)
+  useAskForReport(run)
 
   const tabs = [
     { id: 'files', label: 'Files' },
@@ -43,22 +32,27 @@ export function ReviewPanel({ run, comments, tree, onShow }: ReviewPanelProps): 
       id: 'comments',
       label: <>Comments {open.length > 0 && <Chip tone="accent">{open.length}</Chip>}</>,
     },
-    {
-      id: 'report',
-      label: <>Report {unmet.length > 0 && <Chip tone="failed">{unmet.length} unmet</Chip>}</>,
-    },
   ] as const
   return (
     <section aria-label="Review" className="flex min-h-0 flex-1 flex-col pt-2">
       <Tabs label="Review" tabs={tabs} value={tab} onChange={setTab} listClassName="mx-4">
         {tab === 'files' && tree}
         {tab === 'comments' && <Comments run={run} comments={comments} onShow={onShow} />}
-        {tab === 'report' && (
-          <Report run={run} findings={findings} onAsk={askForReport} onShow={onShow} />
-        )}
       </Tabs>
       <div className="flex shrink-0 flex-col gap-2 border-t p-4 pt-3">
-        <RequestChanges run={run} comments={open} findings={findings} />
+        <RequestChanges run={run} comments={open} />
+        {run.outcome && (
+          <p className="flex items-center gap-1.5 text-sm">
+            <Glyph name={VERDICTS[run.outcome.verdict].glyph} />
+            <button
+              type="button"
+              className="link min-h-6 text-left"
+              onClick={() => selectTab('report')}
+            >
+              {run.outcome.headline}
+            </button>
+          </p>
+        )}
         <Delivery run={run} />
       </div>
     </section>

@@ -57,7 +57,7 @@ export function useNavigation(
       const lines = linesIn(path)
       const found =
         quote === undefined
-          ? lines.find((each) => each.side === side && each.line >= line)
+          ? lines.find((each) => each.side === side && each.line === line)
           : locate(lines, { side, line, quote })
       if (found) return restOn({ ...found, path }, 'center')
     }

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react'
 import type { Notice, RunView } from '../../shared/views/run.ts'
 import { formatUntil } from '../format/time.ts'
-import { openTask, showDialog } from '../state/store.ts'
+import { openTask, selectTab, showDialog, type Tab } from '../state/store.ts'
 import { command } from '../state/use-command.ts'
 import { useNow } from '../state/use-now.ts'
 import { Button } from '../ui/button.tsx'
@@ -22,12 +22,16 @@ interface NoticesProps {
   ask: (dialog: RunDialogName) => void
 }
 
-export function Notices({ run, ask }: NoticesProps): ReactNode {
+export function Notices({ run, tab, ask }: NoticesProps & { tab: Tab }): ReactNode {
   const [all, setAll] = useState(false)
-  const more = run.notices.length - FIRST_SHOWN
+  // Report and Changes show the verdict beside Merge, and need the height.
+  const notices = run.notices.filter(
+    ({ id }) => id !== 'report' || (tab !== 'report' && tab !== 'changes'),
+  )
+  const more = notices.length - FIRST_SHOWN
   return (
     <div className="flex max-h-[32vh] flex-col gap-1.5 overflow-y-auto pb-1 empty:hidden">
-      {run.notices.slice(0, all ? undefined : FIRST_SHOWN).map((notice) => (
+      {notices.slice(0, all ? undefined : FIRST_SHOWN).map((notice) => (
         <Banner key={notice.id} notice={notice} run={run} ask={ask} />
       ))}
       {more > 0 && (
@@ -52,6 +56,8 @@ function Banner({ notice, run, ask }: NoticesProps & { notice: Notice }): ReactN
     'keep-plan': () => command('run.keepPlan', { runId }),
     cancel: () => ask('cancel'),
     'open-task': () => taskId && openTask(taskId),
+    fix: () => command('run.fix', { runId }),
+    'open-report': () => selectTab('report'),
     'open-settings': () => showDialog('settings'),
   }
   const perform = async (kind: keyof typeof handlers): Promise<void> => {

@@ -3,12 +3,12 @@ import type { Overview } from '../../shared/contract.ts'
 import { DEFAULT_SETTINGS } from '../../shared/settings.ts'
 import type { RunView } from '../../shared/views/run.ts'
 
-export const TABS = ['plan', 'waves', 'changes', 'history', 'spec'] as const
+export const TABS = ['plan', 'waves', 'changes', 'report', 'history', 'spec'] as const
 export type Tab = (typeof TABS)[number]
 
 export interface Selection {
   runId: string | null
-  /** Null follows the run: Plan until it is approved, then Waves. */
+  /** Null follows the run: Plan until it is approved, then Waves. A finished run opens on Report. */
   tab: Tab | null
   taskId: string | null
 }

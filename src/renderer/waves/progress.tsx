@@ -26,8 +26,8 @@ export function Progress({ run }: { run: RunView }): ReactNode {
         {(hasEnded(run.status) ? outcome(run) : outlook(run, now)).filter(Boolean).join(' · ')}
       </p>
       {hasEnded(run.status) && run.head !== run.base.commit && (
-        <button type="button" className="link" onClick={() => selectTab('changes')}>
-          Review the changes
+        <button type="button" className="link" onClick={() => selectTab('report')}>
+          Read this before merging
         </button>
       )}
     </div>

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { placeSchema, verdictSchema } from './evidence.ts'
 
 export const diffScopeSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('run') }),
@@ -43,14 +44,22 @@ export const commentSchema = z.object({
 })
 export type LineComment = z.infer<typeof commentSchema>
 
+const citedSchema = placeSchema.omit({ quote: true })
+const findingSchema = z.object({
+  id: z.string(),
+  verdict: verdictSchema,
+  note: z.string(),
+  places: z.array(citedSchema),
+})
+
 /** A model's opinion of how far each requirement is met. */
+export const closingAnswerSchema = z.object({ requirements: z.array(findingSchema) })
+
+/** The same, with only the places that exist. 0.1.0 checked none, so its places have no quote. */
 export const closingReportSchema = z.object({
   requirements: z.array(
-    z.object({
-      id: z.string(),
-      verdict: z.enum(['met', 'unmet', 'unverified']),
-      note: z.string(),
-      places: z.array(z.object({ path: z.string(), line: z.int() })),
+    findingSchema.extend({
+      places: z.array(citedSchema.extend({ quote: z.string().default('') })),
     }),
   ),
 })

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { providerSchema, runSettingsSchema } from '../settings.ts'
 import { closingReportSchema } from './changes.ts'
 import { machineViewSchema } from './machine.ts'
+import { outcomeSchema } from './report.ts'
 import { commandsSchema, findingSchema } from './repository.ts'
 import { callViewSchema, checkViewSchema, taskViewSchema } from './task.ts'
 
@@ -54,7 +55,7 @@ const noticeSchema = z.object({
   /**
    * The last is the primary one. resume: `run.resume`. switch: `run.switchProvider` from
    * `provider`. drop-checks: `run.dropFailingChecks`. replan: `run.replan`. cancel: `run.cancel`.
-   * keep-plan: `run.keepPlan`. open-task and open-settings only navigate.
+   * keep-plan: `run.keepPlan`. fix: `run.fix`. open-task, open-report and open-settings only navigate.
    */
   actions: z.array(
     z.object({
@@ -65,7 +66,9 @@ const noticeSchema = z.object({
         'replan',
         'keep-plan',
         'cancel',
+        'fix',
         'open-task',
+        'open-report',
         'open-settings',
       ]),
       label: z.string(),
@@ -148,6 +151,8 @@ export const runViewSchema = runSummarySchema.extend({
   expectedEnd: z.number().nullable(),
   delivery: deliverySchema.nullable(),
   report: reportSchema.nullable(),
+  /** Null until the run has ended with something landed. */
+  outcome: outcomeSchema.nullable(),
 })
 export type RunView = z.infer<typeof runViewSchema>
 

@@ -4,17 +4,20 @@ import { InputError } from '../../../shared/input-error.ts'
 import { paragraphs } from '../../../shared/markdown.ts'
 import { planSchema, type PlanTask } from '../../../shared/plan/schema.ts'
 import { count } from '../../../shared/wording.ts'
+import { readFacts } from '../../delivery/report/facts.ts'
+import { fixesFor, fixesOf } from '../../delivery/report/fixes.ts'
+import { trace } from '../../delivery/report/trace.ts'
 import { isAncestor, resolveCommit } from '../../git/revisions.ts'
-import { approvedPlan, conductorState } from '../../planning/conductor-state.ts'
 import type { CommentRow, RunRow } from '../../store/rows/run.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
 import { waveCountOf } from '../../tasks/graph.ts'
 import { addTask, tasksOf } from '../../tasks/rows.ts'
 import { waitsToStart } from '../../tasks/state.ts'
 import { act, type Backend, decide, requireRun } from '../backend.ts'
-import { whyNoMoreTasks } from '../run-rules.ts'
+import { whyNoFixes, whyNoMoreTasks } from '../run-rules.ts'
 
-type Name = `run.${'requestChanges' | 'updateFromBase'}` | `comment.${'list' | 'add' | 'remove'}`
+type Name =
+  `run.${'requestChanges' | 'fix' | 'updateFromBase'}` | `comment.${'list' | 'add' | 'remove'}`
 
 /** What a conductor does with the work once there is some: comment on it, and ask for more. */
 export function followUpHandlers(backend: Backend): Handlers<Name> {
@@ -48,9 +51,25 @@ export function followUpHandlers(backend: Backend): Handlers<Name> {
           )
           for (const comment of comments) store.comments.put({ ...comment, taskId: task.id })
         }
-        for (const id of requirements)
-          appendTask(backend, run, { kind: 'requirement' }, forRequirement(backend, run, id))
+        const traced = trace(readFacts(backend, run))
+        const chosen = requirements.map((id) => {
+          const requirement = traced.requirements.find((each) => each.id === id)
+          if (!requirement) throw new InputError(`The plan has no requirement "${id}".`)
+          return requirement
+        })
+        for (const fix of fixesFor(traced, chosen))
+          appendTask(backend, run, { kind: 'requirement' }, fix)
         return `Requested changes, as ${count(byFile.size + requirements.length, 'follow-up task')}.`
+      }),
+
+    'run.fix': ({ runId }) =>
+      decide(backend, runId, (run) => {
+        const refusal = whyNoFixes({ run, tasks: tasksOf(store, runId) })
+        if (refusal) throw new InputError(refusal)
+        const fixes = fixesOf(trace(readFacts(backend, run)))
+        if (fixes.length === 0) throw new InputError('Nothing has been found unmet.')
+        for (const fix of fixes) appendTask(backend, run, { kind: 'requirement' }, fix)
+        return `Turned what is unmet into ${count(fixes.length, 'follow-up task')}.`
       }),
 
     async 'run.updateFromBase'({ runId }) {
@@ -111,24 +130,4 @@ function forComments(path: string, comments: CommentRow[]): Draft {
     ...quoted,
   )
   return { title: `Address the comments on ${path}`, description, writes: [path] }
-}
-
-function forRequirement(backend: Backend, { id: runId, report }: RunRow, id: string): Draft {
-  const listed = approvedPlan(conductorState(backend, runId)).requirements.find(
-    (requirement) => requirement.id === id,
-  )
-  const judged =
-    report?.state === 'ready'
-      ? report.report.requirements.find((entry) => entry.id === id)
-      : undefined
-  if (!listed && !judged) throw new InputError(`The plan has no requirement "${id}".`)
-  return {
-    title: `Meet ${id}${listed ? `: ${listed.text}` : ''}`,
-    description: paragraphs(
-      'The work so far does not meet this requirement.',
-      judged ? `A review found: ${judged.note}` : '',
-    ),
-    size: 'M',
-    covers: listed ? [id] : [],
-  }
 }

@@ -8,12 +8,14 @@ import {
 } from '../../agents/transcript/transcript.ts'
 import { outputOf } from '../../checks/execute.ts'
 import { filePatch } from '../../git/file-patch.ts'
+import { readRunRows } from '../../runs/run-rows.ts'
 import { jobFolder } from '../../store/places.ts'
 import { type Backend, requireRun, requireTask } from '../backend.ts'
-import { diffFiles } from '../views/diff.ts'
+import { diffFiles, wholePatch } from '../views/diff.ts'
 import { historyOf } from '../views/history.ts'
 import { planView } from '../views/plan.ts'
 import { recordOf } from '../views/record.ts'
+import { reportView } from '../views/report.ts'
 import { runView } from '../views/run.ts'
 import { noSuchRun } from '../views/summary.ts'
 import { taskDetail } from '../views/tasks.ts'
@@ -21,7 +23,8 @@ import { taskDetail } from '../views/tasks.ts'
 type Name =
   | `run.${'find' | 'search' | 'get' | 'plan' | 'spec' | 'history' | 'export'}`
   | `call.${'transcript' | 'search' | 'prompt' | 'log'}`
-  | `diff.${'files' | 'patch'}`
+  | `diff.${'files' | 'patch' | 'whole'}`
+  | 'report.get'
   | 'task.get'
   | 'check.output'
 
@@ -59,6 +62,7 @@ export function queryHandlers(backend: Backend): Handlers<Name> {
     'run.spec': ({ runId }) => store.index.spec(known(runId)),
     'run.history': ({ runId }) => historyOf(backend, known(runId)),
     'run.export': ({ runId }) => recordOf(backend, known(runId)),
+    'report.get': ({ runId }) => reportView(backend, readRunRows(store, known(runId))),
     'task.get': (place) => taskDetail(backend, requireTask(backend, place)),
 
     'call.transcript': ({ callId, query }) => readTranscript(folderOf(callId), query),
@@ -70,6 +74,12 @@ export function queryHandlers(backend: Backend): Handlers<Name> {
       return outputOf(backend, checkId)
     },
     'diff.files': ({ runId, scope }) => diffFiles(backend, requireRun(backend, runId), scope),
+    'diff.whole': ({ runId, taskId }) =>
+      wholePatch(
+        backend,
+        requireRun(backend, runId),
+        taskId === undefined ? null : requireTask(backend, { runId, taskId }),
+      ),
     'diff.patch': ({ runId, file }) => filePatch(requireRun(backend, runId).repo, file, file),
   }
 }

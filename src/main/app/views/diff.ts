@@ -4,6 +4,7 @@ import type { ChangedFile, DiffScope } from '../../../shared/views/changes.ts'
 import { ownRange } from '../../delivery/own-range.ts'
 import { changedFiles } from '../../git/changed-files.ts'
 import type { Range } from '../../git/history.ts'
+import { exactPatch } from '../../git/range-patch.ts'
 import { isAncestor } from '../../git/revisions.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import { mergeOf, type TaskRow } from '../../store/rows/task.ts'
@@ -39,6 +40,15 @@ export async function diffFiles(
     if (range) files.push(...(await filesIn(run, range, () => [row.task.id])))
   }
   return joinShared(run, files)
+}
+
+export async function wholePatch(
+  tools: Tools<'store' | 'home'>,
+  run: RunRow,
+  task: TaskRow | null,
+): Promise<Uint8Array> {
+  const range = task ? await rangeOf(tools, run, task) : ownRange(tools.store, run)
+  return range ? exactPatch(run.repo, range) : new Uint8Array()
 }
 
 /** A file that several tasks of a wave wrote is listed once, from before the first to after the last. */

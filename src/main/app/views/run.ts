@@ -1,10 +1,12 @@
-import type { RunSummary, RunView } from '../../../shared/views/run.ts'
+import { hasEnded, type RunSummary, type RunView } from '../../../shared/views/run.ts'
 import { conductorState } from '../../planning/conductor-state.ts'
 import { readRunRows } from '../../runs/run-rows.ts'
 import type { Viewer } from '../backend.ts'
 import { offersOf } from '../run-rules.ts'
 import { machineView } from './machine.ts'
 import { notice, noticesOf } from './notices.ts'
+import { reportNotices } from './report-notice.ts'
+import { assess, inBrief } from './report.ts'
 import { openReview } from './status.ts'
 import { conductorOf, requireSummary } from './summary.ts'
 import { taskViews } from './tasks.ts'
@@ -28,6 +30,8 @@ export function runView(tools: Viewer, runId: string, diskFault: string | null):
     settled: stored.settled,
   })
   const noChecks = run.commands.checks.length === 0 && run.baseline === 'passed'
+  const report =
+    hasEnded(stored.status) && run.head !== run.base.commit ? assess(tools, rows) : null
 
   return {
     ...summary,
@@ -47,7 +51,10 @@ export function runView(tools: Viewer, runId: string, diskFault: string | null):
     notices:
       diskFault && summary !== stored
         ? [notice('disk', { tone: 'broken', title: 'The run is paused.', detail: diskFault })]
-        : noticesOf(rows, conductor, summary.status, offers),
+        : [
+            ...noticesOf(rows, conductor, summary.status, offers),
+            ...(report ? reportNotices(run, summary.status, report) : []),
+          ],
     offers,
     reviewId: run.cancelled || run.keepPlan ? null : openReview(conductor),
     planKey: `${state.versions.length}.${state.current}.${state.approved}.${openReview(conductor)}.${rows.tasks.at(-1)?.id}`,
@@ -71,6 +78,7 @@ export function runView(tools: Viewer, runId: string, diskFault: string | null):
     expectedEnd: ends.length > 0 ? Math.max(...ends) : null,
     delivery: run.delivery,
     report: run.report,
+    outcome: report && inBrief(report),
   }
 }
 

@@ -6,18 +6,32 @@ import { type Line, section, styled, table } from './text.ts'
 /** A command, without the program's name, and what it is for. */
 type Step = [command: string, purpose: string]
 
-/** What the conductor can do about the run as it stands. */
-export function showNextSteps(run: RunView): Line[] {
+/** What the conductor can do about the run as it stands, other than the command `justRun`. */
+export function showNextSteps(run: RunView, justRun = ''): Line[] {
   const steps = new Map([
+    ...forOutcome(run),
     ...forRun(run),
     ...run.notices.flatMap((notice) => forNotice(run.id, notice)),
     ...run.tasks.flatMap((task) => forTask(run.id, task)),
   ])
+  steps.delete(justRun)
   const rows = [...steps].map(([command, purpose]) => [
     `downbeat ${command}`,
     styled('dim', `# ${purpose}`),
   ])
   return section('Next', table(rows, '  '))
+}
+
+function forOutcome({ id, outcome, delivery, head }: RunView): Step[] {
+  if (!outcome || (delivery?.state === 'delivered' && delivery.head === head)) return []
+  const steps: Step[] = [
+    [`report ${id}`, 'read this before merging'],
+    [`diff ${id}`, 'print the changes as a patch'],
+  ]
+  if (outcome.fixes > 0) steps.push([`fix ${id}`, 'turn what is unmet into tasks'])
+  if (outcome.closing.state !== 'current' && outcome.closing.state !== 'working')
+    steps.push([`report ${id} --again`, 'have a model judge the whole against the spec'])
+  return steps
 }
 
 /** Of what the run offers, the steps that are likely to be wanted next. */
@@ -62,6 +76,8 @@ function forNotice(id: string, { actions, provider, taskId }: Notice): Step[] {
     'keep-plan': `reject ${id}`,
     cancel: `cancel ${id}`,
     'open-task': `status ${id} ${shellWord(taskId ?? '')}`,
+    fix: `fix ${id}`,
+    'open-report': `report ${id}`,
     'open-settings': 'settings',
   }
   return actions

@@ -1,6 +1,7 @@
 import type { PreflightFinding } from '../../../shared/views/repository.ts'
 import type { Notice, RunSummary, RunView } from '../../../shared/views/run.ts'
 import type { TaskView } from '../../../shared/views/task.ts'
+import { showVerdict } from './report.ts'
 import { showStatus } from './status.ts'
 import { bullets, paragraph, section, styled, table, type Line, type Span } from './text.ts'
 import { countdown, duration } from './time.ts'
@@ -22,6 +23,7 @@ export function showRun(run: RunView): Line[] {
       [
         ['Run', run.id],
         ['Status', showStatus(run.status, `${run.status} · ${run.headline}`)],
+        ...(run.outcome ? [['Verdict', showVerdict(run.outcome)]] : []),
         ['Repository', run.repo],
         ['Branch', `${run.branch}, from ${describeBase(run)}`],
         ...checks.map((command) => ['Check', command]),

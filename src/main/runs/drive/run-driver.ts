@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { addAbortListener } from 'node:events'
 import { runIsHalted } from '../../capacity/halts.ts'
 import { checkBaseline } from '../../checks/baseline.ts'
-import { reporterOf, writeReport } from '../../delivery/closing-report.ts'
+import { reporterOf, wantsReport, writeReport } from '../../delivery/closing-report.ts'
 import { deliver } from '../../delivery/deliver.ts'
 import { hasEnded, isDue, type Run } from '../../engine/run.ts'
 import { landBatch, landingQueue } from '../../landing/queue.ts'
@@ -181,19 +181,20 @@ export class RunDriver {
 
     const conductor = this.#conductor()
     const isOver = hasEnded(conductor) && (run.cancelled || (run.tipSeen && !tasks.some(isActive)))
-    const wantsReport =
-      conductor.status === 'done' && run.settings.closingReport && run.reportedHead !== run.head
     const { delivery, report } =
-      isOver && wantsReport && run.head !== run.base.commit && !run.cancelled
+      isOver && conductor.status === 'done' && wantsReport(run)
         ? tools.store.runs.patch(run.id, {
             report: { state: 'working', id: randomUUID() },
             reportedHead: run.head,
           })
         : run
-    if (delivery?.state === 'working')
+    const waitsForSlot = slots.some(({ id, granted }) => id === reporterOf(run.id) && !granted)
+    // A pull request quotes the report, so it waits for one, though not through a usage limit.
+    const waitsForReport =
+      delivery?.method === 'pull-request' && report?.state === 'working' && !waitsForSlot
+    if (delivery?.state === 'working' && !waitsForReport)
       jobs.start('delivery', (signal) => deliver(tools, run.id, delivery.method, signal))
     if (report?.state === 'working') {
-      const waitsForSlot = slots.some(({ id, granted }) => id === reporterOf(run.id) && !granted)
       if (!waitsForSlot)
         jobs.start('report', (signal) => writeReport(tools, run.id, report.id, signal))
     } else if (isOver && jobs.size === 0 && spareWorktrees(tools, run.id).length > 0) {

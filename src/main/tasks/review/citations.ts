@@ -5,6 +5,8 @@ import type { Repository } from '../../git/repository.ts'
 
 const MAX_QUOTE = 200
 
+export const quoteOf = (line: string): string => line.trim().slice(0, MAX_QUOTE)
+
 /** As git names it, however a model wrote it. */
 export const citedPath = (path: string): string =>
   posix.normalize(path.trim().replaceAll('\\', '/'))
@@ -20,7 +22,7 @@ export async function checkPlaces(
     .filter(({ path }) => !/^\.?\.?(\/|$)|\0/.test(path))
   const files = await readFilesAt(repo, tree, [...new Set(places.map(({ path }) => path))])
   return places.flatMap(({ path, line }) => {
-    const quote = files.get(path)?.split('\n')[line - 1]?.trim().slice(0, MAX_QUOTE)
+    const quote = quoteOf(files.get(path)?.split('\n')[line - 1] ?? '')
     return quote ? { path, line, quote } : []
   })
 }

@@ -79,7 +79,7 @@ export async function reviewPrompt(
   })
 }
 
-async function describeDiff({ repo }: RunRow, range: Range): Promise<string> {
+export async function describeDiff({ repo }: RunRow, range: Range): Promise<string> {
   const paths = (await listChanges(repo, range)).map(({ path }) => path)
   const except = paths.filter(isLockfile)
   const { patch, truncated } = await rangePatch(repo, range, { maxBytes: MAX_DIFF_BYTES, except })

@@ -1,0 +1,90 @@
+import type { Concern, Outcome, ReportView, Spot } from '../../../shared/views/report.ts'
+import { ownRange } from '../../delivery/own-range.ts'
+import { concernsOf } from '../../delivery/report/concerns.ts'
+import { readFacts } from '../../delivery/report/facts.ts'
+import { fixesOf } from '../../delivery/report/fixes.ts'
+import { locate, readingOf } from '../../delivery/report/locate.ts'
+import { basisOf, outcomeOf } from '../../delivery/report/outcome.ts'
+import { trace } from '../../delivery/report/trace.ts'
+import { changedFiles } from '../../git/changed-files.ts'
+import { readFilesAt } from '../../git/read-files.ts'
+import type { RunRows } from '../../runs/run-rows.ts'
+import type { Tools } from '../../store/tools.ts'
+import { checkPlaces } from '../../tasks/review/citations.ts'
+import { whyNoFixes } from '../run-rules.ts'
+
+/** The report as far as the rows tell it, with lines as they were cited. */
+export type Assessment = Omit<ReportView, 'reading'>
+
+type Rows = Pick<RunRows, 'run' | 'tasks'>
+
+export function assess(tools: Tools<'store' | 'engine'>, rows: Rows): Assessment {
+  const facts = readFacts(tools, rows.run)
+  const traced = trace(facts)
+  return {
+    ...outcomeOf(facts, traced),
+    concerns: concernsOf(facts, traced),
+    ...traced,
+    basis: basisOf(facts),
+    fixes: whyNoFixes(rows) ? 0 : fixesOf(traced).length,
+  }
+}
+
+export function inBrief({ verdict, headline, closing, requirements, fixes }: Assessment): Outcome {
+  const brief = requirements.map(({ id, text, verdict, note }) => ({ id, text, verdict, note }))
+  return { verdict, headline, closing, requirements: brief, fixes }
+}
+
+/** The whole report, with each cited line found again at the head of the run's branch. */
+export async function reportView(
+  tools: Tools<'store' | 'engine'>,
+  rows: Rows,
+): Promise<ReportView> {
+  const { repo, head } = rows.run
+  const report = assess(tools, rows)
+  const concerns = await Promise.all(report.concerns.map((each) => withQuotes(rows, each)))
+  const criteria = report.tasks.flatMap((task) => task.criteria)
+  const cited = [
+    ...report.requirements,
+    ...criteria,
+    ...concerns.filter(({ kind }) => kind === 'defect'),
+  ]
+    .flatMap(({ places }) => places)
+    .map(({ path }) => path)
+  const [changed, texts] = await Promise.all([
+    changedFiles(repo, ownRange(tools.store, rows.run)),
+    readFilesAt(repo, head, [...new Set(cited)]),
+  ])
+  const paths = new Set(changed.map(({ path }) => path))
+  const linesOf = new Map([...texts].map(([path, text]) => [path, text.split('\n')]))
+  const find = (spot: Spot): Spot =>
+    locate(spot, linesOf.get(spot.path) ?? [], paths.has(spot.path))
+  const found = <Item extends Pick<Concern, 'places'>>(item: Item): Item => ({
+    ...item,
+    places: item.places.map(find),
+  })
+  return {
+    ...report,
+    reading: readingOf(concerns, changed),
+    concerns: concerns.map(found),
+    requirements: report.requirements.map(found),
+    tasks: report.tasks.map((task) => ({
+      ...task,
+      testFiles: task.testFiles.map(find),
+      criteria: task.criteria.map(found),
+    })),
+  }
+}
+
+/** A defect is stored with no quote, so its line is read from the tree that was reviewed. */
+async function withQuotes({ run, tasks }: Rows, concern: Concern): Promise<Concern> {
+  const {
+    kind,
+    taskId,
+    places: [spot],
+  } = concern
+  const tree = kind === 'defect' && tasks.find(({ task }) => task.id === taskId)?.work?.tree
+  if (!tree || !spot?.line) return concern
+  const [place] = await checkPlaces(run.repo, tree, [{ path: spot.path, line: spot.line }])
+  return { ...concern, places: place ? [{ ...spot, ...place }] : [] }
+}

@@ -1,0 +1,58 @@
+import type { Plan } from '../../../shared/plan/schema.ts'
+import type { Evidence } from '../../../shared/views/evidence.ts'
+import { WHOLE_SPEC, type TracedTask } from '../../../shared/views/report.ts'
+import { approvedPlan, conductorState } from '../../planning/conductor-state.ts'
+import type { RunRow } from '../../store/rows/run.ts'
+import { mergeOf } from '../../store/rows/task.ts'
+import type { Tools } from '../../store/tools.ts'
+import { evidenceOf, undeclaredIn } from '../../tasks/evidence.ts'
+import { tasksOf } from '../../tasks/rows.ts'
+import { hasLanded, isOpen, whyOf } from '../../tasks/state.ts'
+
+export interface TaskFacts extends Pick<TracedTask, 'id' | 'title' | 'state'> {
+  covers: string[]
+  why: string | null
+  /** It was added to meet what was found unmet. */
+  isFollowUp: boolean
+  files: string[]
+  undeclared: string[]
+  evidence: Evidence
+}
+
+/** All that a run is judged by. What follows from it is pure. */
+export interface Facts extends Pick<RunRow, 'head' | 'report'> {
+  verify: RunRow['settings']['verify']
+  checks: string[]
+  /** Never empty. */
+  requirements: Plan['requirements']
+  tasks: TaskFacts[]
+  flaky: string[]
+}
+
+export function readFacts(tools: Tools<'store' | 'engine'>, run: RunRow): Facts {
+  const { store } = tools
+  const listed =
+    run.approvedAt === null ? [] : approvedPlan(conductorState(tools, run.id)).requirements
+  // An update from the base is asked for nothing, so it counts only if it was reviewed all the same.
+  const rows = tasksOf(store, run.id).filter((row) => !mergeOf(row) || row.review)
+  const flaky = store.checks.of(run.id).filter(({ result }) => result === 'flaky')
+  return {
+    head: run.head,
+    report: run.report,
+    verify: run.settings.verify,
+    checks: run.commands.checks,
+    requirements: listed.length > 0 ? listed : [WHOLE_SPEC],
+    tasks: rows.map((row) => ({
+      id: row.task.id,
+      title: row.task.title,
+      state: hasLanded(row) ? 'landed' : isOpen(row) && !run.cancelled ? 'open' : 'lost',
+      covers: listed.length > 0 ? row.task.covers : [WHOLE_SPEC.id],
+      why: whyOf(row),
+      isFollowUp: row.origin.kind === 'requirement',
+      files: row.files,
+      undeclared: undeclaredIn(row),
+      evidence: evidenceOf(row, run.settings),
+    })),
+    flaky: [...new Set(flaky.map(({ command }) => command))],
+  }
+}
