@@ -4,7 +4,7 @@ import { expect, it, onTestFinished } from 'vitest'
 import { openDemo } from '../../src/main/app/demo.ts'
 import { gitIn, temporaryFolder } from '../support/repository.ts'
 
-it('goes from a weak plan, through review, a repair and a limit, to a branch that passes its tests', async () => {
+it('goes from a weak plan, through review, a half-done task and a limit, to a branch that passes its tests', async () => {
   const env = { PATH: process.env.PATH, HOME: temporaryFolder(), DOWNBEAT_DEMO_PACE: '0' }
   const demo = await openDemo({ env, surface: 'command line' })
   onTestFinished(() => demo.close())
@@ -28,7 +28,18 @@ it('goes from a weak plan, through review, a repair and a limit, to a branch tha
   expect(run).toMatchObject({ status: 'done', notices: [{ id: 'report' }] })
   expect(Math.max(...run.tasks.map(({ wave }) => wave))).toBeGreaterThanOrEqual(2)
   const kinds = run.tasks.flatMap(({ spans }) => spans.map(({ kind }) => kind))
-  expect(kinds).toEqual(expect.arrayContaining(['failed-check', 'repair', 'limit']))
+  expect(kinds).toEqual(expect.arrayContaining(['failed-check', 'repair', 'review', 'limit']))
+
+  const { calls } = await app.call('task.get', { runId, taskId: 'parser' })
+  expect(calls.map(({ label }) => label)).toEqual(['Implement', 'Review', 'Repair 1', 'Review'])
+  expect(await app.call('call.prompt', { callId: calls[2].id })).toContain(
+    'Not met: A broken line is named by its number.',
+  )
+  for (const { id, evidence } of run.tasks) {
+    expect(evidence.tests, id).toBe(id === 'guide' ? 'unproven' : 'proven')
+    expect(new Set(evidence.criteria.map(({ verdict }) => verdict)), id).toEqual(new Set(['met']))
+  }
+  expect(run.report).toMatchObject({ state: 'ready' })
 
   gitIn(run.repo, 'checkout', '--quiet', run.branch)
   const output = execFileSync(process.execPath, ['--test', '--test-reporter=tap'], {

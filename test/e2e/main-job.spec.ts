@@ -12,7 +12,7 @@ test('a spec becomes a tested branch and is merged, by keyboard alone', async ({
   test.slow()
   const repo = createRepository(demo.files)
   const untouched = checkoutState(repo.root)
-  const { page } = await sandbox.launch({ scenario: demo.scenario })
+  const { page } = await sandbox.launch({ scenario: demo.scenario, asNewUser: true })
   const { keyboard } = page
 
   const form = await openNewRun(page)
@@ -35,6 +35,14 @@ test('a spec becomes a tested branch and is merged, by keyboard alone', async ({
   await expect(stateGraph(page)).toHaveAccessibleName(/now at finish, done/, { timeout: 400_000 })
   await expect(runsIn(page, 'Finished')).toHaveCount(1)
   expect(checkoutState(repo.root)).toEqual(untouched)
+
+  const parser = sandbox.agentCalls().filter(({ task }) => task === 'parser')
+  expect(parser.map(({ rule }) => rule)).toEqual([
+    'parser',
+    'review-parser-half-done',
+    'parser-repair',
+    'review-parser',
+  ])
 
   const branch = repo.git('branch', '--list', 'downbeat/*', '--format=%(refname:short)')
   await expect(page.getByRole('main')).toContainText(`main → ${branch}`)

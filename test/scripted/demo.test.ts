@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { execa } from 'execa'
 import { beforeAll, describe, expect, it } from 'vitest'
@@ -15,6 +15,7 @@ import { planSchema, type Plan, type PlanTask } from '../../src/shared/plan/sche
 import { scorePlan } from '../../src/shared/plan/score.ts'
 import { sharedFiles } from '../../src/shared/plan/shared-files.ts'
 import { validatePlan } from '../../src/shared/plan/validate.ts'
+import type { Evidence } from '../../src/shared/views/evidence.ts'
 import { checkoutState, temporaryFolder } from '../support/repository.ts'
 import { findCli } from '../../src/main/agents/call/cli.ts'
 import { builtAgents } from '../support/built.ts'
@@ -113,12 +114,8 @@ describe("the demo's tasks", () => {
     await check('before')
     for (const task of first) await ask(promptOf(task))
     await check('first wave')
-    await ask(
-      promptOf(
-        first.find(({ id }) => id === 'limit')!,
-        'Repair task',
-      ),
-    )
+    for (const task of first.filter(({ id }) => ['limit', 'parser'].includes(id)))
+      await ask(promptOf(task, 'Repair task'))
     for (const task of later.flat()) {
       if (await ask(promptOf(task))) continue
       liftLimit(folder, 'codex')
@@ -166,6 +163,45 @@ describe("the demo's tasks", () => {
       const text = readFileSync(join(cwd, path), 'utf8').split('\n')[line - 1]
       expect(text, `${path}:${line}`).toMatch(/batch|operation|^test\(/i)
     }
+  })
+
+  it.each([1, 2, 3, 4])('of version %i get reviews whose every citation holds', (version) => {
+    const { cwd, play } = rehearsal()
+    const read = (path: string) => readFileSync(join(cwd, path), 'utf8')
+    const exists = (path: string) => existsSync(join(cwd, path))
+    function review(task: PlanTask) {
+      const numbered = task.acceptance.map((text, at) => `${at + 1}. ${text}`)
+      const prompt = [
+        promptOf(task, 'Review task'),
+        ...numbered,
+        ...task.writes.filter(exists).map(read),
+      ]
+      const { criteria } = play(prompt.join('\n')).answer as Pick<Evidence, 'criteria'>
+      expect(criteria).toHaveLength(task.acceptance.length)
+      for (const { note, places } of criteria) {
+        // A note quotes the first line that it cites, and the rest are a test's assertions.
+        const [code, ...tests] = places.map(({ path, line }) => read(path).split('\n')[line - 1])
+        expect(code, note).toContain(/`(.+?)`/.exec(note)![1])
+        for (const line of tests) expect(line, note).toContain('assert.')
+      }
+      return criteria.every(({ verdict }) => verdict === 'met')
+    }
+
+    const caught: string[] = []
+    const { plan } = versions[version - 1]
+    for (const task of wavesOf(plan).flat()) {
+      for (const heading of ['Task', 'Continue task']) play(promptOf(task, heading))
+      if (!review(task)) caught.push(task.id)
+      play(promptOf(task, 'Repair task'))
+      expect(review(task), task.id).toBe(true)
+    }
+    expect(caught).toEqual(version < 3 ? [] : ['parser'])
+  })
+
+  it('get no verdict on a criterion that a person has changed', () => {
+    expect(planner.play('# Review task route: Route\n\n1. It sings.').answer).toMatchObject({
+      criteria: [{ verdict: 'unverified' }],
+    })
   })
 
   it('leave a note for a follow-up', () => {

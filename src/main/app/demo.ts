@@ -49,6 +49,8 @@ export async function openDemo({
     await rm(folder, { recursive: true, force: true, maxRetries: 3 })
   }
   try {
+    // The sample's tests share no port or file, so they need not take turns.
+    await app.call('settings.update', { patch: { maxChecks: 4 } })
     const { runId } = await app.call('run.start', { repo, spec: demo.spec, consent: true })
     return { app, runId, close }
   } catch (error) {
