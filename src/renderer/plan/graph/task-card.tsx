@@ -9,7 +9,7 @@ import type { Tone } from '../../ui/tone.ts'
 export interface Decoration {
   /** Shown in the bottom right corner, such as a `StatusLabel` or a `Chip`. */
   badge?: ReactNode
-  /** Sits on the top border. */
+  /** Sits on the bottom border. */
   mark?: ReactNode
   /** Colours the border. */
   tone?: Tone
@@ -80,12 +80,17 @@ export function TaskCard({
       {compact ? (
         <>
           <Chip>{task.size}</Chip>
-          {badge && <span className={ON_BORDER}>{badge}</span>}
+          {badge && (
+            <span className={ON_BORDER}>
+              {mark}
+              {badge}
+            </span>
+          )}
         </>
       ) : (
         <Details task={task} agent={decoration.agent ?? task.agent ?? agent} badge={badge} />
       )}
-      {mark && <span className="absolute -top-2.75 right-2 flex rounded bg-card">{mark}</span>}
+      {!compact && mark && <span className={ON_BORDER}>{mark}</span>}
     </button>
   )
 }
