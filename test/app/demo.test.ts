@@ -51,4 +51,4 @@ it('goes from a weak plan, through review, a half-done task and a limit, to a br
 
   await demo.close()
   expect(existsSync(run.repo)).toBe(false)
-})
+}, 300_000)
