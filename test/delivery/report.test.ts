@@ -100,7 +100,7 @@ describe('a requirement', () => {
     ['a lost task', { report: null, tasks: [task('a', {}, { state: 'lost' })] }, 'unmet'],
     ['an open task', { report: null, tasks: [task('a', {}, { state: 'open' })] }, 'unverified'],
   ])('with %s', (_, facts, verdict) => {
-    expect(reportOf(facts).verdict).toBe(verdict)
+    expect(reportOf(facts).requirements[0]?.verdict).toBe(verdict)
     expect(describeEvidence(factsOf(facts)).includes('- [x] R1')).toBe(verdict === 'met')
   })
 
@@ -219,6 +219,19 @@ describe('what is unmet', () => {
     expect(fixesOf(reportOf({ tasks: [{ ...halfDone, covers: [] }] }))).toMatchObject([
       { title: 'Finish “Task a”', covers: [], acceptance: ['It carries'] },
     ])
+  })
+
+  it('keeps the run from being met while a defect is open, until a follow-up mends it', () => {
+    const defects = [{ path: 'src/a.ts', line: 3, text: '0 gives NaN' }]
+    const faulty = task('a', { defects }, { covers: [] })
+    const report = reportOf({ tasks: [faulty] })
+    expect(report).toMatchObject({
+      verdict: 'unmet',
+      headline: '1 of 1 requirement met, 1 finding of a review open',
+    })
+    const criteria = fixesOf(report)[0]?.acceptance.map((text) => criterion(text, 'met'))
+    const mended = reportOf({ tasks: [faulty, task('b', { criteria }, { isFollowUp: true })] })
+    expect(mended).toMatchObject({ verdict: 'met', concerns: [] })
   })
 
   it('has the finding as its criterion where the plan lists no requirements', () => {

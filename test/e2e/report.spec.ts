@@ -111,4 +111,11 @@ test('a finished run says what to read, opens the line, and turns what is unmet 
     await expect(verdict).toContainText('2 of 2 requirements met')
     await expect(verdict.getByRole('button', { name: 'Merge into main' })).toBeEnabled()
   })
+
+  await test.step('the finished run opens on its report', async () => {
+    await session.call('draft.set', { runId: null, key: 'selection', value: null })
+    await page.reload()
+    await page.locator('[data-run]').click()
+    await expect(page.getByRole('tab', { name: 'Report', selected: true })).toBeVisible()
+  })
 })

@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from 'react'
 import { CONCERN_LABELS, type ReportView, type Spot } from '../../shared/views/report.ts'
 import { visible } from '../../shared/visible.ts'
+import { quoteTitle } from '../../shared/wording.ts'
 import { openTask } from '../state/store.ts'
 import { Button } from '../ui/button.tsx'
 import { Sentence } from '../ui/sentence.tsx'
@@ -53,7 +54,7 @@ export function Concerns({ report }: { report: ReportView }): ReactNode {
                       className="-my-0.5 h-6 max-w-[35%] truncate text-sm text-dim hover:text-text hover:underline"
                       onClick={() => openTask(task.id)}
                     >
-                      {visible(task.title)}
+                      {visible(quoteTitle(task))}
                     </button>
                   )}
                 </div>

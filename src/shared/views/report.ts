@@ -76,6 +76,8 @@ const tracedTaskSchema = evidenceSchema
     state: z.enum(['landed', 'open', 'lost']),
     testFiles: z.array(spotSchema),
     criteria: z.array(judgedSchema),
+    /** Those that it landed with, and that no follow-up has mended. */
+    defects: z.array(judgedSchema.pick({ text: true, places: true })),
   })
 export type TracedTask = z.infer<typeof tracedTaskSchema>
 
@@ -87,7 +89,7 @@ export type TracedRequirement = z.infer<typeof tracedRequirementSchema>
 
 /** The report in brief, which every view of a finished run carries. */
 export const outcomeSchema = z.object({
-  /** `met` only if every requirement is. */
+  /** `met` only if every requirement is, and no finding of a review is open. */
   verdict: verdictSchema,
   /** "5 of 7 requirements met, 1 unmet, 1 unverified". */
   headline: z.string(),

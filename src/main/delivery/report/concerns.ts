@@ -43,7 +43,7 @@ const aside = (kind: Concern['kind'], text: string, note: string): Concern => ({
   places: [],
 })
 
-function ofTask(facts: Facts, task: TaskFacts, { criteria }: TracedTask): Concern[] {
+function ofTask(facts: Facts, task: TaskFacts, { criteria, defects }: TracedTask): Concern[] {
   const { id: taskId, state, files, undeclared, evidence } = task
   const concerns: Concern[] = []
   const add = (kind: Concern['kind'], text: string, note: string, paths: string[] = []): void => {
@@ -57,10 +57,9 @@ function ofTask(facts: Facts, task: TaskFacts, { criteria }: TracedTask): Concer
   for (const { verdict, text, note, places } of evidence.reviewer ? criteria : []) {
     if (verdict !== 'met') concerns.push({ kind: verdict, text, note, taskId, places })
   }
-  for (const { text, ...place } of evidence.defects)
-    concerns.push({ kind: 'defect', text, note: '', taskId, places: spotsOf(facts, [place]) })
+  for (const defect of defects) concerns.push({ kind: 'defect', note: '', taskId, ...defect })
   if (evidence.accepted.length > 0) {
-    const sentences = evidence.accepted.join(' ')
+    const sentences = evidence.accepted.join(' · ')
     const named = files.filter(
       (path) =>
         sentences.includes(path) ||

@@ -20,7 +20,10 @@ export function fixesOf(traced: Trace): Fix[] {
     .filter((task) => unmetOf(task).length > 0)
     .map((task): Fix => ({
       title: `Finish ${quoteTitle(task)}`,
-      description: paragraphs('That task landed with criteria unmet.', findings(unmetOf(task))),
+      description: paragraphs(
+        'That task landed with findings of its review open.',
+        findings(unmetOf(task)),
+      ),
       size: 'S',
       covers: traced.requirements
         .filter(({ id, taskIds }) => id !== WHOLE_SPEC.id && taskIds.includes(task.id))
@@ -33,10 +36,14 @@ export function fixesOf(traced: Trace): Fix[] {
 /** The criteria of a task that covers several of the requirements go to the first alone. */
 export function fixesFor({ tasks }: Trace, requirements: TracedRequirement[]): Fix[] {
   return requirements.map((requirement) => {
-    const { id, text, note, places } = requirement
+    const { id, text, verdict, note, places } = requirement
     const criteria = tasks
       .filter((task) => requirements.find((each) => each.taskIds.includes(task.id)) === requirement)
-      .flatMap((task) => task.criteria.filter(({ verdict }) => verdict === 'unmet'))
+      .flatMap((task) =>
+        task.state === 'lost'
+          ? task.criteria.filter(({ verdict }) => verdict === 'unmet')
+          : unmetOf(task),
+      )
     const isWhole = nameOf(requirement) === WHOLE_SPEC.text
     return {
       title: isWhole ? 'Meet the rest of the spec' : `Meet ${id}: ${text}`,
@@ -51,7 +58,9 @@ export function fixesFor({ tasks }: Trace, requirements: TracedRequirement[]): F
       acceptance: [
         ...new Set([
           ...(isWhole ? [] : [text]),
-          ...(note && criteria.length === 0 ? [`This finding no longer holds: ${note}`] : []),
+          ...(note && verdict === 'unmet' && criteria.length === 0
+            ? [`This finding no longer holds: ${note}`]
+            : []),
           ...criteria.map((criterion) => criterion.text),
         ]),
       ],
@@ -62,5 +71,7 @@ export function fixesFor({ tasks }: Trace, requirements: TracedRequirement[]): F
 const findings = (criteria: Judged[]): string =>
   labelled(
     'Still unmet:',
-    criteria.map(({ text, note }) => (note ? `${text} (${note})` : text)),
+    criteria.map(({ text, note, places }) =>
+      [text, note, ...places.map(addressOf)].filter(Boolean).join(' | '),
+    ),
   )

@@ -6,23 +6,26 @@ import {
 } from '../../../shared/views/report.ts'
 import { count } from '../../../shared/wording.ts'
 import type { Facts } from './facts.ts'
-import type { Trace } from './trace.ts'
+import { type Trace, unmetOf } from './trace.ts'
 
 export function outcomeOf(
   facts: Facts,
-  { requirements }: Trace,
+  { requirements, tasks }: Trace,
 ): Pick<Outcome, 'verdict' | 'headline' | 'closing'> {
   const total = (wanted: Verdict): number =>
     requirements.filter(({ verdict }) => verdict === wanted).length
-  const verdict = total('unmet') > 0 ? 'unmet' : total('unverified') > 0 ? 'unverified' : 'met'
+  const open = tasks.flatMap(unmetOf).length
+  const verdict =
+    total('unmet') + open > 0 ? 'unmet' : total('unverified') > 0 ? 'unverified' : 'met'
   const rest = (['unmet', 'unverified'] as const).flatMap((each) =>
     total(each) > 0 ? `${total(each)} ${each}` : [],
   )
+  if (open > 0 && total('unmet') === 0) rest.push(`${count(open, 'finding')} of a review open`)
   const all = count(requirements.length, 'requirement')
   const headline =
     facts.requirements[0] === WHOLE_SPEC
       ? `${WHOLE_SPEC.text} is ${verdict}`
-      : total('unverified') === requirements.length
+      : total('unverified') === requirements.length && open === 0
         ? `${all}, not verified`
         : [`${total('met')} of ${all} met`, ...rest].join(', ')
   return { verdict, headline, closing: closingOf(facts) }

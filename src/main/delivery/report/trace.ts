@@ -33,8 +33,18 @@ export function trace(facts: Facts): Trace {
   return { requirements, tasks }
 }
 
-export const unmetOf = ({ state, criteria }: TracedTask): Judged[] =>
-  state === 'landed' ? criteria.filter(({ verdict }) => verdict === 'unmet') : []
+const asCriterion = (defect: string): string => `This defect is gone: ${defect}`
+
+/** What a task landed without, each as a criterion that a follow-up can take over. */
+export const unmetOf = ({ state, criteria, defects }: TracedTask): Judged[] => [
+  ...criteria.filter(({ verdict }) => verdict === 'unmet' && state === 'landed'),
+  ...defects.map(({ text, places }): Judged => ({
+    text: asCriterion(text),
+    verdict: 'unmet',
+    note: '',
+    places,
+  })),
+]
 
 function traceTask(facts: Facts, task: TaskFacts): TracedTask {
   const { id, title, state, evidence } = task
@@ -53,6 +63,9 @@ function traceTask(facts: Facts, task: TaskFacts): TracedTask {
       places: [],
     }
   })
+  const defects = evidence.defects
+    .filter(({ text }) => state === 'landed' && !madeGood(later, asCriterion(text)))
+    .map(({ text, ...place }) => ({ text, places: spotsOf(facts, [place]) }))
   const files = state === 'landed' ? evidence.testFiles.map((path) => ({ path })) : []
   return {
     id,
@@ -63,6 +76,7 @@ function traceTask(facts: Facts, task: TaskFacts): TracedTask {
     reviewer,
     testFiles: spotsOf(facts, files),
     criteria,
+    defects,
   }
 }
 
@@ -93,7 +107,7 @@ function judge(facts: Facts, id: string, covering: TracedTask[]): Omit<Judged, '
     ({ state, criteria }) => state === 'lost' && criteria.some(({ verdict }) => verdict !== 'met'),
   )
   const lack =
-    (short && `${quoteTitle(short)} landed with a criterion unmet.`) ??
+    (short && `${quoteTitle(short)} landed with a finding of its review open.`) ??
     (lost && `${quoteTitle(lost)} did not land.`)
 
   if (!finding || ready?.head !== facts.head) {
