@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto'
 import { realpath } from 'node:fs/promises'
-import { basename } from 'node:path'
+import { existsSync } from 'node:fs'
+import { basename, join, relative, sep } from 'node:path'
 import { InputError } from '../../shared/input-error.ts'
 import {
   PROVIDER_NAMES,
@@ -71,7 +72,16 @@ export async function inspect(
 
 function aboutFolder(folder: string, root: string): PreflightFinding[] {
   const text = `The run takes the whole repository at ${root}, and commands start there.`
-  return folder === root ? [] : [{ level: 'info', text }]
+  if (folder === root) return []
+  const parts = relative(root, folder).split(sep)
+  const ignored = parts
+    .map((_, at) => [...parts.slice(0, at + 1), 'downbeat.json'].join('/'))
+    .filter((path) => existsSync(join(root, path)))
+    .map((path): PreflightFinding => ({
+      level: 'warning',
+      text: `${path} is ignored: only the downbeat.json at the repository's root counts. Move its checks there, each with the paths that it concerns.`,
+    }))
+  return [{ level: 'info', text }, ...ignored]
 }
 
 function aboutCheckout(
@@ -164,12 +174,27 @@ function digest(commands: Commands): string {
   const { setup, checks, quickChecks, allow, copy, testCommand, tests, format } = commands
   // Without these it is the digest of 0.1.0, whose consents still hold.
   const later = testCommand || format || tests.length > 0 ? [testCommand, tests, format] : []
-  return hash('sha256', JSON.stringify([setup, checks, quickChecks, allow, copy, ...later]))
+  const { env, teardown } = commands
+  const services = env.length + teardown.length > 0 ? [{ env, teardown }] : []
+  return hash(
+    'sha256',
+    JSON.stringify([setup, checks, quickChecks, allow, copy, ...later, ...services]),
+  )
 }
 
 export function hasConsent(store: Store, root: string, commands: Commands): boolean {
   const { setup, checks, quickChecks, allow, copy, testCommand, format } = commands
-  const nothingToRun = ![setup, checks, quickChecks, allow, copy, testCommand, format]
+  const nothingToRun = ![
+    setup,
+    commands.teardown,
+    commands.env,
+    checks,
+    quickChecks,
+    allow,
+    copy,
+    testCommand,
+    format,
+  ]
     .flat()
     .some(Boolean)
   return nothingToRun || store.repositories.get(root)?.consents.includes(digest(commands)) === true

@@ -50,6 +50,8 @@ export async function withScratchRun<Result>(
     at: null,
     copied: false,
     forChecks: true,
+    port: null,
+    needsTeardown: false,
     setUpFor: null,
   })
   // There is no queue here to wait in.
@@ -61,7 +63,7 @@ export async function withScratchRun<Result>(
     return await work(tools, run.id)
   } finally {
     await Promise.all(store.checks.all().map((check) => stop(jobFolder(tools, check))))
-    await deleteSpareWorktrees(tools, run.id)
+    await deleteSpareWorktrees(tools, run.id, new AbortController().signal)
     await rm(tools.home, { recursive: true, force: true })
     database.close()
   }

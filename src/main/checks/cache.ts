@@ -6,10 +6,14 @@ import type { Store } from '../store/store.ts'
 // A pass covers a whole list of commands, since one may need what the one before it built. Those of
 // 0.1.0, which were not on a clean tree, have other ids.
 const passId = (
-  { repo, commands: { setup, copy, caches } }: RunRow,
+  { repo, commands: { setup, copy, caches, env, checkPaths } }: RunRow,
   tree: string,
   checks: readonly string[],
-): string => hash('sha256', JSON.stringify([repo.commonDir, tree, setup, copy, caches, checks]))
+): string =>
+  hash(
+    'sha256',
+    JSON.stringify([repo.commonDir, tree, setup, copy, caches, env, checkPaths, checks]),
+  )
 
 export const passOf = (
   store: Store,

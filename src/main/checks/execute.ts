@@ -8,6 +8,7 @@ import type { CommandFailure } from '../store/rows/run.ts'
 import type { CheckRow } from '../store/rows/work.ts'
 import type { Store } from '../store/store.ts'
 import type { Tools } from '../store/tools.ts'
+import { worktreeVariables } from '../workspace/environment.ts'
 import type { Worktree } from '../workspace/worktree.ts'
 
 /** Where commands run, and on whose behalf. */
@@ -68,7 +69,10 @@ async function executeOnce(
 ): Promise<CheckRow> {
   const { run, worktree, stage, tasks, signal, halted } = bench
   const { store } = tools
-  const env = { ...(await tools.env), DOWNBEAT_SLOT: worktree.id }
+  const env = {
+    ...(await tools.env),
+    ...(await worktreeVariables(store, run, worktree, 'command')),
+  }
   signal.throwIfAborted()
   const started = { id: randomUUID(), runId: run.id, command, stage, tasks, startedAt: store.now() }
   store.checks.put({ ...started, result: 'running', endedAt: null })

@@ -1,7 +1,10 @@
 import { hash } from 'node:crypto'
+import { pathMatcher } from '../../shared/plan/paths.ts'
 import { hasObject } from '../git/revisions.ts'
 import type { Asker, CheckResult } from '../store/check-runner.ts'
+import type { RunRow } from '../store/rows/run.ts'
 import type { Tools } from '../store/tools.ts'
+import { pathsChanged } from '../workspace/work.ts'
 import { passOf, recordPass } from './cache.ts'
 
 export interface Candidate {
@@ -28,7 +31,26 @@ export async function checkCommit(
     commit,
     hash('sha1', commands.join('\0')),
   ].join(' ')
-  const result = await checks.run({ key, commit, commands }, asker)
+  const concerned = await concernedChecks(asker.run, tree, commands)
+  const result: CheckResult =
+    concerned.length === 0
+      ? { kind: 'passed', rewritten: null }
+      : await checks.run({ key, commit, commands: concerned }, asker)
   if (result.kind === 'passed') recordPass(store, asker.run, tree, commands, result.rewritten)
   return result
+}
+
+/** The run's head has passed every check, so one that names its paths runs only if they differ from it. */
+async function concernedChecks(
+  run: RunRow,
+  tree: string,
+  commands: readonly string[],
+): Promise<readonly string[]> {
+  const scopes = new Map(Object.entries(run.commands.checkPaths))
+  if (!commands.some((command) => scopes.has(command))) return commands
+  const changed = await pathsChanged(run, { from: run.head, to: tree })
+  return commands.filter((command) => {
+    const globs = scopes.get(command)
+    return !globs || changed.some(pathMatcher(globs))
+  })
 }

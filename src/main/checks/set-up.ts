@@ -9,6 +9,7 @@ import { type Inventory, readInventory, takeInventory } from '../workspace/inven
 import { stripWorktree } from '../workspace/worktrees.ts'
 import { pathsChanged } from '../workspace/work.ts'
 import { type Bench, execute, type Judgement } from './execute.ts'
+import { tearDown } from './tear-down.ts'
 
 /** `left` is the tree that the worktree holds afterwards, where git can see what set-up did. */
 type SetUp = Exclude<Judgement, { kind: 'passed' }> | { kind: 'passed'; left: string | null }
@@ -20,7 +21,12 @@ export async function setUpAfterReset(
   commit: string,
 ): Promise<SetUp> {
   const { run, worktree } = bench
-  if (run.commands.setup.length === 0) return { kind: 'passed', left: null }
+  const markUsed = (): unknown =>
+    tools.store.worktrees.patch(worktree.id, { needsTeardown: run.commands.teardown.length > 0 })
+  if (run.commands.setup.length === 0) {
+    markUsed()
+    return { kind: 'passed', left: null }
+  }
   const setUpFor = await setupFingerprint(run.repo, commit)
   const earlier = await readInventory(worktree)
   const row = tools.store.worktrees.require(worktree.id)
@@ -30,6 +36,8 @@ export async function setUpAfterReset(
       left: earlier.visible && (await snapshotTree(run.repo, worktree.path)),
     }
 
+  await tearDown(tools, run, worktree, bench.signal)
+  markUsed()
   // What was installed for other manifests could stand in for what these lack.
   if (earlier?.setUpFor) await stripWorktree(tools, run, worktree)
   const judgement = await runSetUp(tools, bench)

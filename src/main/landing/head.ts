@@ -43,7 +43,7 @@ export async function advanceHead(
 
 /** Makes the branch and the run's head agree. A tip that Downbeat did not put there is judged first. */
 export async function reconcileHead(
-  tools: Tools,
+  tools: Tools<'store' | 'engine' | 'home' | 'checks'>,
   runId: string,
   control: Control,
 ): Promise<{ kind: 'agreed'; run: RunRow } | { kind: 'halted' } | Refused> {

@@ -25,7 +25,7 @@ export const short = (commit: string): string => commit.slice(0, 7)
 
 /** Judges a move of the run's branch that Downbeat has no record of making. */
 export async function judgeTip(
-  tools: Tools,
+  tools: Tools<'store' | 'engine' | 'checks'>,
   run: RunRow,
   { from, to }: Range,
   control: Control,
@@ -77,7 +77,7 @@ export async function judgeTip(
 
 /** The files that the checks rewrote, other than those that they rewrite every time, such as a stamp. */
 async function fixesIn(
-  tools: Tools,
+  tools: Tools<'store' | 'checks'>,
   asker: Asker,
   commit: string,
   tree: string,

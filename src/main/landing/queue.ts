@@ -26,7 +26,11 @@ export const landingQueue = (tasks: readonly TaskRow[]): TaskRow[] =>
 const goesAlone = ({ state }: TaskRow): boolean => state.is === 'landing' && state.alone
 
 /** Puts the waiting tasks on the run's head, checks the result once, and moves the branch to it. */
-export async function landBatch(tools: Tools, runId: string, signal: AbortSignal): Promise<void> {
+export async function landBatch(
+  tools: Tools<'store' | 'engine' | 'home' | 'checks'>,
+  runId: string,
+  signal: AbortSignal,
+): Promise<void> {
   const { store } = tools
   const runHalted = (): boolean => runIsHalted(store.runs.require(runId))
   const head = await reconcileHead(tools, runId, { signal, halted: runHalted })

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { InputError } from '../../shared/input-error.ts'
-import { commandsSchema, type Commands, NEEDS_FILES } from '../../shared/views/repository.ts'
+import { type Commands, NEEDS_FILES } from '../../shared/views/repository.ts'
 
 const listOf = (what: string, example: string) =>
   z
@@ -12,12 +12,34 @@ const listOf = (what: string, example: string) =>
 const command = (example: string) =>
   z.string(`must be a shell command, such as "${example}", or null`).trim().min(1, 'is empty')
 
+const words = z.string().trim().min(1, 'is empty')
+const checksLike = (example: string) =>
+  z
+    .array(
+      z.union(
+        [words, z.strictObject({ run: words, paths: z.array(words).min(1, 'is empty') })],
+        `must be a shell command, or { "run": "${example}", "paths": ["packages/api"] }`,
+      ),
+      { error: `must be a list of shell commands, such as ["${example}"]` },
+    )
+    .optional()
+
+const envSchema = z
+  .record(
+    z.string(),
+    z.union([z.string(), z.number(), z.boolean()], 'must be text'),
+    'must be an object, such as { "PORT": "$DOWNBEAT_PORT" }',
+  )
+  .transform((variables) => Object.entries(variables).map(([name, value]) => `${name}=${value}`))
+
 const fileSchema = z.strictObject(
   {
     $schema: z.string().optional(),
     setup: listOf('shell commands', 'npm ci'),
-    checks: listOf('shell commands', 'npm test'),
-    quickChecks: listOf('shell commands', 'npm run lint'),
+    checks: checksLike('npm test'),
+    quickChecks: checksLike('npm run lint'),
+    teardown: listOf('shell commands', 'docker compose down'),
+    env: envSchema.optional(),
     testCommand: command('npx vitest run {files}').includes('{files}', NEEDS_FILES).nullish(),
     tests: listOf('globs', 'test/**/*.test.ts'),
     format: command('npm run format').nullish(),
@@ -35,8 +57,22 @@ export function parseDownbeatJson(text: string, file: string): Partial<Commands>
   if (!parsed.success) {
     throw new InputError(`${file}: ${parsed.error.issues.map(describe).join('; ')}.`)
   }
-  const { $schema: _, ...commands } = parsed.data
-  return commands
+  const { $schema: _, checks: full, quickChecks: quick, ...commands } = parsed.data
+  const [checks, quickChecks] = [full, quick].map((list) =>
+    list?.map((check) => (typeof check === 'string' ? { run: check, paths: undefined } : check)),
+  )
+  const byCommand = Map.groupBy([...(checks ?? []), ...(quickChecks ?? [])], ({ run }) => run)
+  const scoped = [...byCommand].filter(([, entries]) => entries.every(({ paths }) => paths))
+  return {
+    ...commands,
+    ...(checks && { checks: checks.map(({ run }) => run) }),
+    ...(quickChecks && { quickChecks: quickChecks.map(({ run }) => run) }),
+    ...(scoped.length > 0 && {
+      checkPaths: Object.fromEntries(
+        scoped.map(([run, entries]) => [run, entries.flatMap(({ paths = [] }) => paths)]),
+      ),
+    }),
+  }
 }
 
 function parseJson(text: string, file: string): unknown {
@@ -51,8 +87,8 @@ function parseJson(text: string, file: string): unknown {
 }
 
 function describe(issue: z.core.$ZodIssue): string {
-  if (issue.code === 'unrecognized_keys') {
-    const known = Object.keys(commandsSchema.shape).join(', ')
+  if (issue.code === 'unrecognized_keys' && issue.path.length === 0) {
+    const known = Object.keys(fileSchema.shape).slice(1).join(', ')
     return `there is no setting called "${issue.keys.join('" or "')}" (the settings are ${known})`
   }
   return `${z.core.toDotPath(issue.path) || 'the file'} ${issue.message}`

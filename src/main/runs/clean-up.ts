@@ -1,5 +1,8 @@
 import { existsSync } from 'node:fs'
+import { tearDown } from '../checks/tear-down.ts'
+import type { RunRow } from '../store/rows/run.ts'
 import type { TaskRow } from '../store/rows/task.ts'
+import type { WorktreeRow } from '../store/rows/work.ts'
 import type { Tools } from '../store/tools.ts'
 import { saveWork } from '../tasks/save-work.ts'
 import { stopCalls } from '../turns/stop-calls.ts'
@@ -7,6 +10,7 @@ import { saveIgnoredWork } from '../workspace/ignored-work.ts'
 import {
   condemnWorktree,
   deleteWorktree,
+  located,
   releaseWorktree,
   worktreeOf,
 } from '../workspace/worktrees.ts'
@@ -42,8 +46,9 @@ export function spareWorktrees({ store }: Tools<'store'>, runId: string): string
 }
 
 export async function deleteSpareWorktrees(
-  tools: Tools<'store' | 'home'>,
+  tools: Tools<'store' | 'home' | 'env'>,
   runId: string,
+  signal: AbortSignal,
 ): Promise<void> {
   const { store } = tools
   // All at once, or a follow-up task could be given one that is about to go.
@@ -51,5 +56,15 @@ export async function deleteSpareWorktrees(
     spareWorktrees(tools, runId).map((id) => condemnWorktree(tools, id)),
   )
   await stopCalls(tools, runId)
-  for (const row of spare) await deleteWorktree(tools, store.runs.require(runId), row)
+  for (const row of spare) await disposeOfWorktree(tools, store.runs.require(runId), row, signal)
+}
+
+export async function disposeOfWorktree(
+  tools: Tools<'store' | 'home' | 'env'>,
+  run: RunRow,
+  row: WorktreeRow,
+  signal: AbortSignal,
+): Promise<void> {
+  await tearDown(tools, run, located(tools, row), signal)
+  await deleteWorktree(tools, run, row)
 }

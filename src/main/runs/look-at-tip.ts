@@ -11,7 +11,11 @@ export function isDueForLook(rows: RunRows): boolean {
 }
 
 /** The last thing before a run ends: someone may have moved its branch since the last landing. */
-export async function lookAtTip(tools: Tools, runId: string, signal: AbortSignal): Promise<void> {
+export async function lookAtTip(
+  tools: Tools<'store' | 'engine' | 'home' | 'checks'>,
+  runId: string,
+  signal: AbortSignal,
+): Promise<void> {
   const { store } = tools
   const halted = (): boolean => runIsHalted(store.runs.require(runId))
   const head = await reconcileHead(tools, runId, { signal, halted })

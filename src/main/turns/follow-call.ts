@@ -9,6 +9,7 @@ import { jobFolder } from '../store/places.ts'
 import type { CallRow } from '../store/rows/work.ts'
 import { readSettings } from '../store/settings.ts'
 import type { Tools } from '../store/tools.ts'
+import { worktreeVariables } from '../workspace/environment.ts'
 import type { Worktree } from '../workspace/worktree.ts'
 
 /** One request to an agent. */
@@ -40,7 +41,8 @@ export async function followCall(
   { signal, halted }: Control,
 ): Promise<void> {
   const { store } = tools
-  const { settings } = store.runs.require(call.runId)
+  const run = store.runs.require(call.runId)
+  const { settings } = run
   const dir = jobFolder(tools, call)
   const request: AgentCall = {
     ...turn.options,
@@ -50,7 +52,7 @@ export async function followCall(
     resume: call.resume ?? undefined,
     cwd: turn.worktree.path,
     prompt: hasStarted(dir) ? '' : turn.prompt(call),
-    env: { ...(await tools.env), DOWNBEAT_SLOT: turn.worktree.id },
+    env: { ...(await tools.env), ...(await worktreeVariables(store, run, turn.worktree, 'agent')) },
     billing: readSettings(store).billing[call.provider],
     timeoutMs: settings.agentTimeoutMinutes * MINUTE,
     stallMs: settings.stallMinutes * MINUTE,

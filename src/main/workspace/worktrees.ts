@@ -14,7 +14,7 @@ import type { Tools } from '../store/tools.ts'
 import { dropInventory, readInventory, sweep, takeInventory } from './inventory.ts'
 import { withRepositoryLock } from './repository-lock.ts'
 
-function located({ home }: Tools<'home'>, { id }: Pick<WorktreeRow, 'id'>): Worktree {
+export function located({ home }: Tools<'home'>, { id }: Pick<WorktreeRow, 'id'>): Worktree {
   const root = join(home, 'worktrees')
   return { id, root, path: join(root, id) }
 }
@@ -57,6 +57,8 @@ export function claimWorktree(
       copied: false,
       setUpFor: null,
       forChecks,
+      port: null,
+      needsTeardown: false,
     }
     return located(tools, worktrees.put({ ...row, user, at: null }))
   })

@@ -13,6 +13,7 @@ import { StatusIcon } from '../ui/status.tsx'
 
 const STAGES: Record<CheckView['stage'], string> = {
   setup: 'set-up',
+  teardown: 'teardown',
   base: 'on the base',
   task: 'gate',
   tests: 'its tests',

@@ -7,6 +7,11 @@ export const commandsSchema = z.object({
   setup: strings,
   checks: strings,
   quickChecks: strings,
+  /** By command, the globs that a check concerns. One that is not listed concerns everything. */
+  checkPaths: z.record(z.string(), strings),
+  teardown: strings,
+  /** As `NAME=value`. */
+  env: strings,
   copy: strings,
   caches: strings,
   /** Runs the test files that `{files}` stands for. */
@@ -27,6 +32,9 @@ export const NO_COMMANDS: Commands = {
   setup: [],
   checks: [],
   quickChecks: [],
+  checkPaths: {},
+  teardown: [],
+  env: [],
   copy: [],
   caches: [],
   testCommand: null,

@@ -122,6 +122,7 @@ export const checkViewSchema = z.object({
   /** tests: the task's own. without: those on the base's code. original: the base's, on the task's code. */
   stage: z.enum([
     'setup',
+    'teardown',
     'base',
     'task',
     'tests',

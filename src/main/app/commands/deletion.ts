@@ -5,12 +5,12 @@ import { InputError } from '../../../shared/input-error.ts'
 import { count, listInProse, quoteTitle } from '../../../shared/wording.ts'
 import { deleteRefs } from '../../git/refs.ts'
 import { tipOf } from '../../landing/head.ts'
+import { disposeOfWorktree } from '../../runs/clean-up.ts'
 import { runFolder, runRefs } from '../../store/places.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import type { Tools } from '../../store/tools.ts'
 import { hasLanded, isTakenOver } from '../../tasks/state.ts'
 import { stopCalls } from '../../turns/stop-calls.ts'
-import { deleteWorktree } from '../../workspace/worktrees.ts'
 import { type Backend, requireRun } from '../backend.ts'
 import { AT_WORK, requireAllowed } from '../run-rules.ts'
 import { refreshSummary, requireSummary } from '../views/summary.ts'
@@ -34,7 +34,7 @@ export const deletionHandlers = (
     requireAllowed(backend, runId, 'delete')
     if (!engine.acquire(runId).acquired) throw new InputError(AT_WORK)
     try {
-      await deleteFiles(backend, requireRun(backend, runId))
+      await deleteFiles(backend, requireRun(backend, runId), backend.closing)
     } finally {
       engine.release(runId)
     }
@@ -81,10 +81,14 @@ async function whatGoes(
 }
 
 /** The rows go last, so that a deletion that is cut short can be repeated. */
-async function deleteFiles(tools: Tools<'store' | 'home'>, run: RunRow): Promise<void> {
+async function deleteFiles(
+  tools: Tools<'store' | 'home' | 'env'>,
+  run: RunRow,
+  signal: AbortSignal,
+): Promise<void> {
   await stopCalls(tools, run.id)
   for (const worktree of tools.store.worktrees.of(run.id))
-    await deleteWorktree(tools, run, worktree)
+    await disposeOfWorktree(tools, run, worktree, signal)
   if (existsSync(run.repo.root)) await deleteRefs(run.repo, runRefs(run.id))
   await rm(runFolder(tools, run.id), { recursive: true, force: true })
 }

@@ -88,6 +88,11 @@ async function startRun(backend: Backend, input: Start): Promise<{ runId: string
     ...(input.commands?.checks?.length === 0 && { testCommand: inFile.testCommand ?? null }),
     ...given(input.commands),
   }
+  const misnamed = commands.env.find((line) => !/^(?!DOWNBEAT_)[A-Za-z_]\w*=[^\0]*$/.test(line))
+  if (misnamed !== undefined)
+    throw new InputError(
+      `"${misnamed}" cannot be in env. Write NAME=value, with a name that does not begin with DOWNBEAT_.`,
+    )
   if (commands.testCommand?.includes('{files}') === false)
     throw new InputError(`The test command ${NEEDS_FILES}.`)
   if (!input.consent && !hasConsent(store, repo.root, commands)) {

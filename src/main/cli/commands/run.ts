@@ -182,6 +182,8 @@ export function showStart(run: RunView): Line[] {
       ['Base', `${describeBase(run)} in ${run.repo}`],
       ...setup.map((command) => ['Set-up', command]),
       ...checks.map((command) => ['Check', command]),
+      ...run.commands.teardown.map((command) => ['Teardown', command]),
+      ...run.commands.env.map((line) => ['Variable', line]),
       ...(testCommand ? [['Tests', testCommand]] : []),
       ...(tests.length > 0 ? [['Test files', tests.join(', ')]] : []),
       ...(format ? [['Format', format]] : []),

@@ -1,8 +1,10 @@
 import { parsePackageJson } from '../package-json.ts'
 import { proposeTestCommand } from './node-tests.ts'
 import { nothing, type Project, type Proposal } from './project.ts'
+import { acrossWorkspace } from './workspaces.ts'
 
-export function proposeForNode({ paths, text }: Project): Proposal {
+export function proposeForNode(project: Project): Proposal {
+  const { paths, text } = project
   if (!paths.has('package.json')) return nothing
   const manifest = parsePackageJson(text('package.json'))
   const { scripts, dependencies, devDependencies, packageManager, workspaces } = manifest
@@ -50,10 +52,20 @@ export function proposeForNode({ paths, text }: Project): Proposal {
     workspaces !== undefined ||
     paths.has('pnpm-workspace.yaml')
   // A check must end by itself and change nothing, and `npm init` writes one that always fails.
-  const usable = (name: string): boolean =>
-    !/^\s*$|no test specified|--(watch(All)?|fix|write)(\s|$)/.test(scripts[name] ?? '')
-  const typecheck = ['typecheck', 'type-check', 'check-types'].filter(usable).slice(0, 1)
-  const names = [...typecheck, ...['lint', 'test'].filter(usable)]
+  const isUsable = (script = ''): boolean =>
+    !/^\s*$|no test specified|--(watch(All)?|fix|write)(\s|$)/.test(script)
+  // A script at the root is taken to cover the packages. `bun test` is Bun's own runner, not the script.
+  const checksFor = (name: string): string[] => {
+    if (!isUsable(scripts[name])) return acrossWorkspace(project, manager.name, name, isUsable)
+    return [
+      name === 'test' && manager.name !== 'bun'
+        ? `${manager.name} test`
+        : `${manager.name} run ${name}`,
+    ]
+  }
+  const typechecks = ['typecheck', 'type-check', 'check-types']
+  const atRoot = typechecks.find((name) => isUsable(scripts[name]))
+  const checks = [...(atRoot ? [atRoot] : typechecks), 'lint', 'test'].flatMap(checksFor)
   const format = ['format', 'fmt'].find(
     (name) => !/^\s*$|--(check|list-different)\b/.test(scripts[name] ?? ''),
   )
@@ -63,11 +75,6 @@ export function proposeForNode({ paths, text }: Project): Proposal {
     setup: needsInstall
       ? [`${manager.name} ${isLocked(manager) ? manager.locked : manager.loose}`]
       : [],
-    checks: (names.length > 0 ? names : ['build'].filter(usable)).map((name) =>
-      // `bun test` is Bun's own runner, not the script.
-      name === 'test' && manager.name !== 'bun'
-        ? `${manager.name} test`
-        : `${manager.name} run ${name}`,
-    ),
+    checks: checks.length > 0 ? checks : checksFor('build'),
   }
 }

@@ -6,17 +6,19 @@ import { MAKEFILES } from '../judges/parts.ts'
 import { proposeForNode } from './node.ts'
 import { nothing, type Project, type Proposal } from './project.ts'
 import { proposeForPython, requirementFiles } from './python.ts'
+import { memberManifests, WORKSPACE_FILE } from './workspaces.ts'
 
 const telling = [
   'package.json',
   'pyproject.toml',
   'setup.cfg',
   'pytest.ini',
+  WORKSPACE_FILE,
   ...requirementFiles,
   ...MAKEFILES,
 ]
 
-/** Commands, guessed from the manifests at the root of a commit. */
+/** Commands, guessed from the manifests of a commit. */
 export async function proposeCommands(
   repo: Repository,
   commit: string,
@@ -29,6 +31,8 @@ export async function proposeCommands(
     paths: new Set(entries.map(({ path }) => path)),
     text: (path) => texts.get(path)?.replace(/^\uFEFF/, '') ?? '',
   }
+  for (const [path, text] of await readFilesAt(repo, commit, memberManifests(project)))
+    texts.set(path, text)
   const proposals = [proposeForNode, cargo, go, proposeForPython].map((propose) => propose(project))
   const checks = proposals.flatMap((proposal) => proposal.checks)
   return {

@@ -198,7 +198,7 @@ export class RunDriver {
       if (!waitsForSlot)
         jobs.start('report', (signal) => writeReport(tools, run.id, report.id, signal))
     } else if (isOver && jobs.size === 0 && spareWorktrees(tools, run.id).length > 0) {
-      jobs.start('tidy', () => deleteSpareWorktrees(tools, run.id))
+      jobs.start('tidy', (signal) => deleteSpareWorktrees(tools, run.id, signal))
     }
   }
 

@@ -17,6 +17,9 @@ export type CommandFailure = z.infer<typeof commandFailureSchema>
 const { caches, testCommand, tests, format } = commandsSchema.shape
 const storedCommandsSchema = commandsSchema.extend({
   caches: caches.default([]),
+  checkPaths: commandsSchema.shape.checkPaths.default({}),
+  teardown: commandsSchema.shape.teardown.default([]),
+  env: commandsSchema.shape.env.default([]),
   testCommand: testCommand.default(null),
   tests: tests.default([]),
   format: format.default(null),

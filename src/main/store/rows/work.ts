@@ -68,6 +68,9 @@ export const worktreeRowSchema = z.object({
   /** The tree that it was last reset to for its present user. */
   at: z.string().nullable(),
   copied: z.boolean(),
+  /** DOWNBEAT_PORT, once anything has run in it. */
+  port: z.int().nullable().default(null),
+  needsTeardown: z.boolean().default(false),
   /** No agent ever gets it. */
   forChecks: z.boolean().default(false),
   /** The fingerprint of the manifests for which set-up has run. */

@@ -18,7 +18,7 @@ const STEP = {
 }
 
 /** Runs the tests that the task changed, with no model, and asks for the review that runs beside the checks. */
-export const triesTests = (tools: Tools): GateCheck =>
+export const triesTests = (tools: Tools<'store' | 'home' | 'checks'>): GateCheck =>
   gateCheck(tools, STEP, async (visit) => {
     const { store } = tools
     const { run, task } = visit
