@@ -31,11 +31,14 @@ export function evidenceOf(task: TaskRow, { verify }: RunSettings): Evidence {
   const answer = review?.is === 'answered' ? review : null
   const found = trial?.doubts ?? []
   // A loosened assertion still passes, so only the reviewer sees it.
-  const objections = (answer?.changedTests ?? []).flatMap(({ path, justified, note }) =>
-    justified || !task.files.includes(path) || found.some((doubt) => doubt.path === path)
-      ? []
-      : { path, text: `The reviewer objects to the change of ${path}: ${note}` },
-  )
+  const noticed = (answer?.changedTests ?? [])
+    .filter(({ path }) => task.files.includes(path) && !found.some((doubt) => doubt.path === path))
+    .map(({ path, justified, note }) => ({
+      path,
+      text: justified
+        ? `${path} was changed.`
+        : `The reviewer objects to the change of ${path}: ${note}`,
+    }))
   const notRun = verify === 'off' ? 'Verification is off.' : 'Its tests have not been tried.'
   return {
     tests: !trial || trial.tests === 'failing' ? 'none' : trial.tests,
@@ -47,7 +50,7 @@ export function evidenceOf(task: TaskRow, { verify }: RunSettings): Evidence {
       answer?.criteria ??
       criteriaOf(task.task).map((text) => ({ text, verdict: 'unverified', note: '', places: [] })),
     defects: answer?.defects ?? [],
-    doubts: [...found, ...objections].map((doubt) => ({
+    doubts: [...found, ...noticed].map((doubt) => ({
       ...doubt,
       justified:
         answer?.changedTests.find(({ path, justified }) => justified && path === doubt.path)

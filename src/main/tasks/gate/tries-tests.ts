@@ -10,6 +10,9 @@ import { recordProgress } from '../rows.ts'
 import { type GateCheck, gateCheck } from './gate-check.ts'
 import { mayTell } from './tell-agent.ts'
 
+/** No test can be asked to show a change to these. */
+const PROSE = /\.(md|mdx|rst|adoc)$/i
+
 const STEP = {
   name: 'tests',
   passed: 'Its tests were tried, on its own code and on the base’s.',
@@ -29,7 +32,7 @@ export const triesTests = (tools: Tools<'store' | 'home' | 'checks'>): GateCheck
     const trial = trialOf(task) ?? (await tryTests(tools, visit, { task, range }))
     if (trial === 'halted') return wait('person')
     recordProgress(store, task.id, { trial })
-    const changesCode = files.some((path) => !trial.files.includes(path))
+    const changesCode = files.some((path) => !trial.files.includes(path) && !PROSE.test(path))
     if (
       trial.tests === 'unproven' &&
       changesCode &&
