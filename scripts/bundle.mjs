@@ -8,6 +8,7 @@ const PROGRAMS = [
   'src/main/desktop/main.ts',
   'src/main/cli/main.ts',
   'src/main/process/keeper.ts',
+  'src/main/agents/claude/hook.ts',
   'src/main/scripted/claude.ts',
   'src/main/scripted/codex.ts',
 ]

@@ -2,13 +2,13 @@ import { expect, it } from 'vitest'
 import { forTask, gate, planOf, setUpApp, statuses, write } from '../support/app.ts'
 import { writeFiles } from '../support/repository.ts'
 
-it('interrupts an agent for a note, a stop and a pause, and each time resumes its session', async () => {
+it('interrupts Codex for a note, a stop and a pause, and each time resumes its session', async () => {
   const never = gate()
   const partOf = (name: string) => [write(name), never.step]
   const world = await setUpApp({
     rules: [forTask('a', partOf('1'), partOf('2'), partOf('3'), [write('4')])],
   })
-  const run = await world.start(planOf('a'))
+  const run = await world.start(planOf('a'), { settings: { agent: 'codex' } })
 
   await run.untilWritten('a', '1')
   const soFar = await run.do('diff.files', { scope: { kind: 'task', taskId: 'a' } })

@@ -197,7 +197,7 @@ test('each kind of hold offers the action that answers it', async ({ sandbox }) 
           { steps: [write('denied.txt')] },
         ),
         plays('weak', { steps: [{ delete: 'test/old.test.js' }] }),
-        plays('slow', { steps: [never] }, { steps: [never] }, { steps: [write('slow.txt')] }),
+        plays('slow', { steps: [never] }, { steps: [write('slow.txt')] }),
         plays('mine', { steps: [{ say: 'Starting.' }, never] }),
         plays('stuck', { end: { fail: 'The model gave up.' } }),
       ],
@@ -261,18 +261,19 @@ test('each kind of hold offers the action that answers it', async ({ sandbox }) 
 
   await test.step('an agent gets a note, is stopped, and is replaced', async () => {
     await row('Task slow').click()
+    await expect.poll(() => callsOf('slow')).toHaveLength(1)
     await inspector.getByLabel('Send this agent a note').fill('Mind the gap.')
     await page.keyboard.press('Enter')
-    await expect.poll(() => callsOf('slow')[1]?.prompt).toContain('Mind the gap.')
+    await expect(inspector).toContainText('Not delivered yet: Mind the gap.')
     await press('Stop')
     await press('Retry')
     await page.getByLabel('Note for the agent').fill('Keep it short.')
     await page.getByRole('combobox', { name: 'Agent' }).selectOption('codex')
     await page.keyboard.press('ControlOrMeta+Enter')
     await lands('slow')
-    expect(callsOf('slow')[2]).toMatchObject({
+    expect(callsOf('slow')[1]).toMatchObject({
       provider: 'codex',
-      prompt: expect.stringContaining('Keep it short.'),
+      prompt: expect.stringContaining('Mind the gap.\n\nKeep it short.'),
     })
   })
 

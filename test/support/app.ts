@@ -67,6 +67,8 @@ interface Options {
   rules?: Rule[]
   accounts?: Scenario['accounts']
   repo?: TestRepository
+  /** The data folder. */
+  home?: string
   /** A folder of programs that come first on the PATH. */
   tools?: string
   /** In place of the scripted agent's. */
@@ -78,9 +80,9 @@ export async function setUpApp({
   rules = [],
   accounts,
   repo = createRepository(),
+  home = temporaryFolder(),
   ...options
 }: Options = {}) {
-  const home = temporaryFolder()
   const script = temporaryFolder()
   const scenario = { accounts, rules: [...rules, forTask('*', [write('{{task}}.txt')])] }
   const env = options.env ?? {

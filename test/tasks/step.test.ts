@@ -43,6 +43,7 @@ const EVENTS: TaskEvent[] = [
   ...(['question', 'empty', 'denied', 'weakened', 'hazard'] as const).map(held),
   saved,
   refused,
+  { type: 'noteArrived', text: 'A note.' },
   { type: 'sessionFreed', command: 'claude --resume' },
   { type: 'queuedToLand', at: 1 },
   { type: 'returned', failure: { kind: 'conflict', summary: 'It conflicts.' } },
@@ -94,10 +95,13 @@ describe('whatever happens, in any order', () => {
     }))
 
   it('loses no work, no consent and no word of a person', () =>
-    always((before, { type }, next) => {
+    always((before, event, next) => {
+      const { type } = event
       if (before.work) expect(next.work).toEqual(before.work)
       expect(next.consents.slice(0, before.consents.length)).toEqual(before.consents)
-      if (type !== 'notesHeard' && type !== 'handBack')
+      if (type === 'noteArrived')
+        expect(next.notes).toEqual(before.notes.slice(Number(before.notes[0] === event.text)))
+      else if (type !== 'notesHeard' && type !== 'handBack')
         expect(next.notes.slice(0, before.notes.length)).toEqual(before.notes)
       if (isTakenOver(before) && type !== 'handBack') expect(isTakenOver(next)).toBe(true)
     }))

@@ -19,6 +19,8 @@ export interface Provider {
   name: string
   installCommand: string
   signInCommand: string
+  /** Whether it hears of an inbox in the call's folder while it works. */
+  readsInbox?: boolean
   /** Throws an InputError for a setting that the CLI cannot honour. */
   validate(call: CallSettings): void
   /** Takes out what would change who pays, unless that is allowed. */

@@ -82,6 +82,17 @@ export function readTail(path: string, bytes: number): { text: string; truncated
   }
 }
 
+/** At most this many bytes of a file from an offset onward, and none if it is missing. */
+export function readFrom(path: string, from: number, bytes: number): Buffer {
+  const file = openIfPresent(path)
+  if (file === null) return Buffer.alloc(0)
+  try {
+    return read(file, from, Math.max(from, Math.min(from + bytes, fstatSync(file).size)))
+  } finally {
+    closeSync(file)
+  }
+}
+
 /** A missing file has no lines. The file is closed also when the reader stops early. */
 async function* whileOpen(
   path: string,

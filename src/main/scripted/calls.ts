@@ -28,8 +28,16 @@ export interface CallFinish {
   ending: 'done' | 'answer' | 'limit' | 'fail' | 'overloaded' | 'signed-out' | 'context-full'
 }
 
+/** All that hooks have told the scripted agent so far in a call. */
+interface CallNews {
+  id: string
+  heard: string[]
+}
+
+type CallRecord = CallStart | CallNews | CallFinish
+
 /** A call that is still running, or was killed, has no `finishedAt` and no `ending`. */
-export type ScriptedCall = CallStart & Partial<CallFinish>
+export type ScriptedCall = CallStart & Partial<CallNews & CallFinish>
 
 const logOf = (folder: string): string => join(folder, 'calls.jsonl')
 
@@ -37,7 +45,7 @@ const logOf = (folder: string): string => join(folder, 'calls.jsonl')
  * One append for each record keeps parallel agents apart. The leading newline ends whatever a
  * killed agent left half written.
  */
-export function logCall(folder: string, record: CallStart | CallFinish): void {
+export function logCall(folder: string, record: CallRecord): void {
   appendFileSync(logOf(folder), `\n${JSON.stringify(record)}`)
 }
 
@@ -52,7 +60,7 @@ export function readCalls(folder: string): ScriptedCall[] {
   return [...calls.values()]
 }
 
-function parseRecord(line: string): (CallStart | CallFinish)[] {
+function parseRecord(line: string): CallRecord[] {
   try {
     return [JSON.parse(line)]
   } catch {

@@ -1,3 +1,4 @@
+import type { Hooks } from './claude-hooks.ts'
 import { readFlags, type FlagTable } from './flags.ts'
 import { isUuid } from './sessions.ts'
 
@@ -9,6 +10,7 @@ export interface ClaudeOptions {
   permissionMode: string
   tools: string[]
   partialMessages: boolean
+  hooks: Hooks
 }
 
 const FLAGS: FlagTable = {
@@ -83,5 +85,6 @@ export function readClaudeOptions(argv: string[]): ClaudeOptions | { error: stri
     permissionMode: value('--permission-mode') ?? 'default',
     tools: schema ? [...tools, 'StructuredOutput'] : tools,
     partialMessages: values.has('--include-partial-messages'),
+    hooks: JSON.parse(value('--settings') ?? '{}').hooks ?? {},
   }
 }

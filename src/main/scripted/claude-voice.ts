@@ -1,5 +1,6 @@
 import { readWindows, type Limit } from './account.ts'
 import { claudeError, rateLimitInfo } from './claude-errors.ts'
+import { runHooks } from './claude-hooks.ts'
 import type { ClaudeOptions } from './claude-options.ts'
 import {
   claudeToolCall,
@@ -67,6 +68,14 @@ export function claudeVoice(stage: Stage, take: Take, options: ClaudeOptions): V
     printMessage('user', { role: 'user', content: [result] })
   }
 
+  function finishTool(id: string, { name, input }: ToolCall, result: ToolResult): void {
+    const event = result.isError ? 'PostToolUseFailure' : 'PostToolUse'
+    const fields = { tool_name: name, tool_input: input, tool_use_id: id }
+    for (const { additionalContext } of runHooks(options.hooks, event, fields))
+      if (additionalContext) take.hear(additionalContext)
+    printResultOf(id, result)
+  }
+
   function printQuota(limit: Limit | null): void {
     const info = rateLimitInfo(readWindows(stage, 'claude', limit), take.billing, limit)
     print({ type: 'rate_limit_event', rate_limit_info: info })
@@ -122,7 +131,7 @@ export function claudeVoice(stage: Stage, take: Take, options: ClaudeOptions): V
       if (!tools.includes(call.name)) {
         return printResultOf(id, toolError(`Error: No such tool available: ${call.name}`))
       }
-      if (!('denied' in action)) return printResultOf(id, await runClaudeTool(action, cwd))
+      if (!('denied' in action)) return finishTool(id, call, await runClaudeTool(action, cwd))
       const denied = { tool_name: call.name, tool_use_id: id }
       denials.push({ ...denied, tool_input: call.input })
       print({ type: 'system', subtype: 'permission_denied', ...denied, message: DENIAL })

@@ -26,6 +26,8 @@ export interface Take {
   sessionTokens: Tokens
   /** Whether the model answers at all, which it does not for an error with no step before it. */
   answers: boolean
+  /** Records words that reach the model in mid-turn. */
+  hear: (text: string) => void
   /** Records the end of the call. Null for a turn that hangs. */
   finish: (() => Outcome) | null
 }
@@ -75,12 +77,17 @@ export function beginTake(stage: Stage, call: Call): Take {
     ...call,
   })
 
+  const heard: string[] = []
   return {
     steps,
     billing: turn.billing ?? accounts?.[provider]?.billing ?? 'subscription',
     tokens,
     sessionTokens,
     answers,
+    hear(text) {
+      heard.push(text)
+      logCall(stage.folder, { id, heard })
+    },
     finish:
       end === 'hang'
         ? null

@@ -1,9 +1,11 @@
 import { callAgent } from '../agents/call/call-agent.ts'
 import type { AgentCall, CallResult } from '../agents/call/call.ts'
+import { providers } from '../agents/registry.ts'
 import { stopWhen } from '../capacity/halts.ts'
 import { learnFromCall, reopen } from '../capacity/learn-from-call.ts'
 import { PAYERS, recordQuota, updateProvider } from '../capacity/providers.ts'
 import type { Control } from '../process/control.ts'
+import { hasInbox, openInbox } from '../process/inbox.ts'
 import { hasStarted, isRunning } from '../process/supervisor.ts'
 import { jobFolder } from '../store/places.ts'
 import type { CallRow } from '../store/rows/work.ts'
@@ -11,6 +13,7 @@ import { readSettings } from '../store/settings.ts'
 import type { Tools } from '../store/tools.ts'
 import { worktreeVariables } from '../workspace/environment.ts'
 import type { Worktree } from '../workspace/worktree.ts'
+import { tendInbox } from './tend-inbox.ts'
 
 /** One request to an agent. */
 export interface Turn extends Pick<CallRow, 'runId' | 'owner' | 'kind' | 'label' | 'attempt'> {
@@ -23,9 +26,19 @@ export interface Turn extends Pick<CallRow, 'runId' | 'owner' | 'kind' | 'label'
   /** Whether it goes on in the session of the owner's earlier turns in this attempt. */
   sharesSession: boolean
   prompt(call: CallRow): string
-  /** A waiting note interrupts the call, and is taken for the next one. */
-  hasNotes?(): boolean
+  /** The waiting notes, for the prompt of a call that begins. */
   takeNotes?(): string[]
+  conversation?: Conversation
+}
+
+/** What passes between a person and a call at work. */
+export interface Conversation {
+  /** Whether something waits that only the next call can be told. */
+  interrupts(call: CallRow): boolean
+  /** Brings the rows and the call's inbox into step. */
+  relay(call: CallRow): void
+  /** The same for the last time, in the transaction that records the call's end. */
+  close(call: CallRow): void
 }
 
 const MINUTE = 60_000
@@ -58,6 +71,9 @@ export async function followCall(
     stallMs: settings.stallMinutes * MINUTE,
   }
 
+  const { conversation } = turn
+  if (conversation && providers.get(call.provider).readsInbox && !hasStarted(dir)) openInbox(dir)
+
   let probe = store.slots.get(call.owner)?.probe === true
   const answered = callAgent(request, {
     signal,
@@ -77,8 +93,16 @@ export async function followCall(
           })
         },
   })
-  const result = await stopWhen(store, dir, () => halted() || turn.hasNotes?.() === true, answered)
-  store.atomically(() => recordEnd(tools, call, result, probe))
+  const tended =
+    conversation && hasInbox(dir)
+      ? tendInbox(store, dir, () => conversation.relay(call), answered)
+      : answered
+  const mustStop = (): boolean => halted() || conversation?.interrupts(call) === true
+  const result = await stopWhen(store, dir, mustStop, tended)
+  store.atomically(() => {
+    recordEnd(tools, store.calls.require(call.id), result, probe)
+    conversation?.close(store.calls.require(call.id))
+  })
 }
 
 function recordEnd(

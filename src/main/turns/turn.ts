@@ -96,6 +96,7 @@ function beginCall({ store }: Tools<'store'>, turn: Turn, earlier: CallRow[]): b
     model,
     resume: resumable ? last.sessionId : null,
     notes: turn.takeNotes?.() ?? [],
+    heard: [],
     startedAt: store.now(),
     endedAt: null,
     verdict: null,

@@ -1,5 +1,7 @@
 import { resolve } from 'node:path'
+import { hasInbox } from '../../process/inbox.ts'
 import type { AgentCall } from '../call/call.ts'
+import { inboxHooks } from './hooks.ts'
 
 /** Each of these silently wins over a subscription login. */
 export const KEY_VARIABLES = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN']
@@ -29,6 +31,7 @@ export function claudeArguments(call: AgentCall): string[] {
   const mcpTools = mcpServers.map((name) => `mcp__${name.replace(/[^\w-]/g, '_')}`)
   // The CLI rejects a schema that names draft 2020-12, and needs no draft named.
   const schema = call.schema && JSON.stringify({ ...call.schema, $schema: undefined })
+  const hooks = hasInbox(call.dir) ? inboxHooks(call.dir) : undefined
   return [
     ...'-p --output-format stream-json --verbose'.split(' '),
     // Without these, a model that writes or thinks for minutes would look stalled.
@@ -48,7 +51,7 @@ export function claudeArguments(call: AgentCall): string[] {
     ...flag('--disallowedTools', ...denyTools, level === 'edit' ? GIT_OUTPUT : undefined),
     ...flag('--add-dir', ...writableRoots.map((root) => resolve(call.cwd, root))),
     ...(mcpServers.length === 0 ? ['--strict-mcp-config'] : []),
-    ...flag('--settings', JSON.stringify(settings(call))),
+    ...flag('--settings', JSON.stringify({ ...settings(call), hooks })),
     ...flag('--json-schema', schema),
     ...flag('--model', call.model),
     ...flag('--effort', call.effort),

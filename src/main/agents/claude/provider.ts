@@ -28,6 +28,7 @@ export const claude: Provider = {
   name: 'Claude Code',
   installCommand: 'npm install -g @anthropic-ai/claude-code',
   signInCommand: SIGN_IN,
+  readsInbox: true,
   rules,
   events: claudeEvents,
   createReader: createClaudeReader,

@@ -6,6 +6,7 @@ import { stop } from '../../process/supervisor.ts'
 import { jobFolder } from '../../store/places.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import { type CallRow, roleOf } from '../../store/rows/work.ts'
+import { relayNow } from '../../tasks/agent/conversation.ts'
 import { decideOnTask, tellTask } from '../../tasks/rows.ts'
 import type { Decision } from '../../tasks/step/events.ts'
 import { worktreeOf } from '../../workspace/worktrees.ts'
@@ -26,6 +27,11 @@ export function taskHandlers(backend: Backend): Handlers<`task.${TaskAction}`> {
     decide(backend, place.runId, apply, task)
   }
 
+  function tell(place: Place, decision: Decision): void {
+    ask(place, decision)
+    relayNow(backend, requireTask(backend, place))
+  }
+
   const callsOf = (place: Place): CallRow[] => {
     const { id } = requireTask(backend, place)
     return store.calls.of(place.runId).filter(({ owner }) => owner === id)
@@ -38,7 +44,7 @@ export function taskHandlers(backend: Backend): Handlers<`task.${TaskAction}`> {
   }
 
   return {
-    'task.note': ({ text, ...place }) => ask(place, { type: 'note', text }),
+    'task.note': ({ text, ...place }) => tell(place, { type: 'note', text }),
     'task.skip': (place) => ask(place, { type: 'skip' }),
     'task.accept': (place) => ask(place, { type: 'accept' }),
     'task.handBack': (place) => ask(place, { type: 'handBack' }),

@@ -16,7 +16,9 @@ export const callRowSchema = z.object({
   provider: providerSchema,
   model: z.string().nullable(),
   resume: z.string().nullable(),
+  /** A person's notes: those in its prompt, and those that reached it while it worked. */
   notes: z.array(z.string()),
+  heard: z.array(z.string()).default([]),
   startedAt: z.number(),
   endedAt: z.number().nullable(),
   verdict: z.string().nullable(),

@@ -5,9 +5,10 @@ import type { CallRow } from '../../store/rows/work.ts'
 import type { Tools } from '../../store/tools.ts'
 import type { Turn } from '../../turns/follow-call.ts'
 import { takeTurn } from '../../turns/turn.ts'
-import { recordProgress, tellTask } from '../rows.ts'
+import { recordProgress } from '../rows.ts'
 import { agentOf, isHandedBack } from '../state.ts'
 import { holdTask, type TaskVisit } from '../visit.ts'
+import { conversationOf, takeUnheard } from './conversation.ts'
 import { taskPrompt } from './prompt.ts'
 import { flagStrayWrites } from './stray-writes.ts'
 
@@ -72,7 +73,7 @@ export const hasCalls = ({ store }: Tools<'store'>, { run }: TaskVisit, turnKey:
   store.calls.of(run.id).some(({ turn }) => turn === turnKey)
 
 function turnOf(
-  tools: Tools<'store' | 'engine'>,
+  tools: Tools<'store' | 'engine' | 'home'>,
   { run, task, worktree }: TaskVisit,
   key: string,
   request: Request,
@@ -100,11 +101,7 @@ function turnOf(
     },
     agent: () => agentOf(runs.require(run.id), tasks.require(task.id)),
     prompt: (call) => taskPrompt(tools, call, request.situation),
-    hasNotes: () => tasks.require(task.id).notes.length > 0,
-    takeNotes() {
-      const { notes } = tasks.require(task.id)
-      tellTask(tools.store, task.id, { type: 'notesHeard' })
-      return notes
-    },
+    takeNotes: () => takeUnheard(tools, task),
+    conversation: conversationOf(tools),
   }
 }

@@ -41,11 +41,12 @@ export function taskPrompt(
         : 'Before you end, trace each criterion of your task to a line of your change.',
   }
   // A call that was refused at once may not have delivered its notes.
-  const unheard = earlier.filter(({ turn }) => call.resume === null || turn === call.turn)
-  const notes = section(
-    'From the conductor',
-    [...unheard, call].flatMap(({ notes }) => notes).join('\n\n'),
-  )
+  const sinceAnswered = earlier.slice(earlier.findLastIndex(({ tokens }) => tokens > 0) + 1)
+  const unheard =
+    call.resume === null
+      ? earlier.flatMap(({ notes, heard }) => [...notes, ...heard])
+      : sinceAnswered.flatMap(({ turn, notes }) => (turn === call.turn ? notes : []))
+  const notes = section('From the conductor', [...unheard, ...call.notes].join('\n\n'))
 
   if (call.resume !== null) {
     const template = call.kind === 'repair' ? 'repair' : 'continue'

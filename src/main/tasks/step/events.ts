@@ -16,6 +16,8 @@ export type Occurrence =
   | { type: 'started' }
   | { type: 'progressed'; changes: Partial<Progress> }
   | { type: 'notesHeard' }
+  /** The oldest note has reached the agent in mid-turn. */
+  | { type: 'noteArrived'; text: string }
   | { type: 'held'; hold: Hold }
   /** The agent of a taken-over task is gone, and this command resumes its session. */
   | { type: 'sessionFreed'; command: string }

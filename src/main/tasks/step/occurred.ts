@@ -12,6 +12,9 @@ export function occurred(task: Task, event: Occurrence): Stepped | Refusal {
       return become(task, event.changes)
     case 'notesHeard':
       return become(task, { notes: [] })
+    case 'noteArrived':
+      if (task.notes[0] !== event.text) return tooLate
+      return become(task, { notes: task.notes.slice(1) }, 'The note reached the agent at work.')
     case 'started':
       if (state.is !== 'queued' || task.blockedBy) return tooLate
       return become(task, {

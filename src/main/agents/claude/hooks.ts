@@ -1,0 +1,18 @@
+import { extname, join, sep } from 'node:path'
+import { inboxOf } from '../../process/inbox.ts'
+import { shellWord } from '../../process/shell-word.ts'
+
+const HOOK = join(import.meta.dirname, `hook${extname(import.meta.filename)}`)
+
+/**
+ * The `hooks` of Claude's settings, by which a call reads its inbox. They are lines for `sh`: on
+ * Windows Claude runs them in the Git Bash that its Bash tool needs anyway.
+ */
+export function inboxHooks(dir: string, separator: string = sep): object {
+  const word = (path: string): string => shellWord(path.replaceAll(separator, '/'))
+  const program = `ELECTRON_RUN_AS_NODE=1 NODE_OPTIONS= exec ${[process.execPath, HOOK, dir].map(word).join(' ')}`
+  // This follows every tool call, so the shell alone finds out that no note waits.
+  const command = `set -- ${word(inboxOf(dir))}/*.note; [ -e "$1" ] || exit 0; ${program}`
+  const afterTool = [{ hooks: [{ type: 'command', command }] }]
+  return { PostToolUse: afterTool, PostToolUseFailure: afterTool }
+}
