@@ -17,8 +17,8 @@ const STAGES: Record<CheckView['stage'], string> = {
   base: 'on the base',
   task: 'gate',
   tests: 'its tests',
-  without: 'without the change',
-  original: 'as the base had it',
+  without: 'old code',
+  original: 'old tests',
   landing: 'landing',
   head: 'on the branch',
   delivery: 'delivery',
@@ -65,8 +65,8 @@ function ResultIcon({ check }: { check: CheckView }): ReactNode {
 
 function outcomeOf(check: CheckView): string {
   const { stage, result, startedAt, endedAt } = check
-  if (failedAsItShould(check)) return 'fails, as it should'
-  if (stage === 'without' && result === 'passed') return 'passes too'
+  if (failedAsItShould(check)) return 'fails'
+  if (stage === 'without' && result === 'passed') return 'passes'
   const plain = result === 'passed' || result === 'failed'
   return plain && endedAt !== null ? formatDuration(endedAt - startedAt) : result.replace('-', ' ')
 }
