@@ -55,6 +55,28 @@ describe('recorded calls', () => {
     })
   })
 
+  it('takes a refusal for one model as that, and waits only for what time mends', async () => {
+    const refusedWith = async (info: object, code?: string) => {
+      const stdout = [
+        { ...init, model: 'claude-opus-5-6' },
+        { type: 'rate_limit_event', rate_limit_info: { status: 'rejected', ...info } },
+        { ...failure('claude', 'No.')[1], api_error: code, api_error_status: 429 },
+      ]
+      return (await fakeCall('claude', { stdout, exitCode: 1 })).verdict
+    }
+    const window = { rateLimitType: 'seven_day_overage_included', resetsAt: 1798515380 }
+    expect(await refusedWith(window, 'usage_limit_reached')).toMatchObject({
+      kind: 'limited',
+      until: 1798515380000,
+      window: 'weekly',
+      model: 'opus',
+    })
+    expect(await refusedWith({ errorCode: 'credits_required' })).toMatchObject({
+      kind: 'billing-stop',
+      model: 'claude-opus-5-6',
+    })
+  })
+
   it('gives the quota of a call that succeeded', async () => {
     expect((await replay('claude-ratelimit-warning')).quota).toEqual([
       { name: '5-hour', used: 0.92, resetsAt: 1798223763000 },

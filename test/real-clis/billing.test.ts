@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest'
 import type { Turn } from '../../src/main/scripted/scenario.ts'
 import type { ModelRequest } from '../support/model-server/server.ts'
 import { SUBSCRIPTION_TOKEN } from '../support/real-clis.ts'
+import { writeFiles } from '../support/repository.ts'
 import { PROVIDERS, realPlayer } from './players.ts'
 
 const KEY = 'made-up-api-key'
@@ -50,6 +51,26 @@ describe('the real claude', () => {
     const turn: Turn = { steps: [{ read: 'README.md' }], end: 'hang', billing: 'overage' }
     const { call } = await realPlayer('claude', { rules: [{ turns: [turn] }] })
     expect((await call()).verdict).toMatchObject({ kind: 'billing-stop', cause: 'overage' })
+  })
+
+  it("is stopped when credits pay for the model of the user's own settings", async () => {
+    // A model takes seconds to answer. The test waits for them only if Claude is not stopped.
+    const steps = [1, 2, 3].flatMap(() => [{ read: 'README.md' }, { pause: 4000 }])
+    const { call, requests, home } = await realPlayer('claude', {
+      rules: [{ turns: [{ steps, billing: 'credits' }] }],
+    })
+    writeFiles(home, settings({ model: 'haiku' }))
+
+    const { verdict, payer } = await call()
+
+    // Claude tells only after its first answer, when it may have sent the next request.
+    expect([1, 2]).toContain(requests.length)
+    expect(verdict).toMatchObject({
+      kind: 'billing-stop',
+      cause: 'overage',
+      model: expect.stringContaining('haiku'),
+    })
+    expect(payer).toBe('overage')
   })
 })
 

@@ -71,6 +71,8 @@ export type EventBody = Body<TranscriptEvent>
 export interface Seen extends Omit<CallResult, 'verdict' | 'startedAt' | 'endedAt'> {
   /** The CLI's complaint, while it is retrying a request and has made no progress since. */
   retrying: string | null
+  /** The model at work, if the CLI names it. It may come from the user's own settings. */
+  model?: string
 }
 
 export interface Aftermath {

@@ -120,6 +120,8 @@ function refusalOf(
       // Each run can find such a key for itself at no cost, and it may be in one repository only.
       if (verdict.cause === 'api-key' && !started)
         return { cause: 'billing', message: verdict.message, runId }
+      if (verdict.model)
+        return { cause: 'billing', message: verdict.message, family: verdict.model }
       // Overage ends when the subscription's own window resets.
       const resets = quota.flatMap(({ used, resetsAt }) =>
         used >= 1 && resetsAt && resetsAt > now ? resetsAt : [],

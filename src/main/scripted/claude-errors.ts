@@ -72,6 +72,7 @@ export function rateLimitInfo(
   return {
     status: limit || isUsingOverage ? 'rejected' : 'allowed',
     isUsingOverage,
+    ...(billing === 'credits' && !limit && { overageInUse: true }),
     ...((windows || limit || isUsingOverage) && {
       resetsAt: windows?.[window].resetsAt,
       rateLimitType: CLAUDE_WINDOWS[window],

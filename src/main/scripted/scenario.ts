@@ -48,8 +48,8 @@ const quota = z.strictObject({
   weekly: z.number().min(0).max(1),
 })
 
-/** Only Claude reports paid overage. */
-const billing = z.enum(['subscription', 'api-key', 'overage'])
+/** Only Claude reports paid overage, or `credits` that pay while the subscription still has room. */
+const billing = z.enum(['subscription', 'api-key', 'overage', 'credits'])
 
 const turn = z.strictObject({
   steps: z.array(step).optional(),

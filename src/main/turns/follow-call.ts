@@ -55,7 +55,7 @@ export async function followCall(
 ): Promise<void> {
   const { store } = tools
   const run = store.runs.require(call.runId)
-  const { settings } = run
+  const { settings, repo } = run
   const dir = jobFolder(tools, call)
   const request: AgentCall = {
     ...turn.options,
@@ -64,6 +64,7 @@ export async function followCall(
     model: call.model ?? undefined,
     resume: call.resume ?? undefined,
     cwd: turn.worktree.path,
+    checkout: repo.root,
     prompt: hasStarted(dir) ? '' : turn.prompt(call),
     env: { ...(await tools.env), ...(await worktreeVariables(store, run, turn.worktree, 'agent')) },
     billing: readSettings(store).billing[call.provider],

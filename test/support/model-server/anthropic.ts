@@ -97,12 +97,14 @@ export const anthropic: Dialect = {
 
   quotaHeaders(windows, billing, limit) {
     const isOverage = billing === 'overage' && !limit
-    if (!windows && !limit && !isOverage) return {}
+    const onCredits = billing === 'credits' && !limit
+    if (!windows && !limit && !isOverage && !onCredits) return {}
     const window = limit?.window ?? 'fiveHour'
     const values = {
       status: limit || isOverage ? 'rejected' : 'allowed',
       'representative-claim': CLAUDE_WINDOWS[window],
-      'overage-status': isOverage ? 'allowed' : 'rejected',
+      'overage-status': isOverage || onCredits ? 'allowed' : 'rejected',
+      ...(onCredits && { 'overage-in-use': 'true' }),
       ...(windows && {
         reset: windows[window].resetsAt,
         '5h-utilization': windows.fiveHour.used,

@@ -11,3 +11,8 @@ export function billingStop(
 ): Verdict & { kind: 'billing-stop' } {
   return { kind: 'billing-stop', cause, message: `${why} ${REMEDY[cause]}` }
 }
+
+/** No reset ends this, and it says nothing of the provider's other models. */
+export function creditsStop(model: string, why: string): Verdict {
+  return { kind: 'billing-stop', cause: 'overage', model, message: why }
+}

@@ -74,7 +74,7 @@ export async function callProvider(
 
 function resultOf(
   verdict: Verdict,
-  { retrying: _retrying, ...seen }: Seen,
+  { retrying: _retrying, model: _model, ...seen }: Seen,
   { startedAt, endedAt }: Pick<CallResult, 'startedAt' | 'endedAt'>,
 ): CallResult {
   const sessionId = verdict.kind === 'session-unknown' ? null : seen.sessionId

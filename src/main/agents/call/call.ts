@@ -17,6 +17,8 @@ export interface AgentCall {
   model?: string
   effort?: string
   cwd: string
+  /** The checkout of which `cwd` is a worktree. What its settings deny Claude is denied here too. */
+  checkout?: string
   prompt: string
   level: Level
   /** Command prefixes that an `edit` agent may run, beside read-only git. */
@@ -67,7 +69,13 @@ export type Verdict =
   | { kind: 'passing-fault'; message: string }
   /** Also for a CLI that is not installed: either way a person must run `command`. */
   | { kind: 'needs-sign-in'; command: string; message: string }
-  | { kind: 'billing-stop'; cause: 'api-key' | 'overage'; message: string }
+  | {
+      kind: 'billing-stop'
+      cause: 'api-key' | 'overage'
+      /** Set if it is this model that costs credits, while others may not. */
+      model?: string
+      message: string
+    }
   | { kind: 'context-full'; message: string }
   /** The session to resume is gone: start a fresh one. */
   | { kind: 'session-unknown'; message: string }

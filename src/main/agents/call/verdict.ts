@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util'
 import type { Exit } from '../../process/job.ts'
-import { billingStop } from './billing.ts'
+import { billingStop, creditsStop } from './billing.ts'
 import type { Verdict } from './call.ts'
 import type { Provider, Seen } from '../provider.ts'
 
@@ -22,6 +22,13 @@ export function verdictOf({ provider: { name }, exit, own, seen, stderr }: Evide
     case 'cancelled':
       return own?.kind === 'done' ? own : { kind: 'cancelled', message: 'The agent was stopped.' }
     case 'halted':
+      if (exit.cause === 'credits') {
+        const { model = 'its model' } = seen
+        return creditsStop(
+          model,
+          `${name} began to spend paid credits on ${model}. Choose another model, or allow paid overage in the settings.`,
+        )
+      }
       return exit.cause === 'overage'
         ? billingStop(
             'overage',

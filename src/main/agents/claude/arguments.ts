@@ -2,6 +2,7 @@ import { resolve } from 'node:path'
 import { hasInbox } from '../../process/inbox.ts'
 import type { AgentCall } from '../call/call.ts'
 import { inboxHooks } from './hooks.ts'
+import { memoryDenials, repositoryDenials } from './settings.ts'
 
 /** Each of these silently wins over a subscription login. */
 export const KEY_VARIABLES = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN']
@@ -59,11 +60,15 @@ export function claudeArguments(call: AgentCall): string[] {
   ]
 }
 
-function settings({ billing, mcpServers = [] }: AgentCall): object {
+function settings(call: AgentCall): object {
+  const { billing, mcpServers = [] } = call
   // A settings file, the repository's too, can put a key into the environment. These outrank it.
   const blanked = billing?.allowApiKey ? [] : [...KEY_VARIABLES, ...BACKEND_VARIABLES]
   return {
     env: Object.fromEntries(blanked.map((name) => [name, ''])),
+    // What an agent noted there would steer the user's own sessions.
+    autoMemoryEnabled: false,
+    permissions: { deny: [...repositoryDenials(call), ...memoryDenials(call.env)] },
     // By name, because a server's definition may hold secrets.
     ...(mcpServers.length > 0 && {
       allowedMcpServers: mcpServers.map((serverName) => ({ serverName })),

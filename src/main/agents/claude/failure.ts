@@ -1,3 +1,4 @@
+import { creditsStop } from '../call/billing.ts'
 import type { Verdict } from '../call/call.ts'
 import { parseResetTime } from '../call/reset-time.ts'
 import type { RateLimit, Result } from './protocol.ts'
@@ -7,6 +8,8 @@ export const SIGN_IN = 'claude auth login'
 const LIMIT =
   /^(?:You['’]ve (?:hit|reached) your .*limit|You['’]re out of .*usage|.{0,30}\blimit reached)/i
 const MODEL = /(opus|sonnet|haiku|fable)/i
+/** The weekly allowance of the one model that is at work, which it does not name. */
+const OWN_WINDOW = 'seven_day_overage_included'
 
 interface Failure {
   result: Result
@@ -14,6 +17,7 @@ interface Failure {
   rateLimit: RateLimit | null
   /** The code on the message that the CLI wrote to report the error. */
   error: string
+  model: string | undefined
   now: number
   zone: string | undefined
 }
@@ -36,6 +40,13 @@ export async function claudeFailure(failure: Failure): Promise<Verdict> {
     words.startsWith('No conversation found')
   ) {
     return { kind: 'session-unknown', message }
+  }
+  if (status === 429 && rateLimit?.errorCode === 'credits_required') {
+    const { model = 'its model' } = failure
+    return creditsStop(
+      model,
+      `Claude Code runs ${model} only on paid credits. Choose another model, or buy credits and allow paid overage in the settings.`,
+    )
   }
   const refused =
     status === 429 &&
@@ -72,17 +83,21 @@ export async function claudeFailure(failure: Failure): Promise<Verdict> {
   return { kind: 'failed', message }
 }
 
-async function limited({ rateLimit, now, zone }: Failure, message: string): Promise<Verdict> {
+async function limited(failure: Failure, message: string): Promise<Verdict> {
+  const { rateLimit, model = 'its model', now, zone } = failure
   // A reading that allowed the last request says nothing about this refusal.
   const refusal = rateLimit?.status === 'rejected' ? rateLimit : null
   const type = refusal?.rateLimitType
+  const named = type === OWN_WINDOW ? model : (type ?? message.split('limit')[0] ?? '')
   return {
     kind: 'limited',
     until: refusal?.resetsAt
       ? refusal.resetsAt * 1000
       : await parseResetTime(message, { now, zone, bareTime: 'next' }),
-    window: type ? windowName(type) : (/5-hour|weekly/.exec(message)?.[0] ?? null),
-    model: MODEL.exec(type ?? message.split('limit')[0] ?? '')?.[1]?.toLowerCase() ?? null,
+    window: type
+      ? windowName(type === OWN_WINDOW ? 'seven_day' : type)
+      : (/5-hour|weekly/.exec(message)?.[0] ?? null),
+    model: MODEL.exec(named)?.[1]?.toLowerCase() ?? (type === OWN_WINDOW ? model : null),
     message,
   }
 }

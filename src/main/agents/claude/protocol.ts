@@ -39,6 +39,9 @@ const rateLimit = z.object({
   rateLimitType: optionalText,
   utilization: z.number().optional().catch(undefined),
   isUsingOverage: z.boolean().catch(false),
+  /** Credits pay although the subscription is not used up, as for a model that it does not cover. */
+  overageInUse: z.boolean().catch(false),
+  errorCode: optionalText,
   unifiedWindows: z
     .record(z.string(), z.object({ utilization: count, resetsAt: seconds }))
     .catch({}),
@@ -65,6 +68,7 @@ const line = z.discriminatedUnion('type', [
     subtype: text,
     session_id: optionalText,
     apiKeySource: optionalText,
+    model: optionalText,
     attempt: count,
     max_retries: count,
     error: text,

@@ -122,9 +122,15 @@ function rules({ allowApiKey, allowOverage }: Billing): LineRule[] {
     effect: 'halt',
     cause: 'overage',
   }
+  const credits: LineRule = {
+    when: { type: 'rate_limit_event', rate_limit_info: { overageInUse: true } },
+    unless: [overage.when],
+    effect: 'halt',
+    cause: 'credits',
+  }
   return [
     ...(allowApiKey ? [] : [keyed]),
-    ...(allowOverage ? [] : [overage]),
+    ...(allowOverage ? [] : [overage, credits]),
     { when: { type: 'system', subtype: 'api_retry' }, effect: 'noise' },
     { when: { type: 'result' }, effect: 'final' },
     { when: init, effect: 'continues' },

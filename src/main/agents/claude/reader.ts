@@ -30,6 +30,7 @@ export function createClaudeReader(): OutputReader {
           if (line.subtype !== 'init') return
           // A second start makes the result before it no longer the last word.
           result = null
+          seen.model = line.model
           seen.sessionId = line.session_id ?? seen.sessionId
           seen.payer = line.apiKeySource === 'none' ? (seen.payer ?? 'subscription') : 'api-key'
           return
@@ -43,7 +44,7 @@ export function createClaudeReader(): OutputReader {
           return
         case 'rate_limit_event': {
           rateLimit = line.rate_limit_info
-          if (rateLimit.isUsingOverage) seen.payer = 'overage'
+          if (rateLimit.isUsingOverage || rateLimit.overageInUse) seen.payer = 'overage'
           const quota = quotaOf(rateLimit)
           if (quota.length > 0) seen.quota = quota
           return
@@ -71,6 +72,7 @@ export function createClaudeReader(): OutputReader {
         result,
         rateLimit,
         error,
+        model: seen.model,
         now: endedAt,
         zone: variable(call.env, 'TZ'),
       })
