@@ -1,4 +1,6 @@
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, onTestFinished } from 'vitest'
+import { openDataFolder } from '../../src/main/app/open-data-folder.ts'
+import { openStore } from '../../src/main/store/store.ts'
 import { scriptedEnvironment } from '../../src/main/scripted/environment.ts'
 import type { Turn } from '../../src/main/scripted/scenario.ts'
 import { forTask, gate, planOf, setUpApp, write } from '../support/app.ts'
@@ -39,6 +41,20 @@ describe('the billing guard', () => {
       expect((await world.app.call('overview', {})).providers[0]?.payer).toBe(payer)
     },
   )
+
+  it('holds back only the model that credits would pay for', async () => {
+    const world = await setUpApp({
+      rules: [forTask('a', { billing: 'credits', steps: [{ say: 'Starting.' }, gate().step] })],
+    })
+    const run = await world.start(planOf('a'), { settings: { agent: 'claude:costly' } })
+    expect(await run.settled()).toMatchObject({
+      status: 'needs-human',
+      notices: [{ detail: expect.stringContaining('paid credits on costly') }],
+    })
+
+    expect((await (await world.start(planOf('b'))).settled()).status).toBe('done')
+    expect(world.calls('a')).toHaveLength(1)
+  })
 
   it("starts no agent that a key from the repository's own settings would pay for, and stops no other repository", async () => {
     const repo = createRepository({ '.claude/settings.json': '{ "apiKeyHelper": "echo key" }' })
@@ -101,6 +117,22 @@ describe('a provider', () => {
     scriptedEnvironment({ rules: [forTask('*', [write('{{task}}.txt')])] }, world.script)
     await world.app.call('run.resume', { runId: run.runId })
     expect((await run.settled()).status).toBe('done')
+  })
+
+  it("that fails one run's tasks serves other runs, and keeps no block once that run is cancelled", async () => {
+    const world = await setUpApp({ rules: [forTask('bad*', { end: { fail: 'Unknown option' } })] })
+    const faulty = await world.start(planOf('bad1', 'bad2', 'bad3'))
+    expect((await faulty.settled()).headline).toBe('Claude fails before it starts')
+
+    expect((await (await world.start(planOf('a'))).settled()).status).toBe('done')
+    expect((await faulty.get()).status).toBe('needs-human')
+
+    const { database } = openDataFolder(world.home)
+    onTestFinished(() => void database.close())
+    const { blocks } = openStore(database, Date.now)
+    expect(blocks.all()).toMatchObject([{ cause: 'breaker', runId: faulty.runId }])
+    await faulty.do('run.cancel')
+    expect(blocks.all()).toEqual([])
   })
 })
 

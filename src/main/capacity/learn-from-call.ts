@@ -8,7 +8,10 @@ import { readProvider, updateProvider } from './providers.ts'
 const SECOND = 1000
 const MINUTE = 60 * SECOND
 
-/** Different tasks that fail before the model has said a word point at the CLI, not at the work. */
+/**
+ * Different tasks that fail before the model has said a word point at the CLI or at the run's own
+ * settings, not at the work. Either way each run can find that out for itself, at no cost.
+ */
 const BREAKER_TRIPS_AT = 3
 
 const BACK_OFF = {
@@ -29,15 +32,25 @@ interface EndedCall {
 type Refusal = Pick<BlockRow, 'cause' | 'message'> &
   Partial<Pick<BlockRow, 'runId' | 'family' | 'window' | 'resetsAt'>>
 
-/** Learns from a call what holds for every run. True if the call was refused, and so costs nothing. */
+/** Learns from a call what holds for others. True if the call was refused, and so costs nothing. */
 export function learnFromCall(store: Store, call: EndedCall, result: CallResult): boolean {
   if (['cancelled', 'lost', 'session-unknown'].includes(result.verdict.kind)) return false
   const blocks = blocksOn(blocksOf(store, call.runId), call.agent)
   const refusal = tripsBreaker(store, call, result, blocks) ?? refusalOf(call, result, store.now())
   if (call.probe) reopen(store, call.runId, call.agent)
   if (refusal) store.blocks.put(blockAfter(refusal, call, blocks, store.now()))
+  if (store.runs.get(call.runId)?.cancelled) forgetRun(store, call.runId)
   return refusal !== null
 }
+
+/** Removes what concerned only a run that will make no more calls. */
+export function forgetRun(store: Store, runId: string): void {
+  for (const block of store.blocks.all()) if (block.runId === runId) store.blocks.remove(block.id)
+  for (const { id, failedAtOnce } of store.providers.all())
+    updateProvider(store, id, { failedAtOnce: failedAtOnce.filter((owner) => !isOf(runId, owner)) })
+}
+
+const isOf = (runId: string, owner: string): boolean => owner.startsWith(`${runId}/`)
 
 /** The probe got through. */
 export function reopen(store: Store, runId: string, agent: string): void {
@@ -110,7 +123,8 @@ function refusalOf(
       return { cause: 'limit', message, window, family, resetsAt }
     }
     case 'passing-fault':
-      return { cause: 'fault', message: verdict.message }
+      // A repository's own settings can name a server that is down, or be what the CLI stumbles on.
+      return { cause: 'fault', message: verdict.message, runId }
     case 'needs-sign-in': {
       const { message, command } = verdict
       const advice = message.includes(command) ? message : `${message} Run \`${command}\`.`
@@ -136,16 +150,19 @@ function refusalOf(
 
 function tripsBreaker(
   store: Store,
-  { agent, owner }: EndedCall,
+  { runId, agent, owner }: EndedCall,
   { verdict, tokens }: CallResult,
   blocks: BlockRow[],
 ): Refusal | null {
   const { provider } = splitAgent(agent)
   const atOnce = verdict.kind === 'failed' && tokens.output === 0
-  const earlier = readProvider(store, provider).failedAtOnce
+  const { earlier = [], others = [] } = Object.groupBy(
+    readProvider(store, provider).failedAtOnce,
+    (each) => (isOf(runId, each) ? 'earlier' : 'others'),
+  )
   const failedAtOnce = atOnce ? [...new Set([...earlier, owner])] : []
   const isTripped = blocks.some(({ cause }) => cause === 'breaker')
   const trips = atOnce && (isTripped || failedAtOnce.length >= BREAKER_TRIPS_AT)
-  updateProvider(store, provider, { failedAtOnce: trips ? [] : failedAtOnce })
-  return trips ? { cause: 'breaker', message: verdict.message } : null
+  updateProvider(store, provider, { failedAtOnce: trips ? others : [...others, ...failedAtOnce] })
+  return trips ? { cause: 'breaker', message: verdict.message, runId } : null
 }

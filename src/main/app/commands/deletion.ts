@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import type { CallOutput, Handlers } from '../../../shared/contract.ts'
 import { InputError } from '../../../shared/input-error.ts'
 import { count, listInProse, quoteTitle } from '../../../shared/wording.ts'
+import { forgetRun } from '../../capacity/learn-from-call.ts'
 import { deleteRefs } from '../../git/refs.ts'
 import { tipOf } from '../../landing/head.ts'
 import { disposeOfWorktree } from '../../runs/clean-up.ts'
@@ -38,7 +39,10 @@ export const deletionHandlers = (
     } finally {
       engine.release(runId)
     }
-    store.atomically(() => store.index.remove(runId))
+    store.atomically(() => {
+      forgetRun(store, runId)
+      store.index.remove(runId)
+    })
   },
 })
 

@@ -5,6 +5,7 @@ import { FIXED_AT_START, otherProviders, type RunSettings } from '../../../share
 import { hasEnded } from '../../../shared/views/run.ts'
 import { listInProse } from '../../../shared/wording.ts'
 import { askForProbe } from '../../capacity/blocks.ts'
+import { forgetRun } from '../../capacity/learn-from-call.ts'
 import { tipOf } from '../../landing/head.ts'
 import { keepPlan } from '../../runs/drive/planner.ts'
 import { blocksToProbe } from '../../runs/obstacles.ts'
@@ -41,6 +42,7 @@ export function steeringHandlers(backend: Backend): Handlers<Steering> {
           replan: null,
           keepPlan: false,
         })
+        forgetRun(store, runId)
         return `Cancelled the run.${store.tasks.of(runId).some(isTakenOver) ? ` ${WORKTREE_STAYS}` : ''}`
       }),
 

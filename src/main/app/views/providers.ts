@@ -17,7 +17,8 @@ export function providerViews(store: Store): ProviderView[] {
   // A block stays until a call gets through, but one whose time is up is no longer news.
   const blocks = store.blocks
     .all()
-    .filter(({ runId, probeAt }) => runId === null && (probeAt ?? Infinity) > now)
+    .filter(({ runId, cause }) => runId === null || cause === 'fault')
+    .filter(({ probeAt }) => (probeAt ?? Infinity) > now)
   return providerSchema.options.map((provider) => {
     const { status, payer, quota, quotaReadAt } = readProvider(store, provider)
     const block = blocks.find((block) => block.provider === provider)

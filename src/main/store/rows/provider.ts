@@ -18,7 +18,7 @@ export const providerRowSchema = z.object({
   quotaReadAt: z.number().nullable(),
   lastStartAt: z.number(),
   reopenedAt: z.number(),
-  /** The owners of the latest calls, if they all failed before the model said anything. */
+  /** The owners of each run's latest calls, if they all failed before the model said anything. */
   failedAtOnce: z.array(z.string()),
 })
 export type ProviderRow = z.infer<typeof providerRowSchema>
@@ -26,7 +26,7 @@ export type ProviderRow = z.infer<typeof providerRowSchema>
 /** Why no call may go to a provider, or to one of its models. */
 export const blockRowSchema = z.object({
   id: z.string(),
-  /** Null for all runs. A key in one repository's settings is no reason to stop the others. */
+  /** Null for all runs. A fault of one run, or a key in its repository, is no reason to stop the others. */
   runId: z.string().nullable().default(null),
   provider: providerSchema,
   /** A model family such as `opus`, or null for the whole provider. */
