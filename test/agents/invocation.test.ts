@@ -101,6 +101,7 @@ describe('who pays', () => {
     expect(Object.keys(started.env)).toEqual([
       'CODEX_API_KEY',
       'CLAUDE_CODE_DISABLE_BACKGROUND_TASKS',
+      'BASH_DEFAULT_TIMEOUT_MS',
     ])
     expect(JSON.parse(after(started.args, '--settings')).env).toMatchObject({
       ANTHROPIC_API_KEY: '',

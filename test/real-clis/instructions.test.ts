@@ -8,7 +8,7 @@ const RULES = {
 
 describe.each(PROVIDERS)('the real %s', (provider) => {
   it.each([[['CLAUDE.md']], [['AGENTS.md']], [['CLAUDE.md', 'AGENTS.md']]] as const)(
-    'sends %j to the model, as a planner and as a task agent',
+    'sends %j to the model once, as a planner and as a task agent',
     async (names) => {
       const files = Object.fromEntries(names.map((name) => [name, `${RULES[name]}\n`]))
       const { call, requests } = await realPlayer(provider, { rules: [{ turns: [{}] }] }, files)
@@ -16,7 +16,8 @@ describe.each(PROVIDERS)('the real %s', (provider) => {
       for (const level of ['read-only', 'edit'] as const) {
         expect((await call({ level })).verdict).toEqual({ kind: 'done' })
         const { body } = requests.at(-1)!
-        for (const name of names) expect(body.includes(RULES[name]), `${name}, ${level}`).toBe(true)
+        for (const name of names)
+          expect(body.split(RULES[name]).length - 1, `${name}, ${level}`).toBe(1)
       }
     },
   )

@@ -19,10 +19,14 @@ export interface Provider {
   name: string
   installCommand: string
   signInCommand: string
+  /** An older CLI would not know the flags of a call. */
+  minimumVersion?: string
   /** Whether it hears of an inbox in the call's folder while it works. */
   readsInbox?: boolean
   /** Throws an InputError for a setting that the CLI cannot honour. */
   validate(call: CallSettings): void
+  /** Why an agent in this role could not do its work on this machine, if it could not. */
+  obstacle?(role: Role, platform: NodeJS.Platform): string | null
   /** Takes out what would change who pays, unless that is allowed. */
   environment(env: Environment, billing: Billing): Environment
   /** `cli` is null when the supervisor is faked. A verdict refuses the call before it starts. */

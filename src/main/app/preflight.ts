@@ -13,6 +13,7 @@ import type { Commands, PreflightFinding, RepositoryView } from '../../shared/vi
 import { count, listInProse } from '../../shared/wording.ts'
 import type { ProviderStatus, RoleContext } from '../agents/call/call.ts'
 import { describeRoles } from '../agents/call/roles.ts'
+import { providers } from '../agents/registry.ts'
 import { lookForProvider, PAYERS } from '../capacity/providers.ts'
 import { type Inspection, inspectRepository } from '../git/inspect.ts'
 import { resolveCommit } from '../git/revisions.ts'
@@ -119,7 +120,7 @@ function aboutCheckout(
 async function aboutRoles(
   tools: Tools<'env'>,
   cwd: string,
-  { agent, planner, mcpServers }: RunSettings,
+  { agent, planner, mcpServers, permissions: level }: RunSettings,
 ): Promise<PreflightFinding[]> {
   const env = await tools.env
   const describe = (who: string, by: string, role: 'planner' | 'task'): PreflightFinding => {
@@ -127,7 +128,14 @@ async function aboutRoles(
     const given = describeRoles(provider, { cwd, env, mcpServers })[role]
     return { level: 'info', text: `${who} (${PROVIDER_NAMES[provider]}): ${describeRole(given)}` }
   }
-  return [describe('Planner', planner ?? agent, 'planner'), describe('Task agents', agent, 'task')]
+  const obstacle = providers
+    .get(splitAgent(agent).provider)
+    .obstacle?.({ cwd, env, level }, process.platform)
+  return [
+    describe('Planner', planner ?? agent, 'planner'),
+    describe('Task agents', agent, 'task'),
+    ...(obstacle ? [{ level: 'warning' as const, text: obstacle }] : []),
+  ]
 }
 
 function describeRole({ instructions, hooks, mcpServers }: RoleContext): string {
@@ -159,11 +167,11 @@ export function aboutProvider({ name, version, payer, problem }: ProviderStatus)
 /** Refuses the work unless every CLI that it needs is there, signed in, and paid for as the user allows. */
 export async function requireProviders(
   tools: Tools<'store' | 'env'>,
-  providers: Iterable<ProviderId>,
+  ids: Iterable<ProviderId>,
   cwd: string,
 ): Promise<PreflightFinding[]> {
   const statuses = await Promise.all(
-    [...new Set(providers)].map((provider) => lookForProvider(tools, provider, cwd)),
+    [...new Set(ids)].map((provider) => lookForProvider(tools, provider, cwd)),
   )
   const problems = statuses.flatMap(({ problem }) => problem?.message ?? [])
   if (problems.length > 0) throw new InputError(problems.join(' '))

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { app, Menu, nativeTheme } from 'electron'
 import { dataFolder } from '../app/data-folder.ts'
-import { withLoginPath } from '../process/login-path.ts'
+import { adoptLoginPath } from '../process/login-path.ts'
 import { declareScheme, serveConsolePage } from './console-page.ts'
 import { ConsoleWindow } from './console-window.ts'
 import { listenForCalls } from './ipc.ts'
@@ -45,7 +45,7 @@ async function start(): Promise<void> {
   app.on('second-instance', () => window.show())
   app.on('activate', () => window.show())
 
-  const env = withLoginPath({ ...process.env })
+  const env = adoptLoginPath()
   const desktop = import('./desktop.ts').then(({ openDesktop }) => openDesktop(window, home, env))
   listenForCalls(async (...call) => (await desktop).answer(...call))
   await desktop

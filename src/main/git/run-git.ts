@@ -4,6 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { InputError } from '../../shared/input-error.ts'
 import type { Environment } from '../process/environment.ts'
 import { findProgram } from '../process/find-program.ts'
+import { ownEnvironment } from '../process/login-path.ts'
 import { removeIfStale } from './stale-lock.ts'
 import { unattended } from './unattended.ts'
 
@@ -38,8 +39,23 @@ export class GitError extends Error {
 
 const always = { 'core.longpaths': 'true', 'color.ui': 'false', 'gc.auto': '0' }
 
+/** The hooks that Downbeat's own commands could fire. */
+const HOOKS = [
+  'reference-transaction',
+  'post-index-change',
+  'post-checkout',
+  'pre-commit',
+  'prepare-commit-msg',
+  'commit-msg',
+  'post-commit',
+  'pre-merge-commit',
+  'post-merge',
+]
+
 const ownPolicy = {
   'core.hooksPath': '/dev/null',
+  // A newer git also runs hooks that its settings name, wherever that path leads.
+  ...Object.fromEntries(HOOKS.map((event) => [`hook.${event}.enabled`, 'false'])),
   'core.fsmonitor': 'false',
   'core.quotePath': 'false',
   'core.safecrlf': 'false',
@@ -67,7 +83,7 @@ export async function git(
   for (const wait of lockRetriesMs) {
     const lock = result.exitCode === 0 ? undefined : lockInTheWay(result.stderr)
     if (lock === undefined) break
-    if (!(options.ownsLock?.(lock) && (await removeIfStale(lock)))) await delay(wait)
+    if (!(lock && options.ownsLock?.(lock) && (await removeIfStale(lock)))) await delay(wait)
     result = await runOnce(cwd, args, options)
   }
   const { exitCodes = [0] } = options
@@ -94,7 +110,9 @@ export function wordsOf({ stdout, stderr, exitCode }: GitResult): string {
   return `${stdout.trim()}\n${stderr.trim()}`.trim().slice(-4000) || `exit code ${exitCode}`
 }
 
-function lockInTheWay(stderr: string): string | undefined {
+/** Null for the one lock of a reftable, which git does not name, and which is never Downbeat's alone. */
+function lockInTheWay(stderr: string): string | null | undefined {
+  if (stderr.includes('cannot lock references')) return null
   return /Unable to create '(.+\.lock)': File exists/.exec(stderr)?.[1]
 }
 
@@ -106,7 +124,7 @@ async function runOnce(
   const own = options.asUser === undefined
   const config = Object.entries({ ...always, ...(own && ownPolicy), ...options.config })
   const flags = config.flatMap(([key, value]) => ['-c', `${key}=${value}`])
-  const base = options.asUser ?? process.env
+  const base = options.asUser ?? (await ownEnvironment())
   const program = findProgram('git', base)
   if (!program)
     throw new InputError('Git was not found. Install git 2.38 or newer and put it on the PATH.')

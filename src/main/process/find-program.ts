@@ -57,10 +57,12 @@ function onOwnNode(path: string, script: string): Program {
 
 function locate(name: string, env: Environment, platform: NodeJS.Platform): string | null {
   const home = homeOf(env)
+  const volta = variable(env, 'VOLTA_HOME') ?? (home && join(home, '.volta'))
   // A relative entry would let a repository supply the program. Native installers use ~/.local/bin.
   const folders = [
     ...(variable(env, 'PATH') ?? '').split(delimiter),
     home && join(home, '.local/bin'),
+    volta && join(volta, 'bin'),
   ]
   const stems = /[\\/]/.test(name)
     ? [resolve(name)]

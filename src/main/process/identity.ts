@@ -5,7 +5,7 @@ import { errorCode } from './error-code.ts'
 /** Names one process for good: a pid is reused, but never with the same start time. */
 export interface ProcessIdentity {
   pid: number
-  /** Opaque, and only ever compared for equality. */
+  /** Opaque. On Windows it may be a later moment, at which the process was known to be alive. */
   start: string
 }
 
@@ -16,10 +16,34 @@ export function identify(pid: number): ProcessIdentity | null {
   return start === null ? null : { pid, start }
 }
 
+// Windows counts in 100 ns from the year 1601, and stamps a process by a clock with coarse ticks.
+const FILE_TIME_EPOCH_MS = 11_644_473_600_000
+const CLOCK_TICK_MS = 20
+const fileTime = (ms: number): bigint => BigInt(Math.ceil(ms) + FILE_TIME_EPOCH_MS) * 10_000n
+
+/**
+ * The identity of a process that is certainly alive now. On Windows a start time costs a start of
+ * PowerShell, and the present does as well: whoever gets the pid next will have started later.
+ */
+export const identifyLiving = (
+  pid: number,
+  platform: NodeJS.Platform = process.platform,
+): ProcessIdentity | null =>
+  platform === 'win32'
+    ? { pid, start: String(fileTime(Date.now() + CLOCK_TICK_MS)) }
+    : identify(pid)
+
+/** Whether the process that has the pid now, and started at `found`, is the one that was recorded. */
+export const isSameStart = (
+  recorded: string,
+  found: string,
+  platform: NodeJS.Platform = process.platform,
+): boolean => (platform === 'win32' ? BigInt(found) <= BigInt(recorded) : found === recorded)
+
 let own: ProcessIdentity | null = null
 
 export function ownIdentity(): ProcessIdentity {
-  own ??= identify(process.pid)
+  own ??= identifyLiving(process.pid)
   if (own === null) throw new Error('The start time of this process cannot be read.')
   return own
 }
@@ -36,7 +60,9 @@ export function isAlive({ pid, start }: ProcessIdentity): boolean {
   const known = confirmed.get(pid)
   const trusted =
     known?.start === start && now - known.seenAt < GAP_MS && now - known.checkedAt < RECHECK_MS
-  const alive = trusted ? exists(pid) : identify(pid)?.start === start
+  const wasJustSeen = process.platform === 'win32' && BigInt(start) > fileTime(now - GAP_MS)
+  const found = trusted || wasJustSeen ? exists(pid) && start : identify(pid)?.start
+  const alive = typeof found === 'string' && isSameStart(start, found)
   if (alive) confirmed.set(pid, { start, seenAt: now, checkedAt: trusted ? known.checkedAt : now })
   else confirmed.delete(pid)
   return alive

@@ -1,7 +1,7 @@
 import { spawn, type ChildProcess } from 'node:child_process'
 import { existsSync, fsyncSync, openSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { identify } from './identity.ts'
+import { identifyLiving } from './identity.ts'
 import { jobFile, replaceFile } from './job-files.ts'
 import type { Claim, Ending, Job } from './job.ts'
 import { killTree } from './kill-tree.ts'
@@ -10,6 +10,7 @@ import { parseJson } from './parse-json.ts'
 import { createTailWriter } from './tail-writer.ts'
 import { createWakeups } from './wakeups.ts'
 import { createWatchdog } from './watchdog.ts'
+import { killWindowsOrphans } from './windows-orphans.ts'
 
 const TICK_MS = 200
 const PIPE_DRAIN_MS = 1000
@@ -39,8 +40,10 @@ export async function keep(job: Job, claim: Claim): Promise<Ending> {
   }
   child.on('error', ({ message }) => end({ reason: 'not-started', message }))
   child.on('exit', (code, signal) => end({ reason: 'exited', code, signal }))
+  let exitedAt: number | undefined
+  child.on('exit', () => (exitedAt = Date.now()))
   const closed = new Promise((resolve) => child.on('close', resolve))
-  if (child.pid) replaceFile(jobFile(job.dir, 'child'), JSON.stringify(identify(child.pid)))
+  if (child.pid) replaceFile(jobFile(job.dir, 'child'), JSON.stringify(identifyLiving(child.pid)))
 
   const watchdog = createWatchdog(job)
   let cursor = 0
@@ -71,6 +74,12 @@ export async function keep(job: Job, claim: Claim): Promise<Ending> {
   const gone = process.platform === 'win32' && child.exitCode !== null
   const root = gone ? null : (child.pid ?? null)
   await killTree(claim, root, state.ending.reason === 'halted' ? 0 : undefined)
+  if (process.platform === 'win32' && child.pid)
+    await killWindowsOrphans({
+      pid: child.pid,
+      from: claim.startedAt,
+      until: exitedAt ?? Date.now(),
+    })
   await Promise.race([closed, sleep(PIPE_DRAIN_MS)])
   // The exit file vouches for the output, so the output must reach the disk first.
   fsyncSync(openSync(outputPath, 'a'))

@@ -23,6 +23,14 @@ export async function withLoginPath(env: Environment, timeoutMs = 5000): Promise
   return { ...env, PATH: [...new Set(folders)].filter(Boolean).join(delimiter) }
 }
 
+let own: Promise<Environment> | undefined
+
+/** From now on, the programs that Downbeat runs for itself get the login shell's PATH too. */
+export const adoptLoginPath = (): Promise<Environment> => (own = withLoginPath({ ...process.env }))
+
+/** The environment for those programs. */
+export const ownEnvironment = async (): Promise<Environment> => (await own) ?? process.env
+
 function askShell(shell: string, env: Environment, timeoutMs: number): Promise<string | null> {
   // Interactive as well as login, because version managers hook into the rc file.
   // `printenv` gives the same text in every shell, where fish would print $PATH as a list.

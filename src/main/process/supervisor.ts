@@ -7,6 +7,7 @@ import { takeKeeper } from './keeper-pool.ts'
 import { killTree } from './kill-tree.ts'
 import { linesAfter, type Line } from './lines.ts'
 import { createWakeups } from './wakeups.ts'
+import { killWindowsOrphans } from './windows-orphans.ts'
 
 /** Exits and output announce themselves. Only a keeper's sudden death waits for this tick. */
 const TICK_MS = 500
@@ -106,13 +107,15 @@ async function settleAbandoned(dir: string): Promise<Exit | null> {
   if (claim && isAlive(claim.keeper)) return readExit(dir)
   const written = readExit(dir)
   if (written) return written
+  const lastOutput = statSync(jobFile(dir, 'output'), { throwIfNoEntry: false })?.mtimeMs ?? 0
   if (claim) {
     const child = readChild(dir)
     await killTree(claim, child && isAlive(child) ? child.pid : null)
+    if (process.platform === 'win32' && child)
+      await killWindowsOrphans({ pid: child.pid, from: claim.startedAt, until: lastOutput })
   }
   const startedAt = claim?.startedAt ?? Date.now()
   if (!existsSync(dir)) return { reason: 'cancelled', startedAt, endedAt: Date.now() }
-  const lastOutput = statSync(jobFile(dir, 'output'), { throwIfNoEntry: false })?.mtimeMs ?? 0
   return recordExit(dir, {
     reason: existsSync(jobFile(dir, 'stop')) ? 'cancelled' : 'lost',
     startedAt,

@@ -42,6 +42,11 @@ export interface AgentCall {
   stallMs?: number
 }
 
+/** Both CLIs wait five minutes on a silent stream before they retry by themselves. */
+export const STALL_MS = 10 * 60_000
+/** How many times longer the silence may be while a tool runs. */
+export const TOOL_STALLS = 3
+
 export interface CallOptions {
   /** Detaches the caller, whose promise rejects with the signal's reason. The agent works on. */
   signal?: AbortSignal

@@ -5,7 +5,7 @@ import { replaceFile } from '../../process/job-files.ts'
 import type { Job } from '../../process/job.ts'
 import { hasStarted, startJob } from '../../process/supervisor.ts'
 import { callFile, type CallRecord } from './call-files.ts'
-import type { AgentCall, CallOptions, Verdict } from './call.ts'
+import { type AgentCall, type CallOptions, STALL_MS, TOOL_STALLS, type Verdict } from './call.ts'
 import type { Cli } from './cli.ts'
 import { withInstructions } from '../../prompts/instructions.ts'
 import type { Provider } from '../provider.ts'
@@ -14,8 +14,6 @@ import { notFound } from './status.ts'
 
 const MINUTE = 60_000
 const TIMEOUT_MS = 120 * MINUTE
-/** Both CLIs wait five minutes on a silent stream before they retry by themselves. */
-const STALL_MS = 10 * MINUTE
 const START_MS = 3 * MINUTE
 const GRACE_MS = 10_000
 
@@ -36,6 +34,8 @@ export async function startCall(
     return { kind: 'session-unknown', message: `"${resume}" is not a session id.` }
   }
   if (!cli && !spawn) return { kind: 'needs-sign-in', ...notFound(provider, call.env) }
+  const obstacle = provider.obstacle?.(call, process.platform)
+  if (obstacle) return { kind: 'failed', message: obstacle }
 
   mkdirSync(dir, { recursive: true })
   const invocation = await provider.prepare(call, cli)
@@ -70,7 +70,7 @@ export async function startCall(
       rules: provider.rules(call.billing ?? {}),
       startMs: START_MS,
       stallMs,
-      toolStallMs: 3 * stallMs,
+      toolStallMs: TOOL_STALLS * stallMs,
       graceMs: Math.min(GRACE_MS, stallMs),
     },
   }

@@ -41,6 +41,12 @@ export async function checkProvider(
     return { ...absent, problem: { message, command: provider.installCommand } }
   }
   const version = /\d+\.\d+\.\d+\S*/.exec(stdout)?.[0] ?? null
+  const { minimumVersion: least, installCommand } = provider
+  if (version && least && version.localeCompare(least, 'en', { numeric: true }) < 0) {
+    const message = `Downbeat needs ${name} ${least} or newer, and this is ${version}. Update it with \`${installCommand}\`.`
+    const problem = { message, command: installCommand }
+    return { ...absent, found: true, version, signedIn, payer, problem }
+  }
   const withheld = Object.keys(env).find(
     (key) => key.endsWith('_API_KEY') && env[key] && !cli.env[key],
   )

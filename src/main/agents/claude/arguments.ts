@@ -2,6 +2,7 @@ import { resolve } from 'node:path'
 import { hasInbox } from '../../process/inbox.ts'
 import type { AgentCall } from '../call/call.ts'
 import { inboxHooks } from './hooks.ts'
+import { instructionsInPrompt } from './instructions.ts'
 import { memoryDenials, repositoryDenials } from './settings.ts'
 
 /** Each of these silently wins over a subscription login. */
@@ -68,6 +69,7 @@ function settings(call: AgentCall): object {
     env: Object.fromEntries(blanked.map((name) => [name, ''])),
     // What an agent noted there would steer the user's own sessions.
     autoMemoryEnabled: false,
+    claudeMdExcludes: instructionsInPrompt(call),
     permissions: { deny: [...repositoryDenials(call), ...memoryDenials(call.env)] },
     // By name, because a server's definition may hold secrets.
     ...(mcpServers.length > 0 && {

@@ -6,12 +6,13 @@ import { variable, without, type Environment } from '../../process/environment.t
 import type { LineRule } from '../../process/line-rules.ts'
 import { parseJson } from '../../process/parse-json.ts'
 import { billingStop } from '../call/billing.ts'
-import type { Billing, Payer } from '../call/call.ts'
+import { type Billing, type Payer, STALL_MS, TOOL_STALLS } from '../call/call.ts'
 import { ask } from '../call/cli.ts'
 import type { Provider, Role } from '../provider.ts'
 import { BACKEND_VARIABLES, claudeArguments, KEY_VARIABLES } from './arguments.ts'
 import { claudeEvents } from './events.ts'
 import { SIGN_IN } from './failure.ts'
+import { ownInstructions } from './instructions.ts'
 import { createClaudeReader } from './reader.ts'
 import { configDir, mcpServerNames, settingsOf } from './settings.ts'
 
@@ -28,8 +29,11 @@ export const claude: Provider = {
   name: 'Claude Code',
   installCommand: 'npm install -g @anthropic-ai/claude-code',
   signInCommand: SIGN_IN,
+  // For `--permission-prompts`.
+  minimumVersion: '2.1.259',
   readsInbox: true,
   rules,
+  ownInstructions,
   events: claudeEvents,
   createReader: createClaudeReader,
   resumeArgs: (sessionId) => ['--resume', sessionId],
@@ -54,6 +58,10 @@ export const claude: Provider = {
     }
     // With background tasks on, a result is not the end and the process may never exit.
     const env: Record<string, string> = { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1' }
+    // Claude's own two minutes are too few for a suite. It still ends a command before the keeper would.
+    env.BASH_DEFAULT_TIMEOUT_MS =
+      variable(call.env, 'BASH_DEFAULT_TIMEOUT_MS') ??
+      String(Math.ceil(0.9 * TOOL_STALLS * (call.stallMs ?? STALL_MS)))
     // An inherited value would beat the flag.
     if (call.effort) env.CLAUDE_CODE_EFFORT_LEVEL = call.effort
     return { args: claudeArguments(call), env, payer: allowed ? configuredPayer(call) : null }
@@ -81,9 +89,6 @@ export const claude: Provider = {
       refusal: `Claude Code would be paid through ${source}, not the subscription.`,
     }
   },
-
-  // Leaving out the repository's settings, for the sake of its hooks, leaves out its CLAUDE.md too.
-  ownInstructions: ({ level }) => (level === 'read-only' ? [] : ['CLAUDE.md', '.claude/CLAUDE.md']),
 
   context(role) {
     const dir = configDir(role.env)

@@ -14,6 +14,8 @@ const configSchema = z.object({
   model_providers: tables,
   mcp_servers: tables,
   hooks: table.catch({}),
+  windows: table.catch({}),
+  features: table.catch({}),
 })
 type Config = z.infer<typeof configSchema>
 
@@ -31,6 +33,17 @@ export function customBackend(
   const name = config?.model_provider
   return name && name !== 'openai' ? { name, settings: config.model_providers[name] ?? {} } : null
 }
+
+/** Without it, Codex on Windows turns `workspace-write` into `read-only`, and does not say so. */
+export const hasWindowsSandbox = (role: Role): boolean =>
+  foldersOf(role)
+    .map(readConfig)
+    .some(
+      ({ windows, features }) =>
+        windows.sandbox ||
+        features.experimental_windows_sandbox ||
+        features.elevated_windows_sandbox,
+    )
 
 export function mcpServersOf(role: Role): { name: string; remote: boolean; own: boolean }[] {
   const servers = foldersOf(role).flatMap((folder) =>

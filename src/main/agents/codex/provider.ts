@@ -7,7 +7,7 @@ import { billingStop } from '../call/billing.ts'
 import { callFile } from '../call/call-files.ts'
 import type { Provider } from '../provider.ts'
 import { codexArguments } from './arguments.ts'
-import { codexHome, hooksOf, mcpServersOf } from './config.ts'
+import { codexHome, hasWindowsSandbox, hooksOf, mcpServersOf } from './config.ts'
 import { codexEvents } from './events.ts'
 import { SIGN_IN } from './failure.ts'
 import { codexLogin } from './login.ts'
@@ -40,6 +40,11 @@ export const codex: Provider = {
       )
     }
   },
+
+  obstacle: (role, platform) =>
+    platform === 'win32' && !['read-only', 'full'].includes(role.level) && !hasWindowsSandbox(role)
+      ? 'Codex could change no file, because its Windows sandbox is not set up. Start `codex` once and set it up, or choose the permissions `full`.'
+      : null,
 
   // Forcing the login method in place of this would make Codex delete the user's login.
   environment: (env, { allowApiKey }) =>
