@@ -56,3 +56,13 @@ it("commits in the user's name past hooks and signer, and finds its trailer agai
     { commit: to, value: 'run/route' },
   ])
 })
+
+it('replaces more paths than a command line holds, and a folder by its name', async () => {
+  const repo = createRepository({ 'a/b/old.txt': '', 'ab.txt': '' })
+  const source = repo.git('rev-parse', 'HEAD')
+  const later = repo.commit({ 'a/b/old.txt': null, 'ab.txt': null, 'new.txt': '' })
+  const absent = Array.from({ length: 30_000 }, (_, at) => `vendor/${'x'.repeat(240)}${at}`)
+
+  const tree = await replacePaths(repo, later, { source, paths: [...absent, 'a', 'new.txt'] })
+  expect(filesOf(repo, tree)).toEqual(['a/b/old.txt'])
+})

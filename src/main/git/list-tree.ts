@@ -7,13 +7,9 @@ export interface TreeEntry {
   id: string
 }
 
-/** Every file of a commit or tree, or those under the given paths. */
-export async function listTree(
-  repo: Repository,
-  treeish: string,
-  paths: readonly string[] = [],
-): Promise<TreeEntry[]> {
-  const { stdout } = await git(repo.root, ['ls-tree', '-r', '-z', treeish, '--', ...paths])
+/** Every file of a commit or tree. */
+export async function listTree(repo: Repository, treeish: string): Promise<TreeEntry[]> {
+  const { stdout } = await git(repo.root, ['ls-tree', '-r', '-z', treeish])
   return fields(stdout).map((entry) => {
     const tab = entry.indexOf('\t')
     const [mode = '', , id = ''] = entry.slice(0, tab).split(' ')
