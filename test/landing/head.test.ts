@@ -159,3 +159,25 @@ it('makes a pruned branch again, and says so when its commits are really gone', 
     expect(stdout + stderr).not.toContain('still on')
   }
 })
+
+it.each([
+  ['as it lands', {}],
+  ['after a conflict', { 'b.txt': 'mine\n' }],
+])('brings back nothing that a person took off the branch, %s', async (_, added) => {
+  const working = gate()
+  const { repo, ...world } = await setUpApp({
+    rules: [
+      forTask('a', [write('a.txt'), write('unwanted.txt')]),
+      forTask('b', [working.step, write('b.txt')], [write('b.txt')]),
+    ],
+  })
+  const run = await world.start(planOf('a', 'b:a'))
+  await expect.poll(() => world.calls('b')).toHaveLength(1)
+  const { branch, base } = await run.get()
+  repo.git('branch', '--force', branch, base.commit)
+  commitOn(repo, branch, { 'a.txt': 'a.txt\n', ...added })
+  working.open()
+
+  expect((await run.settled()).status).toBe('done')
+  expect(await run.files()).toEqual(['README.md', 'a.txt', 'b.txt'])
+})

@@ -1,5 +1,7 @@
+import { commitTree } from './commit-tree.ts'
 import { readFilesAt } from './read-files.ts'
 import type { Repository } from './repository.ts'
+import { isAncestor, treeOf } from './revisions.ts'
 import { git, GitError, wordsOf } from './run-git.ts'
 
 export type Merge =
@@ -27,6 +29,20 @@ export async function mergeCommits(repo: Repository, ours: string, theirs: strin
   if (!tree) throw new GitError(`Git could not merge ${theirs}: ${wordsOf(result)}`)
   if (result.exitCode === 0) return { kind: 'clean', tree }
   return { kind: 'conflict', tree, paths: rest.slice(0, rest.indexOf('')) }
+}
+
+/**
+ * What to merge in place of `head` with work that began at `base`. If the branch was rewritten, git
+ * would merge from an older commit, and take what was removed since for part of that work.
+ */
+export async function descendingFrom(
+  repo: Repository,
+  base: string | null,
+  head: string,
+): Promise<string> {
+  if (base === null || (await isAncestor(repo, base, head))) return head
+  const tree = await treeOf(repo, head)
+  return commitTree(repo, { tree, parents: [base], message: 'The branch as it was rewritten' })
 }
 
 /** A row of `=` alone is not counted: it also underlines headings. */

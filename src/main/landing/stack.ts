@@ -1,6 +1,6 @@
 import { commitTree } from '../git/commit-tree.ts'
 import { findTrailers, type Range } from '../git/history.ts'
-import { mergeCommits } from '../git/merge.ts'
+import { descendingFrom, mergeCommits } from '../git/merge.ts'
 import { resolveCommit, treeOf } from '../git/revisions.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import type { TaskRow } from '../store/rows/task.ts'
@@ -35,7 +35,7 @@ export async function stackTasks(run: RunRow, batch: readonly TaskRow[]): Promis
     const merge =
       task.base === from
         ? { kind: 'clean' as const, tree: work.tree }
-        : await mergeCommits(repo, from, work.commit)
+        : await mergeCommits(repo, await descendingFrom(repo, task.base, from), work.commit)
     if (merge.kind === 'conflict') {
       if (from === head) stack.conflicts.push({ task, paths: merge.paths })
       continue

@@ -1,6 +1,6 @@
 import { refreshSetUp } from '../checks/set-up.ts'
 import type { StepRunner } from '../engine/step-runner.ts'
-import { mergeCommits } from '../git/merge.ts'
+import { descendingFrom, mergeCommits } from '../git/merge.ts'
 import { replacePaths } from '../git/replace-paths.ts'
 import { isLockfile } from '../project/lockfiles.ts'
 import type { Tools } from '../store/tools.ts'
@@ -23,7 +23,8 @@ export async function catchUp(
   const { run, task } = visit
   // Recorded before the worktree changes: merging a second time would nest the markers.
   const merged = await step.do('merge', async () => {
-    const merge = await mergeCommits(run.repo, await source(), run.head)
+    const head = await descendingFrom(run.repo, task.base, run.head)
+    const merge = await mergeCommits(run.repo, await source(), head)
     const paths = merge.kind === 'conflict' ? merge.paths : []
     const staleLockfiles = paths.filter(isLockfile)
     const tree =
