@@ -129,3 +129,19 @@ it("does not take what set-up rewrote for a task's work", async () => {
   // Once for the checks' worktree, and once for the agents'.
   expect(readFileSync(log, 'utf8')).toBe('\n\n')
 })
+
+it('takes an ignored file of set-up for work once an agent has changed it', async () => {
+  const world = await setUpApp({
+    repo: ignoring('gen/\n'),
+    rules: [forTask('a', [write('a.txt'), write('gen/declared'), write('gen/other')])],
+  })
+  const run = await world.start(planOf({ id: 'a', writes: ['a.txt', 'gen/declared'] }), {
+    commands: { setup: ['mkdir -p gen && touch gen/declared gen/other gen/untouched'] },
+  })
+
+  expect((await run.settled()).status).toBe('done')
+  expect(await run.files()).toContain('gen/declared')
+  expect(world.repo.git('ls-tree', '--name-only', `refs/downbeat/${run.runId}/1-ignored:gen`)).toBe(
+    'declared\nother',
+  )
+})

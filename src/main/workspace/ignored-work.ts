@@ -11,7 +11,7 @@ import { addFiles, listUntracked } from '../git/worktree-files.ts'
 import { recordEvent } from '../store/history.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import type { Store } from '../store/store.ts'
-import { cacheMatcher, readInventory } from './inventory.ts'
+import { cacheMatcher, readInventory, stampOf } from './inventory.ts'
 import { walk } from './walk.ts'
 import { type AtWork, refOf, type Work } from './work.ts'
 
@@ -22,7 +22,7 @@ const LIMITS = { files: 2000, bytes: 50 * 2 ** 20 }
 
 const isByProduct = picomatch(byProducts, { basename: true, dot: true })
 
-/** The files that git ignores, and that neither set-up nor `copy` put there, smallest first. */
+/** The files that git ignores, other than copies and what is as set-up left it, smallest first. */
 export async function ignoredWork(
   { run, worktree }: AtWork,
   concerns: (entry: string) => boolean = () => true,
@@ -40,7 +40,7 @@ export async function ignoredWork(
       ([path, stats]) =>
         (stats.isFile() || stats.isSymbolicLink()) &&
         !copied.has(path) &&
-        !Object.hasOwn(stamps, path),
+        stamps[path] !== stampOf(stats),
     )
     .map(([path, { size }]) => ({ path, size }))
     .sort((a, b) => a.size - b.size || a.path.localeCompare(b.path))

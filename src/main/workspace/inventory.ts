@@ -26,7 +26,7 @@ export type Inventory = z.infer<typeof inventorySchema>
 /** Beside the worktree, and so out of the way of whatever runs in it. */
 const fileOf = ({ path }: Worktree): string => `${path}.json`
 
-const stampOf = (stats: Stats): string =>
+export const stampOf = (stats: Stats): string =>
   stats.isDirectory() ? 'folder' : `${stats.size} ${stats.mtimeMs} ${stats.mode}`
 
 export async function readInventory(worktree: Worktree): Promise<Inventory | undefined> {
