@@ -199,3 +199,45 @@ it('tells the agent once that its test shows nothing, and holds a changed expect
     'claude Task',
   ])
 })
+
+it('loses no objection: not to praise of the same file, to a full path, or to a later review that fails', async () => {
+  const objection = { justified: false, note: 'It takes any sum.' }
+  const saying = (...changedTests: object[]) => judged(['met'], { changedTests }, 'README.md')
+  const world = await setUp([
+    reviewsOf(
+      'both',
+      saying(
+        { path: 'both.txt', justified: true, note: 'The first case is right.' },
+        { path: 'both.txt', ...objection },
+      ),
+    ),
+    reviewsOf('full', saying({ path: 'C:\\data\\worktrees\\3\\full.txt', ...objection })),
+    reviewsOf('mute', judged(['unmet']), { end: { answer: { fine: true } } }),
+    forTask('mute', [{ append: 'mute.txt', content: 'more\n' }]),
+  ])
+  const run = await world.start(planOf('both', 'full', 'mute'), { settings })
+
+  expect((await run.settled()).tasks.map(({ hold }) => hold)).toMatchObject([
+    { kind: 'weakened', items: [expect.stringContaining('both.txt: It takes any sum.')] },
+    { kind: 'weakened', items: [expect.stringContaining('of full.txt: It takes any sum.')] },
+    { kind: 'unmet', items: ['Not met: Task mute (Found unmet.)'] },
+  ])
+  await world.app.call('task.accept', run.at('mute'))
+  expect(statuses(await run.settled()).mute).toBe('landed')
+})
+
+it('holds what the agent calls unfinished before a repair can make it forget', async () => {
+  const large = { run: 'dd if=/dev/null of=big bs=1048576 seek=51' }
+  const world = await setUp([
+    forTask(
+      'a',
+      { steps: [write('a.txt'), large], end: { done: '<unfinished>The README.</unfinished>' } },
+      [{ delete: 'big' }],
+    ),
+  ])
+  const run = await world.start(planOf('a'))
+
+  expect((await run.settled()).tasks).toMatchObject([
+    { hold: { kind: 'unfinished', items: ['The README.'] } },
+  ])
+})

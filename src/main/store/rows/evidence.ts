@@ -31,7 +31,12 @@ export type Reviewed = z.infer<typeof reviewedSchema>
 export const reviewSchema = z.discriminatedUnion('is', [
   /** `earlier` is the last answer about another tree of this task. */
   z.object({ ...ofTree, is: z.literal('wanted'), earlier: reviewedSchema.nullable() }),
-  z.object({ ...ofTree, is: z.literal('failed'), message: z.string() }),
+  z.object({
+    ...ofTree,
+    is: z.literal('failed'),
+    message: z.string(),
+    earlier: reviewedSchema.nullable().default(null),
+  }),
   reviewedSchema,
 ])
 

@@ -32,7 +32,8 @@ export const hasEvidence = (tools: Tools<'store' | 'home'>): GateCheck =>
         { kind: 'check', summary: trial.reason, command: trial.failure },
         { free: true },
       )
-    if (reviewOf(task)?.is === 'wanted') return wait('review')
+    const review = reviewOf(task)
+    if (review?.is === 'wanted') return wait('review')
     if (wasAccepted(task, 'unmet')) return ok()
 
     const evidence = evidenceOf(task, run.settings)
@@ -48,6 +49,11 @@ export const hasEvidence = (tools: Tools<'store' | 'home'>): GateCheck =>
     if (lacking.length > 0) {
       const text = 'It is not shown to do what was asked, and its agent has not mended that.'
       return holdTask(tools, task, { kind: 'unmet', text, items: [...lacking, ...doubts] })
+    }
+    const standing = review?.is === 'failed' && review.earlier ? findingsOf(review.earlier) : []
+    if (standing.length > 0) {
+      const text = 'A review found it wanting, and the review of its repair gave no answer.'
+      return holdTask(tools, task, { kind: 'unmet', text, items: [...standing, ...doubts] })
     }
     if (doubts.length === 0) return ok()
     const text = `It changes what judges it, and ${evidence.reviewer ? 'the reviewer did not find that the task calls for that' : 'no reviewer has looked at that'}.`

@@ -28,9 +28,15 @@ async function judgeWork(
 ): Promise<GateOutcome> {
   const { store } = tools
   tellTask(store, visit.task.id, { type: 'gateBegan' })
-  const warning = await warnOfLargeFiles(tools, visit)
+  // This comes before any repair, whose answer would take the place of what the agent said was left.
+  const { unfinished } = visit.task
+  const warning = unfinished ? null : await warnOfLargeFiles(tools, visit)
   if (warning) return warning
   let task = await saveWork(tools, visit)
+  if (unfinished && !wasAccepted(task, 'unfinished')) {
+    const text = 'Its agent says that it has not finished.'
+    return holdTask(tools, task, { kind: 'unfinished', text, items: [unfinished] })
+  }
 
   if (task.conflicted.length + task.staleLockfiles.length > 0) {
     const marked = await pathsWithMarkers(visit.run.repo, task.work.tree, task.conflicted)
@@ -60,10 +66,6 @@ async function judgeWork(
     })
   }
 
-  if (task.unfinished && !wasAccepted(task, 'unfinished')) {
-    const text = 'Its agent says that it has not finished.'
-    return holdTask(tools, task, { kind: 'unfinished', text, items: [task.unfinished] })
-  }
   const objection = await judgeHazards(tools, { ...visit, task })
   if (objection) return objection
   if (task.files.length > 0 || mergeOf(task)) return ok()

@@ -42,8 +42,7 @@ export const triesTests = (tools: Tools<'store' | 'home' | 'checks'>): GateCheck
 
     if (run.settings.verify === 'review' && !reviewOf(task)) {
       const { review } = task
-      const earlier =
-        review?.is === 'answered' ? review : review?.is === 'wanted' ? review.earlier : null
+      const earlier = review?.is === 'answered' ? review : (review?.earlier ?? null)
       recordProgress(store, task.id, { review: { is: 'wanted', tree: trial.tree, earlier } })
     }
     return ok()

@@ -1,3 +1,4 @@
+import { win32 } from 'node:path'
 import { z } from 'zod'
 import { verdictSchema } from '../../../shared/views/evidence.ts'
 import type { Repository } from '../../git/repository.ts'
@@ -25,7 +26,7 @@ export const ANSWER_SHAPE: Record<string, unknown> = shape
 /** What an answer comes to once its citations are checked against `tree`. Null if it judges no criterion. */
 export async function readAnswer(
   repo: Repository,
-  { tree, criteria: texts }: { tree: string; criteria: string[] },
+  { tree, files, criteria: texts }: { tree: string; files: string[]; criteria: string[] },
   structured: unknown,
 ): Promise<Pick<Reviewed, 'criteria' | 'changedTests' | 'defects'> | null> {
   const answer = answerSchema.safeParse(structured).data
@@ -56,13 +57,24 @@ export async function readAnswer(
   })
   const named = <Entry extends { path: string }>(entry: Entry): Entry => ({
     ...entry,
-    path: citedPath(entry.path),
+    path: changedFileAt(files, citedPath(entry.path)),
   })
+  const changedTests = answer.changedTests.map(named)
+  const objectedTo = changedTests.filter(({ justified }) => !justified).map(({ path }) => path)
   return {
     criteria: await Promise.all(criteria),
-    changedTests: answer.changedTests.map(named),
+    // Of one file too, the worse counts.
+    changedTests: changedTests.filter(
+      ({ path, justified }) => !justified || !objectedTo.includes(path),
+    ),
     defects: answer.defects.map(named),
   }
+}
+
+/** A CLI's tools show full paths, and a finding that repeats one must not miss its file. */
+function changedFileAt(files: readonly string[], path: string): string {
+  const ends = win32.isAbsolute(path) ? files.filter((file) => path.endsWith(`/${file}`)) : []
+  return ends.sort((a, b) => b.length - a.length)[0] ?? path
 }
 
 /** What the author has to mend, in sentences. */

@@ -71,7 +71,7 @@ export async function reviewTask(
     const criteria = criteriaOf(task.task)
     const answer =
       turn.kind === 'done' &&
-      (await readAnswer(run.repo, { tree, criteria }, turn.result.structured))
+      (await readAnswer(run.repo, { tree, files: task.files, criteria }, turn.result.structured))
     const call = store.calls.of(run.id).findLast(({ turn }) => turn === key)
     if (answer && call)
       return conclude({ is: 'answered', tree, agent: agentOfCall(call), ...answer })
@@ -80,5 +80,5 @@ export async function reviewTask(
         ? turn.message
         : 'The reviewer did not answer in the shape of a review.'
   }
-  conclude({ is: 'failed', tree, message })
+  conclude({ is: 'failed', tree, message, earlier: wanted.earlier })
 }
