@@ -1,8 +1,8 @@
-import { readFileSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
-import { forTask, planOf, setUpApp, statuses, write } from '../support/app.ts'
-import { createRepository, temporaryFolder } from '../support/repository.ts'
+import { forTask, gate, planOf, setUpApp, statuses, write } from '../support/app.ts'
+import { createRepository, temporaryFolder, writeFiles } from '../support/repository.ts'
 
 const ignoring = (patterns: string, files = {}) =>
   createRepository({ '.gitignore': patterns, ...files })
@@ -144,4 +144,32 @@ it('takes an ignored file of set-up for work once an agent has changed it', asyn
   expect(world.repo.git('ls-tree', '--name-only', `refs/downbeat/${run.runId}/1-ignored:gen`)).toBe(
     'declared\nother',
   )
+})
+
+it.each([
+  ['reused', planOf('a', 'b', 'c:a,b', 'd:a,b')],
+  ['deleted', planOf('a', 'b')],
+])('saves the ignored files of a worktree that 0.1.0 released before it is %s', async (_, plan) => {
+  const working = gate()
+  const world = await setUpApp({
+    repo: ignoring('lib/\n'),
+    rules: [forTask('b', [working.step, write('b.txt')])],
+  })
+  const run = await world.start(plan)
+  await run.untilTask('a', 'landed')
+  const released = world
+    .worktrees()
+    .map((line) => line.split(' ')[0]!)
+    .find((path) => existsSync(join(path, 'a.txt')))!
+  rmSync(`${released}.json`)
+  writeFiles(released, { 'lib/sum.js': 'needed' })
+  working.open()
+
+  expect((await run.settled()).status).toBe('done')
+  const ref = world.repo.git(
+    'for-each-ref',
+    '--format=%(refname)',
+    `refs/downbeat/${run.runId}/left`,
+  )
+  expect(world.repo.git('show', `${ref}:lib/sum.js`)).toBe('needed')
 })

@@ -58,7 +58,7 @@ export async function ensureWorktree(
   return { created: !reusable, saved, warnings }
 }
 
-function isWhole(gitDir: string): boolean {
+export function isWhole(gitDir: string): boolean {
   const has = (name: string): boolean => existsSync(join(gitDir, name))
   return has('HEAD') && has('commondir') && has('index') && !has('locked')
 }

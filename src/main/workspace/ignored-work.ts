@@ -1,14 +1,18 @@
 import type { Worktree } from './worktree.ts'
+import { existsSync } from 'node:fs'
 import { posix } from 'node:path'
 import { pathMatcher } from '../../shared/plan/paths.ts'
 import { listInProse } from '../../shared/wording.ts'
 import { byProducts } from '../git/by-products.ts'
 import { commitTree } from '../git/commit-tree.ts'
 import { namedForCopy } from '../git/copy-ignored.ts'
+import { isWhole } from '../git/ensure-worktree.ts'
 import { setRef } from '../git/refs.ts'
 import { resolveCommit, treeOf } from '../git/revisions.ts'
 import { addFiles, listUntracked } from '../git/worktree-files.ts'
+import { findGitDir } from '../git/worktree-git-dir.ts'
 import { recordEvent } from '../store/history.ts'
+import { runRefs } from '../store/places.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import type { Store } from '../store/store.ts'
 import { cacheMatcher, readInventory, stampOf } from './inventory.ts'
@@ -20,13 +24,18 @@ import picomatch from 'picomatch'
 /** Ignored files may be a build's output, which must not swell the user's repository. */
 const LIMITS = { files: 2000, bytes: 50 * 2 ** 20 }
 
+interface Ignored {
+  path: string
+  size: number
+}
+
 const isByProduct = picomatch(byProducts, { basename: true, dot: true })
 
 /** The files that git ignores, other than copies and what is as set-up left it, smallest first. */
 export async function ignoredWork(
-  { run, worktree }: AtWork,
+  { run, worktree }: Pick<AtWork, 'run' | 'worktree'>,
   concerns: (entry: string) => boolean = () => true,
-): Promise<{ path: string; size: number }[]> {
+): Promise<Ignored[]> {
   const entries = (await listUntracked(run.repo, worktree.path, 'ignored')).filter(concerns)
   if (entries.length === 0) return []
   const isCache = cacheMatcher(run)
@@ -66,10 +75,7 @@ export async function saveIgnoredWork(store: Store, atWork: AtWork, work: Work):
   const { run, task, worktree } = atWork
   const files = (await ignoredWork(atWork)).filter(({ path }) => !task.files.includes(path))
   if (files.length === 0) return
-  let bytes = 0
-  const paths = files
-    .filter(({ size }, at) => at < LIMITS.files && (bytes += size) <= LIMITS.bytes)
-    .map(({ path }) => path)
+  const paths = withinLimits(files)
   const ref = `${refOf(task)}-ignored`
   const tree = await addFiles(run.repo, worktree.path, work.tree, paths)
   const earlier = await resolveCommit(run.repo, ref)
@@ -77,12 +83,39 @@ export async function saveIgnoredWork(store: Store, atWork: AtWork, work: Work):
   const message = `Ignored by git: ${task.task.title}`
   const parents = [work.commit, ...(earlier ? [earlier] : [])]
   await setRef(run.repo, ref, await commitTree(run.repo, { tree, parents, message }))
+  recordEvent(store, task, describeCopy(files, ref))
+}
 
-  const they = files.length > 1 ? 'they' : 'it'
-  const left = files.slice(paths.length).map(({ path }) => path)
-  recordEvent(
-    store,
-    task,
-    `Git ignores ${listInProse(files.map(({ path }) => path))}, so ${they} cannot land. A copy is at ${ref}${left.length > 0 ? `, without ${listInProse(left)}, which would take too much room` : ''}.`,
+/** 0.1.0 released worktrees without saving their ignored files. Call it before one is swept or deleted. */
+export async function saveUninventoried(
+  store: Store,
+  run: RunRow,
+  worktree: Worktree,
+): Promise<void> {
+  if (!existsSync(worktree.path) || (await readInventory(worktree))) return
+  const gitDir = findGitDir(run.repo, worktree.path)
+  if (gitDir === null || !isWhole(gitDir)) return
+  const files = await ignoredWork({ run, worktree })
+  if (files.length === 0) return
+  const tree = await addFiles(run.repo, worktree.path, 'HEAD', withinLimits(files))
+  const ref = `${runRefs(run.id)}/left/${tree}`
+  await setRef(
+    run.repo,
+    ref,
+    await commitTree(run.repo, { tree, parents: [], message: 'Ignored by git' }),
   )
+  recordEvent(store, run, describeCopy(files, ref))
+}
+
+function withinLimits(files: Ignored[]): string[] {
+  let bytes = 0
+  return files
+    .filter(({ size }, at) => at < LIMITS.files && (bytes += size) <= LIMITS.bytes)
+    .map(({ path }) => path)
+}
+
+function describeCopy(files: Ignored[], ref: string): string {
+  const they = files.length > 1 ? 'they' : 'it'
+  const left = files.slice(withinLimits(files).length).map(({ path }) => path)
+  return `Git ignores ${listInProse(files.map(({ path }) => path))}, so ${they} cannot land. A copy is at ${ref}${left.length > 0 ? `, without ${listInProse(left)}, which would take too much room` : ''}.`
 }

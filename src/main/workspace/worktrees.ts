@@ -11,6 +11,7 @@ import { runRefs } from '../store/places.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import type { WorktreeRow } from '../store/rows/work.ts'
 import type { Tools } from '../store/tools.ts'
+import { saveUninventoried } from './ignored-work.ts'
 import { dropInventory, readInventory, sweep, takeInventory } from './inventory.ts'
 import { withRepositoryLock } from './repository-lock.ts'
 
@@ -82,7 +83,8 @@ export async function resetWorktree(
 ): Promise<Worktree> {
   const { store } = tools
   const worktree = claimWorktree(tools, run.id, user)
-  const { copied } = store.worktrees.patch(worktree.id, { at: null })
+  const { copied, forChecks } = store.worktrees.patch(worktree.id, { at: null })
+  if (!keepIgnored && !forChecks) await saveUninventoried(store, run, worktree)
   // Checks run agents' code, and some use the stash themselves.
   const agentRefs = store.tasks.get(user) || isBorrower(run.id, user) ? runRefs(run.id) : undefined
   const ensure = (): ReturnType<typeof ensureWorktree> =>
@@ -153,6 +155,7 @@ export async function deleteWorktree(
 ): Promise<void> {
   const { store } = tools
   condemnWorktree(tools, row.id)
+  if (!row.forChecks) await saveUninventoried(store, run, located(tools, row))
   announce(
     tools,
     run,
