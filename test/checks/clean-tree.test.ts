@@ -107,12 +107,11 @@ it('lands a declared file that git ignores, and never a file that was copied in'
   expect(repo.git('log', '--all', '--format=%h', '--', '.env')).toBe('')
 })
 
-it("does not take what set-up rewrote for a task's work", async () => {
+it("does not take what set-up rewrote for a task's work, also once git has pruned", async () => {
   const log = join(temporaryFolder(), 'log')
-  const world = await setUpApp({
-    repo: createRepository({ 'Gemfile.lock': 'old\n' }),
-    rules: [forTask('idle', [])],
-  })
+  const repo = createRepository({ 'Gemfile.lock': 'old\n' })
+  const prune = { run: `git -C "${repo.root}" prune --expire=now` }
+  const world = await setUpApp({ repo, rules: [forTask('idle', [prune])] })
   const run = await world.start(planOf('a', 'idle:a'), {
     commands: {
       setup: [`echo new > Gemfile.lock; echo >> '${log}'`],

@@ -4,6 +4,7 @@ import { descendingFrom, mergeCommits } from '../git/merge.ts'
 import { replacePaths } from '../git/replace-paths.ts'
 import { isLockfile } from '../project/lockfiles.ts'
 import type { Tools } from '../store/tools.ts'
+import { keepLitter } from '../workspace/litter.ts'
 import { resetWorktree } from '../workspace/worktrees.ts'
 import { commitWork, pathsChanged } from '../workspace/work.ts'
 import { tellTask } from './rows.ts'
@@ -45,6 +46,6 @@ export async function catchUp(
     merged.conflicted.length + merged.staleLockfiles.length > 0
       ? null
       : await refreshSetUp(tools, visit, commit)
-  const litter = left && left !== merged.work.tree ? [{ from: merged.work.tree, to: left }] : []
+  const litter = await keepLitter(visit, commit, left)
   return tellTask(tools.store, task.id, { type: 'caughtUp', changes: { ...merged, litter } })
 }

@@ -9,6 +9,7 @@ import { snapshotTree } from '../git/snapshot.ts'
 import { mergeOf } from '../store/rows/task.ts'
 import type { Tools } from '../store/tools.ts'
 import { stopCalls } from '../turns/stop-calls.ts'
+import { keepLitter } from '../workspace/litter.ts'
 import { resetWorktree } from '../workspace/worktrees.ts'
 import { catchUp } from './catch-up.ts'
 import { recordProgress } from './rows.ts'
@@ -62,7 +63,7 @@ export const prepareWorktree = (tools: Tools<'store' | 'home' | 'env'>): Node<{ 
           result.kind === 'passed' ? result.left : await snapshotTree(run.repo, visit.worktree.path)
         recordProgress(store, row, {
           base: base ?? commit,
-          litter: left ? [{ from: commit, to: left }] : [],
+          litter: await keepLitter(visit, commit, left),
         })
         return ok()
       },
