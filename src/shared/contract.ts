@@ -141,8 +141,17 @@ export const appCalls = {
   'task.skip': call(task, done),
   /** Accepts an empty diff, weakened tests, or a hazard. */
   'task.accept': call(task, done),
-  /** Allows command prefixes for the rest of the run, and retries. */
-  'task.allow': call({ ...task, commands: z.array(text.trim().min(1)).min(1) }, done),
+  /** Allows what the agent asks for, and these prefixes for the rest of the run. `once` takes none. */
+  'task.allow': call(
+    {
+      ...task,
+      commands: z.array(text.trim().min(1)),
+      once: z.boolean().optional(),
+      requestId: text.optional(),
+    },
+    done,
+  ),
+  'task.deny': call({ ...task, requestId: text.optional() }, done),
   'task.takeOver': call(task, done),
   'task.handBack': call(task, done),
 

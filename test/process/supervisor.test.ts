@@ -4,8 +4,10 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { join } from 'node:path'
 import { afterAll, describe, expect, it } from 'vitest'
 import { identify, isAlive, ownIdentity } from '../../src/main/process/identity.ts'
+import { openInbox } from '../../src/main/process/inbox.ts'
 import { readClaim } from '../../src/main/process/job-files.ts'
 import type { Job, Watch } from '../../src/main/process/job.ts'
+import { ask, reply, requestsIn, setTerms } from '../../src/main/process/requests.ts'
 import { isRunning, startJob, stop, supervise } from '../../src/main/process/supervisor.ts'
 import { removeTemporaryFolders } from '../support/repository.ts'
 import { FOR_EVER, nodeJob, written } from './support.ts'
@@ -41,6 +43,21 @@ describe('a process identity', () => {
 })
 
 describe('the supervisor', () => {
+  it('counts no silence while a job waits for a person, and counts it again afterwards', async () => {
+    const silent = () => nodeJob(`say({}); ${PID} ${FOR_EVER}`, { watch: watch({ stallMs: 200 }) })
+    const asking = silent()
+    openInbox(asking.dir)
+    setTerms(asking.dir, { patienceMs: 90_000, allowed: [] })
+    const answer = ask(asking.dir, { action: 'run', target: 'make' })
+    const exit = supervise(asking)
+    await pidIn(asking, 'pid')
+
+    expect((await supervise(silent())).reason).toBe('stalled')
+    expect(isRunning(asking.dir)).toBe(true)
+    reply(asking.dir, requestsIn(asking.dir)[0]!.id, { kind: 'deny', by: 'a', message: 'No.' })
+    expect([(await answer).kind, (await exit).reason]).toEqual(['deny', 'stalled'])
+  })
+
   it('runs one process however many callers race, and later collects its exit', async () => {
     const job = nodeJob(`${COUNT} process.exitCode = 7`)
     const exits = await Promise.all([supervise(job), supervise(job), supervise(job)])

@@ -67,6 +67,8 @@ interface Options {
   rules?: Rule[]
   accounts?: Scenario['accounts']
   repo?: TestRepository
+  /** To add to the scripted agent's environment. */
+  variables?: Record<string, string>
   /** The data folder. */
   home?: string
   /** A folder of programs that come first on the PATH. */
@@ -89,6 +91,7 @@ export async function setUpApp({
     PATH: [options.tools, process.env.PATH].filter(Boolean).join(delimiter),
     HOME: temporaryFolder(),
     ...isolatedGit,
+    ...options.variables,
     ...builtAgents(scenario, script),
   }
   const open = async (surface: AppOptions['surface'] = 'console'): Promise<App> => {
@@ -150,6 +153,22 @@ export async function setUpApp({
         await expect
           .poll(async () => existsSync(join((await worktree(id)) || home, path)))
           .toBe(true)
+      },
+      /** Waits until the task's agent asks for `target`. */
+      async request(taskId: string, target: string) {
+        const requestIn = ({ tasks }: RunView) =>
+          tasks.find(({ id }) => id === taskId)?.hold?.request
+        return requestIn(await handle.until((run) => requestIn(run)?.target === target))!
+      },
+      async answerRequest(
+        taskId: string,
+        target: string,
+        answer: 'deny' | { once?: boolean; commands?: string[] },
+      ) {
+        const place = { runId, taskId, requestId: (await handle.request(taskId, target)).id }
+        await (answer === 'deny'
+          ? world.app.call('task.deny', place)
+          : world.app.call('task.allow', { ...place, commands: [], ...answer }))
       },
       at: (taskId: string) => ({ runId, taskId }),
       settled: () => world.app.follow(runId),

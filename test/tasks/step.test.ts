@@ -2,7 +2,13 @@ import * as fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { taskRowSchema } from '../../src/main/store/rows/task.ts'
 import { freshTask } from '../../src/main/tasks/rows.ts'
-import { holdOf, isActive, isTakenOver, type Task } from '../../src/main/tasks/state.ts'
+import {
+  holdOf,
+  isActive,
+  isTakenOver,
+  liveRequestOf,
+  type Task,
+} from '../../src/main/tasks/state.ts'
 import type { Decision, TaskEvent } from '../../src/main/tasks/step/events.ts'
 import { actionsOn, step } from '../../src/main/tasks/step/step.ts'
 import { planSchema } from '../../src/shared/plan/schema.ts'
@@ -28,6 +34,10 @@ const saved: TaskEvent = {
 }
 const refused: TaskEvent = { type: 'progressed', changes: { denials: ['make'] } }
 const landed: TaskEvent = { type: 'landed', change: { from: 'a', commit: 'b' }, workedMs: 1 }
+const asks: TaskEvent = {
+  type: 'asked',
+  request: { id: 'request', action: 'run', target: 'make all', prefixes: ['make'], until: 1 },
+}
 const takeOver: Decision = { type: 'takeOver', hasWorktree: true }
 
 const EVENTS: TaskEvent[] = [
@@ -44,6 +54,10 @@ const EVENTS: TaskEvent[] = [
   saved,
   refused,
   { type: 'noteArrived', text: 'A note.' },
+  asks,
+  { type: 'allow', commands: [], once: true },
+  { type: 'answerGiven', id: 'request' },
+  ...(['deny', 'withdrawn', 'callEnded'] as const).map((type) => ({ type })),
   { type: 'sessionFreed', command: 'claude --resume' },
   { type: 'queuedToLand', at: 1 },
   { type: 'returned', failure: { kind: 'conflict', summary: 'It conflicts.' } },
@@ -90,6 +104,7 @@ describe('whatever happens, in any order', () => {
     always((before, _event, next) => {
       taskRowSchema.parse(next)
       if (isActive(next)) expect(next.attempt).toBeGreaterThan(0)
+      if (liveRequestOf(next)) expect(next.state.is).toBe('working')
       if (next.state.is === 'landing') expect(next.notes).toEqual([])
       if (before.state.is === 'landed') expect(next.state).toEqual(before.state)
     }))
@@ -103,6 +118,9 @@ describe('whatever happens, in any order', () => {
         expect(next.notes).toEqual(before.notes.slice(Number(before.notes[0] === event.text)))
       else if (type !== 'notesHeard' && type !== 'handBack')
         expect(next.notes.slice(0, before.notes.length)).toEqual(before.notes)
+      const untold = next.answers.map(({ words }) => words)
+      for (const { words } of type === 'answerGiven' ? [] : before.answers)
+        if (words) expect([...untold, ...next.notes]).toContain(words)
       if (isTakenOver(before) && type !== 'handBack') expect(isTakenOver(next)).toBe(true)
     }))
 
@@ -138,6 +156,37 @@ describe('the actions on a task', () => {
   it('allow the command that its agent was refused and asks about', () => {
     expect(actionsOn(after(working, refused, held('question')), true)[0]).toBe('allow')
     expect(actionsOn(after(working, held('question')), true)).not.toContain('allow')
+  })
+
+  it('answer only the request that a person saw, and only once', () => {
+    const asking = after(working, asks)
+    expect(actionsOn(asking, true).slice(0, 2)).toEqual(['allow', 'deny'])
+    expect(step(asking, { type: 'deny', requestId: 'earlier' })).toEqual({
+      refused: 'That request is over. Its agent asks to run `make all`.',
+    })
+    expect(
+      step(after(asking, { type: 'deny' }), {
+        type: 'allow',
+        commands: ['make'],
+        requestId: 'request',
+      }),
+    ).toEqual({
+      refused: 'Its agent is not asking for permission now.',
+    })
+  })
+
+  it('keep an answer that comes as the call ends for the next call, and for no later turn', () => {
+    const late = after(
+      working,
+      asks,
+      { type: 'allow', commands: [], once: true },
+      { type: 'callEnded' },
+    )
+    expect(late).toMatchObject({
+      notes: ['You may now run `make all`.'],
+      answers: [{ grant: 'once' }],
+    })
+    expect(after(late, { type: 'gateBegan' }).answers).toEqual([])
   })
 
   it('accept that a denied task needs no change', () => {

@@ -1,10 +1,11 @@
 import type { PlanView } from '../../shared/views/review.ts'
 import type { Notice, RunView } from '../../shared/views/run.ts'
 import type { TaskStatus } from '../../shared/views/task.ts'
+import { showAnswers } from './show/next-steps.ts'
 import { describeVersion } from './show/plan.ts'
 import { showNotice, taskCells } from './show/run.ts'
 import { showStatus } from './show/status.ts'
-import { styled, table, type Line } from './show/text.ts'
+import { bullets, styled, table, type Line } from './show/text.ts'
 import { duration, timestamp } from './show/time.ts'
 import type { Terminal } from './terminal.ts'
 
@@ -56,7 +57,12 @@ export class Progress {
       this.#say(['Writing the closing report'])
     // Those of a run that has stopped are in the report that follows.
     for (const notice of run.settled ? [] : run.notices) {
-      if (this.#isNewNotice(notice)) this.#terminal.note(showNotice(notice))
+      if (!this.#isNewNotice(notice)) continue
+      const asking = run.tasks.find(({ id, hold }) => id === notice.taskId && hold?.request?.until)
+      const answers = asking
+        ? [...bullets(asking.hold?.items ?? []), ...showAnswers(run.id, asking)]
+        : []
+      this.#terminal.note([...showNotice(notice), ...answers])
     }
     this.#draw()
   }

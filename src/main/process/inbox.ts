@@ -7,7 +7,7 @@ import { createOnce, jobFile, readRecord } from './job-files.ts'
 import { readFrom } from './lines.ts'
 
 /** A note is there only until it is taken, so that a shell can tell whether any waits. */
-type Kind = 'note' | 'receipt'
+type Kind = 'note' | 'receipt' | 'request' | 'reply' | 'terms'
 
 const PROOF_WITHIN_BYTES = 4 * 1024 * 1024
 

@@ -2,11 +2,13 @@ import { spawn, type ChildProcess } from 'node:child_process'
 import { existsSync, fsyncSync, openSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { identifyLiving } from './identity.ts'
+import { hasInbox } from './inbox.ts'
 import { jobFile, replaceFile } from './job-files.ts'
 import type { Claim, Ending, Job } from './job.ts'
 import { killTree } from './kill-tree.ts'
 import { linesAfter } from './lines.ts'
 import { parseJson } from './parse-json.ts'
+import { waitsForPerson } from './requests.ts'
 import { createTailWriter } from './tail-writer.ts'
 import { createWakeups } from './wakeups.ts'
 import { createWatchdog } from './watchdog.ts'
@@ -46,6 +48,7 @@ export async function keep(job: Job, claim: Claim): Promise<Ending> {
   if (child.pid) replaceFile(jobFile(job.dir, 'child'), JSON.stringify(identifyLiving(child.pid)))
 
   const watchdog = createWatchdog(job)
+  const mayAsk = hasInbox(job.dir)
   let cursor = 0
   const readNewLines = async (complete: boolean): Promise<Ending | null> => {
     if (!job.watch) return null
@@ -62,7 +65,9 @@ export async function keep(job: Job, claim: Claim): Promise<Ending> {
   for (let last = performance.now(); state.ending === null;) {
     await wakeups.next()
     const now = performance.now()
-    const overdue = (await readNewLines(false)) ?? watchdog.tick(now - last)
+    // A wait for a person has a limit of its own, and counts toward none of the job's.
+    const elapsed = mayAsk && waitsForPerson(job.dir) ? 0 : now - last
+    const overdue = (await readNewLines(false)) ?? watchdog.tick(elapsed)
     last = now
     if (overdue?.reason === 'halted') state.ending = overdue
     else if (isCalledOff(job.dir)) end({ reason: 'cancelled' })

@@ -11,6 +11,8 @@ export interface ClaudeOptions {
   tools: string[]
   partialMessages: boolean
   hooks: Hooks
+  /** What stands between the brackets of each `Bash(…)` that is allowed. */
+  allowedCommands: string[]
 }
 
 const FLAGS: FlagTable = {
@@ -85,6 +87,9 @@ export function readClaudeOptions(argv: string[]): ClaudeOptions | { error: stri
     permissionMode: value('--permission-mode') ?? 'default',
     tools: schema ? [...tools, 'StructuredOutput'] : tools,
     partialMessages: values.has('--include-partial-messages'),
+    allowedCommands: (values.get('--allowedTools') ?? []).flatMap(
+      (rule) => /^Bash\((.*)\)$/s.exec(rule)?.[1] ?? [],
+    ),
     hooks: JSON.parse(value('--settings') ?? '{}').hooks ?? {},
   }
 }

@@ -18,6 +18,7 @@ export function claudeToolCall(action: Action, cwd: string): ToolCall {
   if ('read' in action) return { name: 'Read', input: { file_path: resolve(cwd, action.read) } }
   if ('run' in action) return { name: 'Bash', input: { command: action.run } }
   if ('denied' in action) return { name: 'Bash', input: { command: action.denied } }
+  if ('asks' in action) return { name: 'Bash', input: { command: action.asks } }
   if ('delete' in action)
     return { name: 'Bash', input: { command: `rm ${shellWord(action.delete)}` } }
   const file_path = pathOf(action, cwd)
@@ -29,7 +30,7 @@ export function claudeToolCall(action: Action, cwd: string): ToolCall {
 }
 
 export async function runClaudeTool(
-  action: Exclude<Action, { denied: string }>,
+  action: Exclude<Action, { denied: string } | { asks: string }>,
   cwd: string,
 ): Promise<ToolResult> {
   if ('run' in action) {

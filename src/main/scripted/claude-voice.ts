@@ -1,6 +1,6 @@
 import { readWindows, type Limit } from './account.ts'
 import { claudeError, rateLimitInfo } from './claude-errors.ts'
-import { runHooks } from './claude-hooks.ts'
+import { covers, runHooks } from './claude-hooks.ts'
 import type { ClaudeOptions } from './claude-options.ts'
 import {
   claudeToolCall,
@@ -25,6 +25,7 @@ export function claudeVoice(stage: Stage, take: Take, options: ClaudeOptions): V
   const startedAt = Date.now()
   const usesKey = take.billing === 'api-key' || Boolean(process.env.ANTHROPIC_API_KEY)
   const denials: object[] = []
+  const rules = [...options.allowedCommands]
   let turns = 1
 
   const print = (event: object): void =>
@@ -68,12 +69,34 @@ export function claudeVoice(stage: Stage, take: Take, options: ClaudeOptions): V
     printMessage('user', { role: 'user', content: [result] })
   }
 
-  function finishTool(id: string, { name, input }: ToolCall, result: ToolResult): void {
+  async function finishTool(
+    id: string,
+    { name, input }: ToolCall,
+    result: ToolResult,
+  ): Promise<void> {
     const event = result.isError ? 'PostToolUseFailure' : 'PostToolUse'
     const fields = { tool_name: name, tool_input: input, tool_use_id: id }
-    for (const { additionalContext } of runHooks(options.hooks, event, fields))
+    for (const { additionalContext } of await runHooks(options.hooks, event, fields))
       if (additionalContext) take.hear(additionalContext)
     printResultOf(id, result)
+  }
+
+  /** Null if the command may run. */
+  async function refusalOf(command: string): Promise<string | null> {
+    if (rules.some((rule) => covers(rule, command))) return null
+    const fields = { tool_name: 'Bash', tool_input: { command } }
+    const [{ decision } = {}] = await runHooks(options.hooks, 'PermissionRequest', fields)
+    if (decision?.behavior !== 'allow') return decision?.message ?? DENIAL
+    for (const update of decision.updatedPermissions ?? [])
+      rules.push(...update.rules.map(({ ruleContent }) => ruleContent))
+    return null
+  }
+
+  function deny(id: string, call: ToolCall, message: string): void {
+    const denied = { tool_name: call.name, tool_use_id: id }
+    denials.push({ ...denied, tool_input: call.input })
+    print({ type: 'system', subtype: 'permission_denied', ...denied, message })
+    printResultOf(id, { content: message, isError: true })
   }
 
   function printQuota(limit: Limit | null): void {
@@ -131,11 +154,14 @@ export function claudeVoice(stage: Stage, take: Take, options: ClaudeOptions): V
       if (!tools.includes(call.name)) {
         return printResultOf(id, toolError(`Error: No such tool available: ${call.name}`))
       }
-      if (!('denied' in action)) return finishTool(id, call, await runClaudeTool(action, cwd))
-      const denied = { tool_name: call.name, tool_use_id: id }
-      denials.push({ ...denied, tool_input: call.input })
-      print({ type: 'system', subtype: 'permission_denied', ...denied, message: DENIAL })
-      printResultOf(id, { content: DENIAL, isError: true })
+      if ('denied' in action) return deny(id, call, DENIAL)
+      const refusal = 'asks' in action ? await refusalOf(action.asks) : null
+      if (refusal !== null) {
+        take.hear(refusal)
+        return deny(id, call, refusal)
+      }
+      const result = await runClaudeTool('asks' in action ? { run: action.asks } : action, cwd)
+      return finishTool(id, call, result)
     },
 
     end(outcome) {

@@ -67,6 +67,7 @@ export function codexVoice(stage: Stage, take: Take, { session, cwd, readOnly }:
     async act(action) {
       if ('read' in action) await command(`cat ${shellWord(action.read)}`, () => cat(action.read))
       else if ('run' in action) await command(action.run, () => runCommand(action.run, cwd))
+      else if ('asks' in action) await command(action.asks, () => runCommand(action.asks, cwd))
       else if (!('denied' in action)) patch(action)
     },
 

@@ -3,7 +3,10 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node
 import { dirname, resolve } from 'node:path'
 import type { Action } from './beats.ts'
 
-export type FileAction = Exclude<Action, { read: string } | { run: string } | { denied: string }>
+export type FileAction = Exclude<
+  Action,
+  { read: string } | { run: string } | { denied: string } | { asks: string }
+>
 
 /** Null stands for no file. */
 export interface Change {

@@ -17,6 +17,8 @@ const step = z.union([
   z.strictObject({ run: z.string().min(1) }),
   /** A shell command that the CLI refuses to run. Codex reports no event for it. */
   z.strictObject({ denied: z.string().min(1) }),
+  /** A shell command that Claude runs if its rules cover it, or else if a hook allows it. Codex runs it. */
+  z.strictObject({ asks: z.string().min(1) }),
   /** Milliseconds, multiplied by the scenario's pace. */
   z.strictObject({ pause: z.number().nonnegative() }),
   /** Holds the agent until this file exists. */

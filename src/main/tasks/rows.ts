@@ -41,6 +41,7 @@ export function freshTask(runId: string, number: number, task: NewTask): TaskRow
     state: { is: 'queued', handedBack: false },
     attempt: 0,
     notes: [],
+    answers: [],
     consents: [],
     base: null,
     work: null,

@@ -1,4 +1,5 @@
 import type { PlanTask } from '../../shared/plan/schema.ts'
+import type { PermissionRequest } from '../../shared/views/permission.ts'
 import type { Hold } from '../../shared/views/task.ts'
 import { quoteTitle } from '../../shared/wording.ts'
 import { runIsHalted } from '../capacity/halts.ts'
@@ -41,6 +42,12 @@ export const hasFailed = ({ state }: TaskRow): boolean => state.is === 'failed'
 
 export const holdOf = ({ state }: TaskRow): Hold | null => ('hold' in state && state.hold) || null
 
+/** What its agent waits for an answer to, in mid-turn. Such a hold does not halt the task. */
+export function liveRequestOf(task: TaskRow): PermissionRequest | null {
+  const request = holdOf(task)?.request
+  return request && request.until !== null ? request : null
+}
+
 /** It would go on, but waits for a person. */
 export const isHeld = (task: Task): boolean => isOpen(task) && holdOf(task) !== null
 
@@ -58,7 +65,10 @@ export function whyOf({ state, blockedBy }: Task): string | null {
 }
 
 export const taskIsHalted = (run: RunRow, task: TaskRow): boolean =>
-  runIsHalted(run) || run.approved === null || !isActive(task) || holdOf(task) !== null
+  runIsHalted(run) ||
+  run.approved === null ||
+  !isActive(task) ||
+  (holdOf(task) !== null && !liveRequestOf(task))
 
 export const agentOf = (run: RunRow, task: TaskRow): string =>
   task.agent ?? task.task.agent ?? run.settings.agent

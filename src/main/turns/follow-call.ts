@@ -6,6 +6,7 @@ import { learnFromCall, reopen } from '../capacity/learn-from-call.ts'
 import { PAYERS, recordQuota, updateProvider } from '../capacity/providers.ts'
 import type { Control } from '../process/control.ts'
 import { hasInbox, openInbox } from '../process/inbox.ts'
+import { setTerms } from '../process/requests.ts'
 import { hasStarted, isRunning } from '../process/supervisor.ts'
 import { jobFolder } from '../store/places.ts'
 import type { CallRow } from '../store/rows/work.ts'
@@ -13,6 +14,7 @@ import { readSettings } from '../store/settings.ts'
 import type { Tools } from '../store/tools.ts'
 import { worktreeVariables } from '../workspace/environment.ts'
 import type { Worktree } from '../workspace/worktree.ts'
+import { patienceMs } from './patience.ts'
 import { tendInbox } from './tend-inbox.ts'
 
 /** One request to an agent. */
@@ -73,7 +75,10 @@ export async function followCall(
   }
 
   const { conversation } = turn
-  if (conversation && providers.get(call.provider).readsInbox && !hasStarted(dir)) openInbox(dir)
+  if (conversation && providers.get(call.provider).readsInbox && !hasStarted(dir)) {
+    openInbox(dir)
+    setTerms(dir, { patienceMs: patienceMs(request.env), allowed: run.commands.allow })
+  }
 
   let probe = store.slots.get(call.owner)?.probe === true
   const answered = callAgent(request, {

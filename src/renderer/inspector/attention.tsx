@@ -10,11 +10,13 @@ import { Markdown } from '../ui/markdown.tsx'
 import { Sentence } from '../ui/sentence.tsx'
 import { StatusIcon } from '../ui/status.tsx'
 import { AllowCommands } from './allow-commands.tsx'
+import { PermissionRequest } from './permission-request.tsx'
 
 const TITLES: Record<Hold['kind'], string> = {
   question: 'The agent has a question',
   empty: 'The agent changed nothing',
   denied: 'The agent needs permission',
+  permission: 'The agent asks for permission',
   weakened: 'Tests or checks were weakened',
   hazard: 'This may not be safe to land',
   unfinished: 'The agent has not finished',
@@ -44,6 +46,7 @@ export function Attention({ run, task }: AttentionProps): ReactNode {
       )
     )
   }
+  const request = hold?.request
   const title = hold ? TITLES[hold.kind] : 'The task failed'
   const { denials, actions } = task
   const answers = hold && <HoldActions target={target} hold={hold} actions={actions} />
@@ -57,21 +60,27 @@ export function Attention({ run, task }: AttentionProps): ReactNode {
     >
       <h3 className="flex items-center gap-1.5 font-semibold">
         <StatusIcon status={status} />
-        {title}
+        {request ? `The agent asks to ${request.action} this` : title}
       </h3>
-      <div tabIndex={0} className="flex max-h-44 flex-col gap-2 overflow-y-auto wrap-anywhere">
-        {hold ? (
-          <Reasons hold={hold} listsItems={!actions.includes('allow')} />
-        ) : (
-          <Reason text={why ?? ''} />
-        )}
-      </div>
-      {actions.includes('allow') ? (
-        <AllowCommands key={denials.join()} target={target} denied={denials}>
-          {answers}
-        </AllowCommands>
+      {request ? (
+        <PermissionRequest key={request.id} target={target} request={request} />
       ) : (
-        answers
+        <>
+          <div tabIndex={0} className="flex max-h-44 flex-col gap-2 overflow-y-auto wrap-anywhere">
+            {hold ? (
+              <Reasons hold={hold} listsItems={!actions.includes('allow')} />
+            ) : (
+              <Reason text={why ?? ''} />
+            )}
+          </div>
+          {actions.includes('allow') ? (
+            <AllowCommands key={denials.join()} target={target} denied={denials}>
+              {answers}
+            </AllowCommands>
+          ) : (
+            answers
+          )}
+        </>
       )}
     </section>
   )

@@ -39,7 +39,12 @@ export function NoteBox({ run, task, pending }: NoteBoxProps): ReactNode {
     void send()
   }
 
-  const label = task.hold?.kind === 'question' ? 'Answer the question' : 'Send this agent a note'
+  const label =
+    task.hold?.kind === 'question'
+      ? 'Answer the question'
+      : task.hold?.request
+        ? 'Deny it with a note'
+        : 'Send this agent a note'
   return (
     <>
       {pending.length > 0 && (

@@ -39,7 +39,8 @@ export function TaskActions({ run, task, detail }: TaskActionsProps): ReactNode 
     // While it is held, its card has this button.
     'Hand back': !task.hold && handBack,
     Stop: stop,
-    Retry: retry,
+    // An agent that waits in mid-turn has not stopped, and its card has the answers.
+    Retry: !task.hold?.request?.until && retry,
     Skip: skip,
   }
   const close = (): void => setDialog(null)

@@ -76,7 +76,7 @@ function Banner({ notice, run, ask }: NoticesProps & { notice: Notice }): ReactN
         tone === 'broken' ? 'border-failed/50 bg-failed/8' : 'border-waiting/50 bg-waiting/8',
       )}
     >
-      <Glyph name={tone === 'broken' ? 'failed' : until ? 'limited' : 'attention'} />
+      <Glyph name={tone === 'broken' ? 'failed' : until && !taskId ? 'limited' : 'attention'} />
       <p className="max-h-24 min-w-0 grow basis-80 overflow-y-auto text-dim wrap-anywhere">
         <strong className="mr-1 font-semibold text-text">
           <Sentence text={title} />

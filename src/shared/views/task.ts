@@ -4,6 +4,7 @@ import { planSchema, sizeSchema } from '../plan/schema.ts'
 import { providerSchema } from '../settings.ts'
 import { evidenceSchema } from './evidence.ts'
 import { machineViewSchema } from './machine.ts'
+import { permissionRequestSchema } from './permission.ts'
 
 const taskStatusSchema = z.enum([
   'queued',
@@ -28,13 +29,14 @@ const spanSchema = z.object({
 })
 export type Span = z.infer<typeof spanSchema>
 
-/** Why a task is parked for a person. */
+/** Why a task waits for a person. */
 export const holdSchema = z.object({
   /** For `taken-over`, `items[0]` resumes the session in a terminal. */
   kind: z.enum([
     'question',
     'empty',
     'denied',
+    'permission',
     'weakened',
     'hazard',
     'unfinished',
@@ -44,6 +46,8 @@ export const holdSchema = z.object({
   ]),
   text: z.string(),
   items: z.array(z.string()),
+  /** Only for `permission`. */
+  request: permissionRequestSchema.optional(),
 })
 export type Hold = z.infer<typeof holdSchema>
 
@@ -54,6 +58,7 @@ export const holdInBrief = ({ kind, text }: Hold): string =>
 /** Each is the call `task.<action>`. */
 const taskActionSchema = z.enum([
   'allow',
+  'deny',
   'accept',
   'handBack',
   'note',

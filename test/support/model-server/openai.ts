@@ -129,6 +129,7 @@ function toolCall(action: Action, cwd: string) {
   })
   if ('read' in action) return shell(`cat ${shellWord(action.read)}`)
   if ('run' in action) return shell(action.run)
+  if ('asks' in action) return shell(action.asks)
   if ('denied' in action) return shell(action.denied)
   const input = ['*** Begin Patch', ...patchLines(action, cwd), '*** End Patch', ''].join('\n')
   return { type: 'custom_tool_call', name: 'apply_patch', input }

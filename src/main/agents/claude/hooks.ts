@@ -1,8 +1,11 @@
 import { extname, join, sep } from 'node:path'
 import { inboxOf } from '../../process/inbox.ts'
+import { termsOf } from '../../process/requests.ts'
 import { shellWord } from '../../process/shell-word.ts'
 
 const HOOK = join(import.meta.dirname, `hook${extname(import.meta.filename)}`)
+/** The hook gives up on a person by itself, well before Claude would give up on the hook. */
+const SPARE_SECONDS = 120
 
 /**
  * The `hooks` of Claude's settings, by which a call reads its inbox. They are lines for `sh`: on
@@ -14,5 +17,10 @@ export function inboxHooks(dir: string, separator: string = sep): object {
   // This follows every tool call, so the shell alone finds out that no note waits.
   const command = `set -- ${word(inboxOf(dir))}/*.note; [ -e "$1" ] || exit 0; ${program}`
   const afterTool = [{ hooks: [{ type: 'command', command }] }]
-  return { PostToolUse: afterTool, PostToolUseFailure: afterTool }
+  const timeout = termsOf(dir).patienceMs / 1000 + SPARE_SECONDS
+  return {
+    PermissionRequest: [{ hooks: [{ type: 'command', command: program, timeout }] }],
+    PostToolUse: afterTool,
+    PostToolUseFailure: afterTool,
+  }
 }

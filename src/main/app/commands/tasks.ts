@@ -1,4 +1,5 @@
 import type { Handlers } from '../../../shared/contract.ts'
+import { InputError } from '../../../shared/input-error.ts'
 import { splitAgent } from '../../../shared/settings.ts'
 import type { TaskAction } from '../../../shared/views/task.ts'
 import { readSessionId, resumeCommand } from '../../agents/call/session.ts'
@@ -60,13 +61,19 @@ export function taskHandlers(backend: Backend): Handlers<`task.${TaskAction}`> {
       ask(place, { type: 'retry', note, agent })
     },
 
-    'task.allow': ({ commands: prefixes, ...place }) =>
+    'task.deny': ({ requestId, ...place }) => tell(place, { type: 'deny', requestId }),
+
+    'task.allow'({ commands: prefixes, once, requestId, ...place }) {
+      if (once && prefixes.length > 0)
+        throw new InputError('Only what the agent asks for can be allowed once. Name no prefix.')
       store.atomically(() => {
-        ask(place, { type: 'allow', commands: prefixes })
+        ask(place, { type: 'allow', commands: prefixes, once, requestId })
         store.runs.patch(place.runId, ({ commands }) => ({
           commands: { ...commands, allow: [...new Set([...commands.allow, ...prefixes])] },
         }))
-      }),
+      })
+      relayNow(backend, requireTask(backend, place))
+    },
 
     async 'task.takeOver'(place) {
       const { id } = requireTask(backend, place)

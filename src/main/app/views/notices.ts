@@ -1,4 +1,5 @@
 import { PROVIDER_NAMES } from '../../../shared/settings.ts'
+import { wishInBrief } from '../../../shared/views/permission.ts'
 import type { Notice, RunAction, RunStatus } from '../../../shared/views/run.ts'
 import { holdInBrief } from '../../../shared/views/task.ts'
 import { count, listInProse, quoteTitle } from '../../../shared/wording.ts'
@@ -9,7 +10,7 @@ import { blocksInTheWay, obstacleTo } from '../../runs/obstacles.ts'
 import type { RunRows } from '../../runs/run-rows.ts'
 import { standIn } from '../../runs/switch-provider.ts'
 import type { BlockRow } from '../../store/rows/provider.ts'
-import { hasFailed, holdOf, isHeld, waitsToStart, whyOf } from '../../tasks/state.ts'
+import { hasFailed, holdOf, isHeld, liveRequestOf, waitsToStart, whyOf } from '../../tasks/state.ts'
 import { blockNeedsPerson, blockTitle, openReview } from './status.ts'
 
 type Action = Notice['actions'][number]
@@ -70,6 +71,7 @@ function waitsOf(rows: RunRows, conductor: Run, status: RunStatus): Notice[] {
     return [notice('paused', { title: 'The run is paused.', detail, actions: [RESUME] })]
   }
   return [
+    ...requests(rows),
     planner(rows, conductor),
     baseline(rows),
     ...blocks,
@@ -176,8 +178,22 @@ function reserve(rows: RunRows): Notice | null {
   })
 }
 
+function requests({ tasks }: RunRows): Notice[] {
+  return tasks.flatMap((task) => {
+    const request = liveRequestOf(task)
+    if (!request) return []
+    return notice(`request:${request.id}`, {
+      title: `${quoteTitle(task.task)} asks to ${wishInBrief(request)}.`,
+      detail: 'With no answer the task is parked {until}.',
+      until: request.until,
+      taskId: task.task.id,
+      actions: [{ kind: 'open-task', label: 'Answer' }],
+    })
+  })
+}
+
 function held({ tasks }: RunRows): Notice | null {
-  const [first, ...others] = tasks.filter(isHeld)
+  const [first, ...others] = tasks.filter((task) => isHeld(task) && !liveRequestOf(task))
   if (!first) return null
   const more =
     others.length > 0

@@ -1,4 +1,5 @@
 import { PROVIDER_NAMES } from '../../../shared/settings.ts'
+import { wishInBrief } from '../../../shared/views/permission.ts'
 import type { RunStatus } from '../../../shared/views/run.ts'
 import { count } from '../../../shared/wording.ts'
 import type { ReviewRequest } from '../../conductor/review.ts'
@@ -10,7 +11,15 @@ import type { BlockRow } from '../../store/rows/provider.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
 import { waveCountOf } from '../../tasks/graph.ts'
 import { taskOfOwner } from '../../tasks/review/owner.ts'
-import { hasFailed, hasLanded, isActive, isHeld, isOpen, waitsToStart } from '../../tasks/state.ts'
+import {
+  hasFailed,
+  hasLanded,
+  isActive,
+  isHeld,
+  isOpen,
+  liveRequestOf,
+  waitsToStart,
+} from '../../tasks/state.ts'
 
 export interface Standing {
   status: RunStatus
@@ -71,6 +80,13 @@ function whileRunning(rows: RunRows): Standing {
   const { run, tasks, slots } = rows
   if (run.baseline === 'failed')
     return { status: 'needs-human', headline: 'Checks fail before any change' }
+  // An agent that waits in mid-turn comes first, since its time runs.
+  for (const task of tasks) {
+    const request = liveRequestOf(task)
+    if (!request) continue
+    const headline = `${task.task.title} asks to ${wishInBrief(request).replaceAll('`', '')}`
+    return { status: 'needs-human', headline, attention: task }
+  }
   const held = tasks.find(isHeld)
   if (held)
     return { status: 'needs-human', headline: `${held.task.title} needs you`, attention: held }

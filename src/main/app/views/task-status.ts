@@ -21,6 +21,7 @@ const HOLD_LABELS: Record<Hold['kind'], string> = {
   question: 'has a question',
   empty: 'no change',
   denied: 'command denied',
+  permission: 'needs permission',
   weakened: 'checks weakened',
   hazard: 'unsafe to land',
   unfinished: 'not finished',

@@ -36,14 +36,30 @@ export function addTaskCommands(program: Command, terminal: Terminal): void {
 
   following(
     'allow <RUN> <TASK> [PREFIX...]',
-    'allow the denied commands, or these, and retry',
-  ).action((prefix: string, name: string, given: string[], options: Options) =>
-    onTask(prefix, name, options, async (app, ids, { denials }) => {
-      const commands = given.length > 0 ? given : denials
-      if (commands.length === 0)
-        throw new InputError(`${ids.taskId} was denied no command. Name the ones to allow.`)
-      await app.call('task.allow', { ...ids, commands })
-    }),
+    'allow what its agent asks or was denied, or these, for the run',
+  )
+    .option('--once', 'allow only what it asks for now')
+    .action(
+      (prefix: string, name: string, given: string[], options: Options & { once?: boolean }) =>
+        onTask(prefix, name, options, async (app, ids, { denials, hold }) => {
+          const { once } = options
+          const request = hold?.request
+          if (request || once) {
+            const commands = once || given.length > 0 ? given : (request?.prefixes ?? [])
+            return app.call('task.allow', { ...ids, commands, once, requestId: request?.id })
+          }
+          const commands = given.length > 0 ? given : denials
+          if (commands.length === 0)
+            throw new InputError(`${ids.taskId} was denied no command. Name the ones to allow.`)
+          await app.call('task.allow', { ...ids, commands })
+        }),
+    )
+
+  following('deny <RUN> <TASK>', 'refuse what its agent asks for').action(
+    (prefix: string, name: string, options: Options) =>
+      onTask(prefix, name, options, (app, ids, { hold }) =>
+        app.call('task.deny', { ...ids, requestId: hold?.request?.id }),
+      ),
   )
 
   following('retry <RUN> <TASK>', 'try a task again')

@@ -1,3 +1,4 @@
+import { code } from '../../../shared/markdown.ts'
 import type { Notice, RunView } from '../../../shared/views/run.ts'
 import type { TaskAction, TaskView } from '../../../shared/views/task.ts'
 import { shellWord } from '../../process/shell-word.ts'
@@ -15,12 +16,18 @@ export function showNextSteps(run: RunView, justRun = ''): Line[] {
     ...run.tasks.flatMap((task) => forTask(run.id, task)),
   ])
   steps.delete(justRun)
-  const rows = [...steps].map(([command, purpose]) => [
-    `downbeat ${command}`,
-    styled('dim', `# ${purpose}`),
-  ])
-  return section('Next', table(rows, '  '))
+  return section('Next', showSteps([...steps]))
 }
+
+/** The answers to a task's request, for whoever watches the run while its agent waits. */
+export const showAnswers = (runId: string, task: TaskView): Line[] =>
+  showSteps(forRequest(runId, task))
+
+const showSteps = (steps: Step[]): Line[] =>
+  table(
+    steps.map(([command, purpose]) => [`downbeat ${command}`, styled('dim', `# ${purpose}`)]),
+    '  ',
+  )
 
 function forOutcome({ id, outcome, delivery, head }: RunView): Step[] {
   if (!outcome || (delivery?.state === 'delivered' && delivery.head === head)) return []
@@ -86,11 +93,13 @@ function forNotice(id: string, { actions, provider, taskId }: Notice): Step[] {
 }
 
 /** Only for a task that will not go on by itself. */
-function forTask(runId: string, { id, status, hold, actions }: TaskView): Step[] {
+function forTask(runId: string, view: TaskView): Step[] {
+  const { id, status, hold, actions } = view
   if (status !== 'failed' && status !== 'held') return []
   const task = `${runId} ${shellWord(id)}`
   const steps: Record<TaskAction, Step> = {
     allow: [`allow ${task}`, 'allow those commands, and retry'],
+    deny: [`deny ${task}`, 'have it go on without'],
     accept: [`accept ${task}`, 'take it as it is'],
     handBack: [`hand-back ${task}`, 'check and land what you have made'],
     note: [`answer ${task} "TEXT"`, 'write to its agent'],
@@ -99,6 +108,19 @@ function forTask(runId: string, { id, status, hold, actions }: TaskView): Step[]
     retry: [`retry ${task}`, 'try again; takes --note and --agent'],
     skip: [`skip ${task}`, 'go on without it'],
   }
+  const others = actions.filter((action) => !(hold?.request && action === 'allow'))
   const look: Step[] = hold ? [] : [[`status ${task}`, 'see what went wrong']]
-  return [...look, ...actions.map((action) => steps[action])]
+  return [...look, ...forRequest(runId, view), ...others.map((action) => steps[action])]
+}
+
+function forRequest(runId: string, { id, hold }: TaskView): Step[] {
+  if (!hold?.request) return []
+  const { prefixes } = hold.request
+  const task = `${runId} ${shellWord(id)}`
+  const what = prefixes.length > 0 ? prefixes.map(code).join(', ') : 'it'
+  return [
+    [`allow ${task} --once`, 'allow it this time'],
+    [`allow ${task}`, `allow ${what} for the rest of the run`],
+    [`deny ${task}`, 'have it go on without'],
+  ]
 }

@@ -67,7 +67,12 @@ export function taskCells({ id, status, label, title, why }: TaskView): Span[] {
 
 export function showTrouble({ id, hold, why }: TaskView): Line[] {
   if (hold === null) return section(`${id} failed`, paragraph(why ?? '', '  '))
-  return section(`${id} needs you`, [...paragraph(hold.text, '  '), ...bullets(hold.items)])
+  const until = hold.request?.until
+  const wait = until ? `With no answer the task is parked ${countdown(until, Date.now())}.` : ''
+  return section(`${id} needs you`, [
+    ...paragraph(`${hold.text} ${wait}`.trimEnd(), '  '),
+    ...bullets(hold.items),
+  ])
 }
 
 export function showNotice(notice: Notice): Line[] {

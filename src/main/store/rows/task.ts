@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { planSchema } from '../../../shared/plan/schema.ts'
+import { permissionRequestSchema } from '../../../shared/views/permission.ts'
 import { holdSchema } from '../../../shared/views/task.ts'
 import { reviewSchema, toldSchema, trialSchema } from './evidence.ts'
 import { taskStateSchema } from './task-state.ts'
@@ -14,7 +15,17 @@ const originSchema = z.discriminatedUnion('kind', [
 ])
 
 /** A hold that a person has accepted. It covers each file for as long as it is as `tree` has it. */
-const consentSchema = holdSchema.omit({ text: true }).extend({ tree: z.string().nullable() })
+const consentSchema = holdSchema
+  .pick({ kind: true, items: true })
+  .extend({ tree: z.string().nullable() })
+
+/** A person's answer to a request for permission. Only one for the run outlasts its use. */
+const answerSchema = permissionRequestSchema.omit({ until: true }).extend({
+  grant: z.enum(['once', 'run', 'none']),
+  /** What the agent is to be told. Null once it has been, or once they stand among its notes. */
+  words: z.string().nullable(),
+})
+export type Answer = z.infer<typeof answerSchema>
 
 /** What the pipeline has made and learned. None of it says where the task stands. */
 const progressSchema = z.object({
@@ -57,6 +68,7 @@ export const taskRowSchema = progressSchema.extend({
   attempt: z.int(),
   /** What a person has said that the agent has not heard yet. */
   notes: strings,
+  answers: z.array(answerSchema).default([]),
   consents: z.array(consentSchema),
   conflicts: z.int(),
   /** Time spent on the task, less its waits. Set when it lands, for forecasts. */

@@ -79,7 +79,7 @@ function turnOf(
   request: Request,
 ): Turn {
   const { runs, tasks } = tools.store
-  const { setup, checks, quickChecks, allow, format, testCommand } = run.commands
+  const { setup, checks, quickChecks, format, testCommand } = run.commands
   const forItsWork = [format, testCommand?.split('{files}')[0]].flatMap(
     (command) => command?.trim() || [],
   )
@@ -93,11 +93,15 @@ function turnOf(
     attempt: task.attempt,
     worktree,
     sharesSession: true,
-    options: {
-      level,
-      effort: effort ?? undefined,
-      mcpServers,
-      allow: [...setup, ...checks, ...quickChecks, ...forItsWork, ...allow],
+    // A person may allow more between two calls of a turn.
+    get options() {
+      const { allow } = runs.require(run.id).commands
+      return {
+        level,
+        effort: effort ?? undefined,
+        mcpServers,
+        allow: [...setup, ...checks, ...quickChecks, ...forItsWork, ...allow],
+      }
     },
     agent: () => agentOf(runs.require(run.id), tasks.require(task.id)),
     prompt: (call) => taskPrompt(tools, call, request.situation),

@@ -6,6 +6,7 @@ import type { Tools } from '../../store/tools.ts'
 import type { Conversation } from '../../turns/follow-call.ts'
 import { tellTask } from '../rows.ts'
 import { collectNotes, fitsInbox, postNotes } from './live-notes.ts'
+import { closeRequests, noteAnswersGiven, relayRequests } from './live-requests.ts'
 
 /** Codex has no inbox, and neither has a call that 0.1.0 started, so a note interrupts those. */
 export const conversationOf = (tools: Tools<'store' | 'home'>): Conversation => ({
@@ -17,9 +18,11 @@ export const conversationOf = (tools: Tools<'store' | 'home'>): Conversation => 
     if (!hasInbox(jobFolder(tools, call))) return
     collectNotes(tools, call)
     postNotes(tools, call)
+    relayRequests(tools, call)
   },
   close(call) {
     collectNotes(tools, call)
+    closeRequests(tools, call)
   },
 })
 
@@ -33,8 +36,11 @@ export function relayNow(tools: Tools<'store' | 'home'>, task: TaskRow): void {
 export function takeUnheard(tools: Tools<'store' | 'home'>, task: TaskRow): string[] {
   // The last call may have been stopped while nobody followed it.
   const last = lastCallOf(tools, task)
-  if (last) collectNotes(tools, last)
-  const { notes } = tools.store.tasks.require(task.id)
+  if (last) {
+    collectNotes(tools, last)
+    noteAnswersGiven(tools, last)
+  }
+  const { notes } = tellTask(tools.store, task.id, { type: 'callEnded' })
   tellTask(tools.store, task.id, { type: 'notesHeard' })
   return notes
 }

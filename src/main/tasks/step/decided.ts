@@ -1,9 +1,10 @@
 import { code, labelled } from '../../../shared/markdown.ts'
 import type { Hold } from '../../../shared/views/task.ts'
 import { listInProse } from '../../../shared/wording.ts'
-import { holdOf, isActive, isOpen, isTakenOver, type Task, whyOf } from '../state.ts'
+import { holdOf, isActive, isOpen, isTakenOver, liveRequestOf, type Task, whyOf } from '../state.ts'
 import type { Decision, Refusal, Stepped } from './events.ts'
 import { become, refuse, reopened, stillTheirs, TAKEN_OVER, WORKTREE_STAYS } from './moves.ts'
+import { answered } from './permission.ts'
 
 /** What an agent is told when a person sends it back to work without a word. */
 const WITHOUT_A_NOTE: Partial<Record<Hold['kind'], string>> = {
@@ -32,6 +33,7 @@ const ACCEPTABLE: Partial<Record<Hold['kind'], Hold['kind']>> = {
   unfinished: 'unfinished',
   unmet: 'unmet',
 }
+const NO_REQUEST = 'Its agent is not asking for permission now.'
 const STOPPED: Hold = { kind: 'stopped', text: 'You stopped it. Its work is kept.', items: [] }
 
 export function decided(task: Task, decision: Decision): Stepped | Refusal {
@@ -44,8 +46,12 @@ export function decided(task: Task, decision: Decision): Stepped | Refusal {
   if (task.state.is === 'dropped') return refuse('A later plan has taken its place.')
   if (isTakenOver(task) && !['handBack', 'takeOver', 'skip'].includes(decision.type))
     return refuse('You have taken the task over. Hand it back first.')
+  const answer = hold?.request && answered(task, hold.request, decision)
+  if (answer) return answer
 
   switch (decision.type) {
+    case 'deny':
+      return refuse(NO_REQUEST)
     case 'note': {
       const verb = hold?.kind === 'question' ? 'Answered' : 'Sent a note'
       return become(task, backToWork(task, decision.text), `${verb}: “${decision.text}”`)
@@ -65,6 +71,7 @@ export function decided(task: Task, decision: Decision): Stepped | Refusal {
       )
     }
     case 'allow': {
+      if (decision.once || decision.requestId) return refuse(NO_REQUEST)
       if (decision.commands.length === 0) return refuse('The task was denied no command.')
       const listed = listInProse(decision.commands.map(code))
       return become(
@@ -90,7 +97,8 @@ export function decided(task: Task, decision: Decision): Stepped | Refusal {
         'Handed the task back.',
       )
     case 'stop':
-      if (!isActive(task) || hold) return refuse('The task is not running.')
+      if (!isActive(task) || (hold && !liveRequestOf(task)))
+        return refuse('The task is not running.')
       return become(task, { state: { ...reopened(task), hold: STOPPED } }, 'Stopped the task.')
     case 'skip':
       return become(

@@ -1,3 +1,4 @@
+import type { PermissionRequest } from '../../../shared/views/permission.ts'
 import type { Hold } from '../../../shared/views/task.ts'
 import type { TaskFailure } from '../../store/rows/task-state.ts'
 import type { Progress } from '../../store/rows/task.ts'
@@ -7,7 +8,9 @@ import type { Task } from '../state.ts'
 export type Decision =
   | { type: 'note'; text: string }
   | { type: 'retry'; note?: string; agent?: string }
-  | { type: 'allow'; commands: string[] }
+  /** `requestId` makes sure that the answer is to the request that the person saw. */
+  | { type: 'allow'; commands: string[]; once?: boolean; requestId?: string }
+  | { type: 'deny'; requestId?: string }
   | { type: 'takeOver'; hasWorktree: boolean }
   | { type: 'stop' | 'skip' | 'accept' | 'handBack' }
 
@@ -19,6 +22,12 @@ export type Occurrence =
   /** The oldest note has reached the agent in mid-turn. */
   | { type: 'noteArrived'; text: string }
   | { type: 'held'; hold: Hold }
+  /** Its agent waits in mid-turn for permission; or, `withdrawn`, no longer needs a person for it. */
+  | { type: 'asked'; request: PermissionRequest }
+  | { type: 'withdrawn' }
+  /** A person's answer has reached the agent. */
+  | { type: 'answerGiven'; id: string }
+  | { type: 'callEnded' }
   /** The agent of a taken-over task is gone, and this command resumes its session. */
   | { type: 'sessionFreed'; command: string }
   /** The gate starts over, with whatever the worktree holds now. */

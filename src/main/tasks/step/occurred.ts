@@ -1,8 +1,9 @@
 import { holdInBrief } from '../../../shared/views/task.ts'
 import type { TaskState } from '../../store/rows/task-state.ts'
-import { holdOf, isActive, isTakenOver, type Task } from '../state.ts'
+import { holdOf, isActive, isTakenOver, liveRequestOf, type Task } from '../state.ts'
 import type { Occurrence, Refusal, Stepped } from './events.ts'
 import { become, refuse, reopened, stillTheirs, TAKEN_OVER, WORKTREE_STAYS } from './moves.ts'
+import { answerGiven, asked, callEnded } from './permission.ts'
 
 export function occurred(task: Task, event: Occurrence): Stepped | Refusal {
   const { state } = task
@@ -30,12 +31,24 @@ export function occurred(task: Task, event: Occurrence): Stepped | Refusal {
         { state: { ...state, hold: event.hold } },
         `Held for you. ${holdInBrief(event.hold)}`,
       )
+    case 'asked':
+      return asked(task, event.request) ?? tooLate
+    case 'withdrawn':
+      return liveRequestOf(task) ? become(task, { state: reopened(task) }) : tooLate
+    case 'answerGiven':
+      return answerGiven(task, event.id)
+    case 'callEnded':
+      return state.is === 'working' || state.is === 'queued' ? callEnded(task) : tooLate
     case 'sessionFreed':
       if ((state.is !== 'working' && state.is !== 'queued') || !isTakenOver(task)) return tooLate
       return become(task, { state: { ...state, hold: { ...TAKEN_OVER, items: [event.command] } } })
     case 'gateBegan':
       if (state.is !== 'working') return tooLate
-      return become(task, { state: { ...state, handedBack: false, returned: undefined } })
+      return become(task, {
+        state: { ...state, handedBack: false, returned: undefined },
+        // Leave to do a thing once is not kept for a later turn.
+        answers: task.answers.filter(({ grant, words }) => grant === 'run' || words !== null),
+      })
     case 'queuedToLand':
       if (state.is !== 'working' || state.hold || state.handedBack || state.returned) return tooLate
       if (task.notes.length > 0) return tooLate
@@ -75,7 +88,7 @@ export function occurred(task: Task, event: Occurrence): Stepped | Refusal {
     case 'interrupted': {
       if (!isActive(task)) return tooLate
       const { handedBack, after } = reopened(task)
-      const hold = holdOf(task) ?? undefined
+      const hold = holdOf(callEnded(task).task) ?? undefined
       return become(task, { state: { is: 'queued', hold, handedBack, after } })
     }
     case 'requeued':

@@ -15,6 +15,7 @@ export const step = (task: Task, event: TaskEvent): Stepped | Refusal =>
 export function actionsOn(task: Task, hasWorktree: boolean): TaskAction[] {
   const decisions: Decision[] = [
     { type: 'allow', commands: task.denials },
+    { type: 'deny' },
     { type: 'accept' },
     { type: 'handBack' },
     { type: 'note', text: '…' },
