@@ -26,12 +26,12 @@ function folderWith(files: Files): string {
 describe('a command line', () => {
   it('lets Claude run each part of an allowed command, and any only at the full level', async () => {
     const { args } = (
-      await fakeCall('claude', done, { allow: [`npm run lint && node -e "a(); b" 2>&1`] })
+      await fakeCall('claude', done, { allow: [`npm run lint && node -e "a; b" 2>&1`] })
     ).started
     expect(args).toEqual(
       expect.arrayContaining([
         'Bash(npm run lint *)',
-        'Bash(node -e "a\\(\\); b" 2>&1)',
+        'Bash(node -e "a; b" *)',
         'Bash(git diff *)',
       ]),
     )

@@ -108,7 +108,7 @@ it('names the command for each held task, and goes on when it is given', async (
     rules: [
       forTask('empty', {}),
       forTask('asks', { end: { done: '<question>\nWhich encoding?\n</question>' } }, writesItsFile),
-      forTask('denied', { steps: [{ denied: 'make schema' }] }, writesItsFile),
+      forTask('denied', { steps: [{ denied: 'make schema V=1 | tail' }] }, writesItsFile),
     ],
   })
   const held = await downbeat(...carryOut(task('empty'), task('asks'), task('denied')))
@@ -126,7 +126,7 @@ it('names the command for each held task, and goes on when it is given', async (
     asks: 'held',
     denied: 'landed',
   })
-  expect(calls().at(-1)?.argv.join(' ')).toContain('make schema')
+  expect(calls().at(-1)?.argv.join(' ')).toContain('Bash(make schema *)')
   expect(statuses(await json('answer', id, 'asks', 'Use', 'UTF-8')).asks).toBe('landed')
   expect(calls().at(-1)?.prompt).toContain('Use UTF-8')
   expect(await json('accept', id, 'empty')).toMatchObject({

@@ -25,6 +25,7 @@ const task = (id, evidence = {}, more = {}): TaskFacts => ({
   covers: ['R1'],
   why: null,
   isFollowUp: false,
+  refused: [],
   files: ['src/a.ts', 'test/a.test.ts'],
   undeclared: [],
   evidence: {

@@ -35,7 +35,7 @@ test('an agent asks while it works, and gets each of the three answers', async (
   await run.until('done')
   expect(await run.get()).toMatchObject({
     tasks: [{ files: ['once.txt', 'run.txt'] }],
-    commands: { allow: [expect.stringMatching(/^touch/)] },
+    commands: { allow: ['touch'] },
   })
   expect(sandbox.agentCalls().filter(({ task }) => task === 'a')).toHaveLength(1)
 })

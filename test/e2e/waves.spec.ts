@@ -251,12 +251,12 @@ test('each kind of hold offers the action that answers it', async ({ sandbox }) 
 
   await test.step('a refused command is allowed', async () => {
     await row('Task denied').click()
-    await expect(inspector.getByLabel('Command prefixes')).toHaveValue('npm install zod')
+    await expect(inspector.getByLabel('Command prefixes')).toHaveValue('npm install')
     await expectAccessible(page)
-    await inspector.getByLabel('Command prefixes').fill('npm install')
+    await inspector.getByLabel('Command prefixes').fill('npm install zod')
     await press('Allow and retry')
     await lands('denied')
-    expect(callsOf('denied')[1].argv.join(' ')).toContain('npm install')
+    expect(callsOf('denied')[1].argv.join(' ')).toContain('npm install zod')
   })
 
   await test.step('an agent gets a note, is stopped, and is replaced', async () => {

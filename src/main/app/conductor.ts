@@ -1,3 +1,4 @@
+import { splitAgent } from '../../shared/settings.ts'
 import { join } from 'node:path'
 import { constraintSchema } from '../../shared/plan/constraints.ts'
 import { isBetter, shouldRefine } from '../../shared/plan/refinement.ts'
@@ -19,6 +20,7 @@ import { dispatchPorts } from '../runs/waves.ts'
 import { releaseWorktree } from '../workspace/worktrees.ts'
 import { type Ask, generatePlan, type PlannerResult, refinePlan } from '../planning/planner.ts'
 import type { PlanRequest } from '../planning/prompts.ts'
+import { describeAllowed } from '../tasks/agent/allowed.ts'
 import { tasksOf } from '../tasks/rows.ts'
 import { hasFailed, hasLanded, whyOf } from '../tasks/state.ts'
 
@@ -66,7 +68,8 @@ function planRequest(
   runId: string,
   request: GenerateRequest<Downbeat>,
 ): PlanRequest {
-  const { repo, commands } = store.runs.require(runId)
+  const run = store.runs.require(runId)
+  const { repo, commands, settings } = run
   const spec = store.index.spec(runId)
   const tasks = tasksOf(store, runId)
   return {
@@ -75,6 +78,7 @@ function planRequest(
     agents: request.agents,
     constraints: request.constraints,
     checks: commands.checks,
+    allowed: describeAllowed(run, splitAgent(settings.agent).provider),
     protect: request.protect,
     lessons: loadLessons(join(repo.root, '.downbeat', 'lessons'), spec).text,
     replan: request.replan && {

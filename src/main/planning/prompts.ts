@@ -15,6 +15,8 @@ export interface PlanRequest {
   constraints: readonly Constraint[]
   /** The commands that every task must pass. */
   checks: readonly string[]
+  /** What task agents may run, if not everything. */
+  allowed?: string
   /** The repository's own protected globs. */
   protect?: readonly string[]
   /** Markdown, as `loadLessons` gives it. */
@@ -78,6 +80,8 @@ function commonValues(request: PlanRequest): Record<string, string | number> {
   const context = paragraphs(
     list('## Checks\n\nThese must pass for every task:', checks.map(code)) ||
       '## Checks\n\nThe repository has none, so each acceptance must say how the agent can see that its work is right.',
+    request.allowed &&
+      `## What task agents may run\n\n${request.allowed} Where the spec leaves a choice, plan work that needs no permission. Otherwise name what it needs in the task.`,
     list(
       '## Constraints\n\nThe person who reviews the plan requires:',
       constraints.map(describeConstraint),

@@ -11,6 +11,7 @@ import { ignoredWork } from '../workspace/ignored-work.ts'
 import { baseOf } from '../workspace/work.ts'
 import { askAgent, hasCalls } from './agent/ask-agent.ts'
 import { describeConflicts } from './agent/prompt.ts'
+import { refusedIn } from './agent/refusals.ts'
 import { catchUp } from './catch-up.ts'
 import { saveWork } from './save-work.ts'
 import { type Traits, withTraits } from './traits.ts'
@@ -63,6 +64,10 @@ export const askAgentToFix = (
           explain(tools, task, lastFailure),
           describeConflicts(task.conflicted),
           lastFailure.command ? await describeIgnored({ ...visit, task }) : '',
+          labelled(
+            'You were refused these. If the task needs one, do not try it again, but ask for it in a question:',
+            refusedIn(task),
+          ),
           labelled('What went wrong before:', priorAttemptSummaries),
         )
         const label = lastFailure.kind === 'attention' ? 'Note' : 'Repair'

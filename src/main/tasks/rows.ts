@@ -56,6 +56,7 @@ export function freshTask(runId: string, number: number, task: NewTask): TaskRow
     lastFailed: null,
     summary: '',
     denials: [],
+    refusals: [],
     files: [],
     conflicts: 0,
     workedMs: null,

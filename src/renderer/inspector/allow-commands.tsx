@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react'
+import { prefixesToAllow } from '../../shared/prefixes-to-allow.ts'
 import { visible } from '../../shared/visible.ts'
 import { useCommand } from '../state/use-command.ts'
 import { Button } from '../ui/button.tsx'
@@ -13,8 +14,7 @@ interface AllowCommandsProps {
 
 /** The refused commands, which the conductor may shorten or strike out before allowing them. */
 export function AllowCommands({ target, denied, children }: AllowCommandsProps): ReactNode {
-  // Of a script only the first line is offered: each of its other lines would become a prefix too.
-  const [text, setText] = useState(denied.map((each) => visible(each).split('\n')[0]).join('\n'))
+  const [text, setText] = useState(prefixesToAllow(denied).map(visible).join('\n'))
   const [allow, allowing] = useCommand('task.allow')
   const commands = text.split('\n').filter((line) => line.trim())
   return (

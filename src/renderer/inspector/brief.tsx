@@ -6,6 +6,7 @@ import { count } from '../../shared/wording.ts'
 import { selectTask } from '../state/store.ts'
 import { Markdown } from '../ui/markdown.tsx'
 import { StatusIcon } from '../ui/status.tsx'
+import { Sentence } from '../ui/sentence.tsx'
 import { literals, Part, Parts } from './parts.tsx'
 
 interface BriefProps {
@@ -25,6 +26,17 @@ export function Brief({ run, task, detail }: BriefProps): ReactNode {
       </Part>
       <Part title="Changed but not declared">{literals(task.undeclared)}</Part>
       <Part title="Commands that were refused">{literals(task.denials)}</Part>
+      <Part title="Tools that were refused">
+        {task.refusals.length > 0 && (
+          <ul>
+            {task.refusals.map((text) => (
+              <li key={text}>
+                <Sentence text={text} />
+              </li>
+            ))}
+          </ul>
+        )}
+      </Part>
       <Part title="Description">{description && <Markdown text={description} />}</Part>
       <Part title="Acceptance">
         {acceptance.length > 0 && (

@@ -99,6 +99,8 @@ export const taskViewSchema = z.object({
   conflicts: z.int(),
   /** Commands that the agent was refused. */
   denials: z.array(z.string()),
+  /** What else its agent was refused, such as a write, each as a phrase. */
+  refusals: z.array(z.string()),
 })
 export type TaskView = z.infer<typeof taskViewSchema>
 

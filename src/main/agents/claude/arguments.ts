@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
 import { hasInbox } from '../../process/inbox.ts'
 import type { AgentCall } from '../call/call.ts'
+import { allowedLinesHook, commandRules } from './allowed-commands.ts'
 import { inboxHooks } from './hooks.ts'
 import { instructionsInPrompt } from './instructions.ts'
 import { memoryDenials, repositoryDenials } from './settings.ts'
@@ -33,7 +34,7 @@ export function claudeArguments(call: AgentCall): string[] {
   const mcpTools = mcpServers.map((name) => `mcp__${name.replace(/[^\w-]/g, '_')}`)
   // The CLI rejects a schema that names draft 2020-12, and needs no draft named.
   const schema = call.schema && JSON.stringify({ ...call.schema, $schema: undefined })
-  const hooks = hasInbox(call.dir) ? inboxHooks(call.dir) : undefined
+  const hooks = { ...allowedLinesHook(call), ...(hasInbox(call.dir) && inboxHooks(call.dir)) }
   return [
     ...'-p --output-format stream-json --verbose'.split(' '),
     // Without these, a model that writes or thinks for minutes would look stalled.
@@ -81,13 +82,5 @@ function settings(call: AgentCall): object {
 function allowedTools({ level, allow = [] }: AgentCall): string[] {
   if (level === 'read-only') return []
   if (level === 'full') return ['Bash', 'Skill']
-  const prefixes = [...READ_ONLY_GIT.map((verb) => `git ${verb}`), ...allow.flatMap(simpleCommands)]
-  const patterns = [...new Set(prefixes)].map((prefix) => prefix.replace(/[\\()]/g, '\\$&'))
-  return [...patterns.flatMap((prefix) => [`Bash(${prefix})`, `Bash(${prefix} *)`]), 'Skill']
-}
-
-/** Claude judges each part of `a && b | c` on its own, so each part needs its own pattern. */
-function simpleCommands(line: string): string[] {
-  const parts = line.match(/(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[<>]&|[^&|;\r\n])+/g) ?? []
-  return parts.map((part) => part.trim()).filter(Boolean)
+  return [...commandRules([...READ_ONLY_GIT.map((verb) => `git ${verb}`), ...allow]), 'Skill']
 }

@@ -9,6 +9,7 @@ import { billingStop } from '../call/billing.ts'
 import { type Billing, type Payer, STALL_MS, TOOL_STALLS } from '../call/call.ts'
 import { ask } from '../call/cli.ts'
 import type { Provider, Role } from '../provider.ts'
+import { writeAllowedLines } from './allowed-commands.ts'
 import { BACKEND_VARIABLES, claudeArguments, KEY_VARIABLES } from './arguments.ts'
 import { claudeEvents } from './events.ts'
 import { SIGN_IN } from './failure.ts'
@@ -64,6 +65,7 @@ export const claude: Provider = {
       String(Math.ceil(0.9 * TOOL_STALLS * (call.stallMs ?? STALL_MS)))
     // An inherited value would beat the flag.
     if (call.effort) env.CLAUDE_CODE_EFFORT_LEVEL = call.effort
+    writeAllowedLines(call)
     return { args: claudeArguments(call), env, payer: allowed ? configuredPayer(call) : null }
   },
 

@@ -96,7 +96,9 @@ function quotaOf({
 }
 
 function denialOf({ tool_name, tool_input }: Result['permission_denials'][number]): Denial {
-  const wanted = tool_input.command ?? tool_input.file_path
+  const wanted = ['command', 'file_path', 'notebook_path', 'path', 'skill']
+    .map((key) => tool_input[key])
+    .find(Boolean)
   return { tool: tool_name, command: typeof wanted === 'string' ? wanted : tool_name }
 }
 

@@ -7,6 +7,7 @@ import type { RunRows } from '../../runs/run-rows.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
 import type { CallRow, CheckRow } from '../../store/rows/work.ts'
 import type { Tools } from '../../store/tools.ts'
+import { inWords } from '../../tasks/agent/refusals.ts'
 import { evidenceOf, undeclaredIn } from '../../tasks/evidence.ts'
 import { graphOf } from '../../tasks/graph.ts'
 import { taskOfOwner } from '../../tasks/review/owner.ts'
@@ -57,6 +58,7 @@ export function taskViews(
       evidence: evidenceOf(row, run.settings),
       conflicts: row.conflicts,
       denials: row.denials,
+      refusals: row.refusals.map(inWords),
       blocked: row.blockedBy !== null,
     }
   })

@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import { InputError } from '../../../shared/input-error.ts'
+import { prefixesToAllow } from '../../../shared/prefixes-to-allow.ts'
 import type { TaskView } from '../../../shared/views/task.ts'
 import type { App } from '../../app/app.ts'
 import { shellWord } from '../../process/shell-word.ts'
@@ -48,7 +49,7 @@ export function addTaskCommands(program: Command, terminal: Terminal): void {
             const commands = once || given.length > 0 ? given : (request?.prefixes ?? [])
             return app.call('task.allow', { ...ids, commands, once, requestId: request?.id })
           }
-          const commands = given.length > 0 ? given : denials
+          const commands = given.length > 0 ? given : prefixesToAllow(denials)
           if (commands.length === 0)
             throw new InputError(`${ids.taskId} was denied no command. Name the ones to allow.`)
           await app.call('task.allow', { ...ids, commands })

@@ -28,6 +28,7 @@ export function showTask(view: TaskView, detail: TaskDetail, log: string | null)
       bullets(view.files.map((file) => (undeclared.has(file) ? `${file} (not declared)` : file))),
     ),
     ...section('Denied commands', bullets(view.denials)),
+    ...section('Refused tools', bullets(view.refusals)),
     ...section(
       'Checks',
       table(

@@ -44,7 +44,7 @@ const aside = (kind: Concern['kind'], text: string, note: string): Concern => ({
 })
 
 function ofTask(facts: Facts, task: TaskFacts, { criteria, defects }: TracedTask): Concern[] {
-  const { id: taskId, state, files, undeclared, evidence } = task
+  const { id: taskId, state, files, undeclared, refused, evidence } = task
   const concerns: Concern[] = []
   const add = (kind: Concern['kind'], text: string, note: string, paths: string[] = []): void => {
     const cited = paths.map((path) => ({ path }))
@@ -78,6 +78,8 @@ function ofTask(facts: Facts, task: TaskFacts, { criteria, defects }: TracedTask
     if (justified !== null)
       add('changed-test', text, `The reviewer finds it called for. ${justified}`.trim(), [path])
   }
+  if (refused.length > 0)
+    add('refused', 'Its agent went on without what it was refused', refused.join(' · '))
   if (undeclared.length > 0) {
     const text = `${count(undeclared.length, 'file')} that the plan did not give to this task`
     add('undeclared', text, '', undeclared)

@@ -5,6 +5,7 @@ import { approvedPlan, conductorState } from '../../planning/conductor-state.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import { mergeOf } from '../../store/rows/task.ts'
 import type { Tools } from '../../store/tools.ts'
+import { refusedIn } from '../../tasks/agent/refusals.ts'
 import { evidenceOf, undeclaredIn } from '../../tasks/evidence.ts'
 import { tasksOf } from '../../tasks/rows.ts'
 import { hasLanded, isOpen, whyOf } from '../../tasks/state.ts'
@@ -16,6 +17,7 @@ export interface TaskFacts extends Pick<TracedTask, 'id' | 'title' | 'state'> {
   isFollowUp: boolean
   files: string[]
   undeclared: string[]
+  refused: string[]
   evidence: Evidence
 }
 
@@ -51,6 +53,7 @@ export function readFacts(tools: Tools<'store' | 'engine'>, run: RunRow): Facts 
       isFollowUp: row.origin.kind === 'requirement',
       files: row.files,
       undeclared: undeclaredIn(row),
+      refused: refusedIn(row),
       evidence: evidenceOf(row, run.settings),
     })),
     flaky: [...new Set(flaky.map(({ command }) => command))],

@@ -4,6 +4,7 @@ import type { Run } from '../../engine/run.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
 import type { Tools } from '../../store/tools.ts'
 import { reportTrouble } from '../../store/trouble.ts'
+import { inWords } from '../../tasks/agent/refusals.ts'
 import { wantsReview } from '../../tasks/review/review-task.ts'
 import { tellTask } from '../../tasks/rows.ts'
 import { agentOf, isHandedBack, taskIsHalted } from '../../tasks/state.ts'
@@ -32,6 +33,7 @@ export function steerTask(
         attempt.detail,
         repairs > 0 && `${count(repairs, 'repair')} did not mend it.`,
         task.denials.length > 0 && `Its agent was refused ${listInProse(task.denials.map(code))}.`,
+        ...task.refusals.map((refused) => `${inWords(refused)} was refused.`),
       ]
         .filter(Boolean)
         .join(' ')

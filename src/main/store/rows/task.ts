@@ -27,6 +27,13 @@ const answerSchema = permissionRequestSchema.omit({ until: true }).extend({
 })
 export type Answer = z.infer<typeof answerSchema>
 
+/** A use of a tool that was refused. A path inside the worktree is relative. */
+const refusedSchema = z.object({
+  action: z.enum(['write', 'read', 'run', 'use']),
+  target: z.string(),
+})
+export type Refused = z.infer<typeof refusedSchema>
+
 /** What the pipeline has made and learned. None of it says where the task stands. */
 const progressSchema = z.object({
   /** The commit of the run's branch that the worktree is on. */
@@ -42,7 +49,9 @@ const progressSchema = z.object({
   /** The tree that last failed the checks in this attempt, and the call that left it. */
   lastFailed: z.object({ tree: z.string(), call: z.string() }).nullable(),
   summary: z.string(),
+  /** What was refused that a person can allow, and the rest. */
   denials: strings,
+  refusals: z.array(refusedSchema).default([]),
   files: strings,
   trial: trialSchema.nullable().default(null),
   review: reviewSchema.nullable().default(null),

@@ -1,6 +1,9 @@
 import { partsOf, taggedIn } from '../../../shared/agent-message.ts'
+import { readResult } from '../../agents/call/call-files.ts'
 import type { NodeOptions } from '../../engine/node.ts'
 import { type NodeOutcome, ok, retry, wait } from '../../engine/outcome.ts'
+import { jobFolder } from '../../store/places.ts'
+import type { Refused } from '../../store/rows/task.ts'
 import type { CallRow } from '../../store/rows/work.ts'
 import type { Tools } from '../../store/tools.ts'
 import type { Turn } from '../../turns/follow-call.ts'
@@ -8,8 +11,10 @@ import { takeTurn } from '../../turns/turn.ts'
 import { recordProgress } from '../rows.ts'
 import { agentOf, isHandedBack } from '../state.ts'
 import { holdTask, type TaskVisit } from '../visit.ts'
+import { allowedCommands } from './allowed.ts'
 import { conversationOf, takeUnheard } from './conversation.ts'
 import { taskPrompt } from './prompt.ts'
+import { withRefusals } from './refusals.ts'
 import { flagStrayWrites } from './stray-writes.ts'
 
 export interface Request extends Pick<CallRow, 'label'> {
@@ -50,7 +55,10 @@ export async function askAgent(
     const refused = denials.filter(({ tool }) => tool === 'Bash').map(({ command }) => command)
     // An agent does not ask twice, though the refusal may be why it has a question or needs a repair.
     const earlier = request.kind === 'repair' || round > 0 ? store.tasks.require(id).denials : []
-    const noted = { denials: [...new Set([...earlier, ...refused])] }
+    const noted = {
+      denials: [...new Set([...earlier, ...refused])],
+      refusals: refusalsAfter(tools, visit, `${key}.${round}`),
+    }
     if (!question) {
       await flagStrayWrites(tools, visit, turn.result.startedAt)
       const summary = partsOf(text)
@@ -69,6 +77,20 @@ export async function askAgent(
   }
 }
 
+/** A call that ended at a limit counts too, and so does an earlier attempt, whose work is kept. */
+function refusalsAfter(
+  tools: Tools<'store' | 'home'>,
+  { run, task, worktree }: TaskVisit,
+  turnKey: string,
+): Refused[] {
+  const { calls, tasks } = tools.store
+  const denials = calls
+    .of(run.id)
+    .filter(({ turn }) => turn === turnKey)
+    .flatMap((call) => readResult(jobFolder(tools, call))?.denials ?? [])
+  return withRefusals(tasks.require(task.id).refusals, denials, worktree.path)
+}
+
 export const hasCalls = ({ store }: Tools<'store'>, { run }: TaskVisit, turnKey: string): boolean =>
   store.calls.of(run.id).some(({ turn }) => turn === turnKey)
 
@@ -79,10 +101,6 @@ function turnOf(
   request: Request,
 ): Turn {
   const { runs, tasks } = tools.store
-  const { setup, checks, quickChecks, format, testCommand } = run.commands
-  const forItsWork = [format, testCommand?.split('{files}')[0]].flatMap(
-    (command) => command?.trim() || [],
-  )
   const { permissions: level, effort, mcpServers } = run.settings
   return {
     key,
@@ -95,12 +113,11 @@ function turnOf(
     sharesSession: true,
     // A person may allow more between two calls of a turn.
     get options() {
-      const { allow } = runs.require(run.id).commands
       return {
         level,
         effort: effort ?? undefined,
         mcpServers,
-        allow: [...setup, ...checks, ...quickChecks, ...forItsWork, ...allow],
+        allow: allowedCommands(runs.require(run.id), worktree.path),
       }
     },
     agent: () => agentOf(runs.require(run.id), tasks.require(task.id)),

@@ -1,3 +1,4 @@
+import { prefixesToAllow } from '../../../shared/prefixes-to-allow.ts'
 import type { PermissionRequest } from '../../../shared/views/permission.ts'
 import { readCallRecord } from '../../agents/call/call-files.ts'
 import { shortPath } from '../../agents/transcript/display.ts'
@@ -76,7 +77,7 @@ function requestsOf(dir: string): PermissionRequest[] {
       action === 'write' || action === 'read'
         ? shortPath(target, readCallRecord(dir)?.cwd ?? dir)
         : target,
-    prefixes: action === 'run' && !target.includes('\n') ? [target] : [],
+    prefixes: action === 'run' && !target.includes('\n') ? prefixesToAllow([target]) : [],
     until,
   }))
 }

@@ -9,6 +9,7 @@ import { mergeOf, type TaskRow } from '../../store/rows/task.ts'
 import { type CallRow, roleOf } from '../../store/rows/work.ts'
 import type { Tools } from '../../store/tools.ts'
 import { tasksOf } from '../rows.ts'
+import { describeAllowed } from './allowed.ts'
 
 /** Other tasks are there for orientation, which a list of hundreds would not give. */
 const MAX_OTHER_TASKS = 60
@@ -16,6 +17,9 @@ const MAX_FILES_EACH = 8
 
 const HAND_OFF =
   'Another session began this task, and its work so far is in your working folder. Read what is there (`git status`, `git diff`, and `git show` if the last commit is called "Work so far") before you go on.'
+
+const IF_REFUSED =
+  'If something that the task needs is refused, do not work around it or leave it out in silence: name it in a question, or as unfinished.'
 
 /** A fresh session gets the whole briefing. One that is resumed gets only what is new. */
 export function taskPrompt(
@@ -57,6 +61,7 @@ export function taskPrompt(
   }
   const begun =
     earlier.some(({ tokens, verdict }) => tokens > 0 || verdict !== 'limited') || row.work !== null
+  const allowed = describeAllowed(run, call.provider)
   const isAlone = tasksOf(store, run.id).length === 1
   return renderPrompt('task', run.repo.root, {
     ...common,
@@ -64,6 +69,7 @@ export function taskPrompt(
     situation: paragraphs(
       section('Where things stand', paragraphs(begun && !mergeOf(row) ? HAND_OFF : '', situation)),
       notes,
+      section('What you may run', allowed && paragraphs(allowed, IF_REFUSED)),
     ),
     context: describeContext(tools, run, row),
     spec: store.index.spec(run.id),

@@ -1,3 +1,4 @@
+import { code } from '../../../shared/markdown.ts'
 import { listInProse } from '../../../shared/wording.ts'
 import { describeFailure, execute, type Judgement, tryTwice } from '../../checks/execute.ts'
 import { ok, repair, stop, wait } from '../../engine/outcome.ts'
@@ -7,6 +8,7 @@ import { regenerateLockfile } from '../../project/lockfiles.ts'
 import { mergeOf } from '../../store/rows/task.ts'
 import type { Tools } from '../../store/tools.ts'
 import { workOf } from '../../workspace/work.ts'
+import { inWords, leftUnwritten } from '../agent/refusals.ts'
 import { recordProgress, tellTask } from '../rows.ts'
 import { saveWork } from '../save-work.ts'
 import { holdTask, type TaskVisit } from '../visit.ts'
@@ -66,20 +68,27 @@ async function judgeWork(
     })
   }
 
+  const unwritten = leftUnwritten(task)
+  if (unwritten.length > 0 && task.files.length > 0 && !wasAccepted(task, 'unfinished')) {
+    const text = `After a refusal, its agent has not written ${listInProse(unwritten.map(code))}.`
+    const advice = 'Take the task over to write that yourself, or accept the change without it.'
+    return holdTask(tools, task, { kind: 'unfinished', text, items: [`${text} ${advice}`] })
+  }
   const objection = await judgeHazards(tools, { ...visit, task })
   if (objection) return objection
   if (task.files.length > 0 || mergeOf(task)) return ok()
   if (task.consents.some(({ kind }) => kind === 'empty')) return stop('Accepted with no change.')
   // With no file changed, what a person accepted was to do without the work that git still holds.
   if (wasAccepted(task, 'hazard')) return stop('Accepted without the work that was left in git.')
+  const refused = [...task.denials, ...task.refusals.map(inWords)]
   return holdTask(
     tools,
     task,
-    task.denials.length > 0
+    refused.length > 0
       ? {
           kind: 'denied',
-          text: 'The agent was refused a command, and changed nothing.',
-          items: task.denials,
+          text: `The agent was refused ${task.denials.length > 0 ? 'a command' : 'a tool'}, and changed nothing.`,
+          items: refused,
         }
       : { kind: 'empty', text: 'The agent finished without changing a file.', items: [] },
   )

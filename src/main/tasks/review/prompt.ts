@@ -11,6 +11,7 @@ import type { RunRow } from '../../store/rows/run.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
 import type { Tools } from '../../store/tools.ts'
 import { workOf } from '../../workspace/work.ts'
+import { refusedIn } from '../agent/refusals.ts'
 import { agentsChange } from '../agents-change.ts'
 import { criteriaOf, trialOf, undeclaredIn, untouchedIn } from '../evidence.ts'
 import { findingsOf } from './answer.ts'
@@ -73,6 +74,7 @@ export async function reviewPrompt(
     scope: paragraphs(
       listed('It changed these files, which the plan did not declare:', undeclaredIn(task)),
       listed('The plan declared these, and it never touched them:', untouchedIn(task)),
+      labelled('Its author was refused these, so look for what is missing:', refusedIn(task)),
     ),
     diff: await describeDiff(run, (await agentsChange(run, task)).range),
     earlier: earlier ? await describeEarlier(run, workOf(task).tree, earlier) : '',

@@ -11,9 +11,9 @@ const WITHOUT_A_NOTE: Partial<Record<Hold['kind'], string>> = {
   question:
     'Nobody can answer that. Take the choice that you would bet on, and say which in your last message.',
   empty: 'You changed no file. Make the change that the task asks for.',
-  unfinished: 'Finish what you said was left.',
+  unfinished: 'Finish what is left of the task.',
   unmet: 'Mend what was found wanting.',
-  denied: 'Those commands stay refused. Do the task without them.',
+  denied: 'What you were refused stays refused. Do the task without it.',
   weakened:
     'Put back the tests and checks that you removed, skipped or loosened, and make them pass.',
   hazard: 'What you were told should not land is still there. Put it right.',
