@@ -111,7 +111,10 @@ it("does not take what set-up rewrote for a task's work, also once git has prune
   const log = join(temporaryFolder(), 'log')
   const repo = createRepository({ 'Gemfile.lock': 'old\n' })
   const prune = { run: `git -C "${repo.root}" prune --expire=now` }
-  const world = await setUpApp({ repo, rules: [forTask('idle', [prune])] })
+  const world = await setUpApp({
+    repo,
+    rules: [forTask('a', [write('a.txt'), prune]), forTask('idle', [])],
+  })
   const run = await world.start(planOf('a', 'idle:a'), {
     commands: {
       setup: [`echo new > Gemfile.lock; echo >> '${log}'`],
