@@ -38,6 +38,24 @@ it('refuses to merge over a file of the user, and then squashes beside their oth
   expect(world.worktrees()).toEqual([])
 })
 
+it('delivers no merge that passes only once the checks have rewritten it', async () => {
+  const { repo, ...world } = await setUpApp({ repo: createRepository({ stamp: '', index: '' }) })
+  const run = await world.start(planOf('a'), {
+    checks: ['echo $$ >> stamp; ls *.txt > index || true'],
+  })
+  await run.settled()
+
+  const moved = repo.commit({ 'b.txt': 'b\n', index: '' })
+  expect((await run.deliver('merge'))?.message).toContain(
+    'The checks rewrite index on the merge with main, which is unchanged.',
+  )
+  expect(repo.git('rev-parse', 'main')).toBe(moved)
+  await run.do('run.updateFromBase')
+  await run.settled()
+  expect((await run.deliver('merge'))?.state).toBe('delivered')
+  expect(repo.git('show', 'main:index')).toBe('a.txt\nb.txt')
+})
+
 it('checks the merge with a base that has moved, and mends it by an update that stays in scope', async () => {
   const { repo, ...world } = await setUpApp({
     repo: createRepository({

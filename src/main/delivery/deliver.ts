@@ -13,11 +13,13 @@ import { pushBranch } from '../git/push.ts'
 import { resolveCommit, treeOf } from '../git/revisions.ts'
 import { reconcileHead } from '../landing/head.ts'
 import type { Control } from '../process/control.ts'
+import type { Asker } from '../store/check-runner.ts'
 import { recordEvent } from '../store/history.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import type { Tools } from '../store/tools.ts'
 import { tasksOf } from '../tasks/rows.ts'
 import { isOpen } from '../tasks/state.ts'
+import { pathsChanged } from '../workspace/work.ts'
 import { commitMessage, pullRequestBody } from './describe.ts'
 
 type Outcome = Pick<Delivery, 'state' | 'message' | 'needsUpdate'> & Partial<Pick<Delivery, 'url'>>
@@ -128,11 +130,35 @@ async function merge(
       `${describeFailure(judgement.failure)} on the merge with ${branch}, which is unchanged.`,
     )
   }
+  const unfixed = await rewrittenOnlyOnMerge(tools, bench, made.tree, judgement.rewritten)
+  if (control.halted()) return STOPPED
+  if (unfixed.length > 0) {
+    return needsUpdate(
+      `The checks rewrite ${listInProse(unfixed, 20)} on the merge with ${branch}, which is unchanged.`,
+    )
+  }
   const advance = await advanceBase(run.repo, branch, { from: base, to: made.commit, env })
   if (advance.kind === 'stale') return null
   if (advance.kind === 'in-the-way') return refused(advance.message)
   const verb = method === 'merge' ? 'Merged' : 'Squashed'
   return { state: 'delivered', message: `${verb} into ${branch} as ${made.commit.slice(0, 7)}.` }
+}
+
+/** What the checks rewrite on the run's head too is a stamp or protected, and landed as it is. */
+async function rewrittenOnlyOnMerge(
+  tools: Tools<'store' | 'checks'>,
+  asker: Asker,
+  tree: string,
+  rewritten: string | null,
+): Promise<string[]> {
+  if (!rewritten) return []
+  const { run } = asker
+  const head = { commit: run.head, tree: await treeOf(run.repo, run.head) }
+  const result = await checkCommit(tools, asker, head)
+  const to = (result.kind === 'passed' && result.rewritten) || head.tree
+  const always = await pathsChanged(run, { from: head.tree, to })
+  const paths = await pathsChanged(run, { from: tree, to: rewritten })
+  return paths.filter((path) => !always.includes(path))
 }
 
 async function propose(
