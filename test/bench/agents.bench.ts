@@ -2,6 +2,9 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { monitorEventLoopDelay } from 'node:perf_hooks'
+import { inboxHooks } from '../../src/main/agents/claude/hooks.ts'
+import { openInbox } from '../../src/main/process/inbox.ts'
+import { runHooks } from '../../src/main/scripted/claude-hooks.ts'
 import { callAgent } from '../../src/main/agents/call/call-agent.ts'
 import { makeFakeSpawn } from '../../src/main/library/helpers/fake-spawn.ts'
 import { readTranscript, searchTranscript } from '../../src/main/agents/transcript/transcript.ts'
@@ -63,6 +66,10 @@ const command = await timed(15, async () => {
   if (outcome !== 'passed') throw new Error(`The command ended as ${outcome}.`)
   notices.push(Date.now() - endedAt)
 })
+
+openInbox(root)
+const hooks = inboxHooks(root)
+const hook = await timed(50, async () => void (await runHooks(hooks, 'PostToolUse', {})))
 rmSync(root, { recursive: true })
 
 const rows: [string, number, number?][] = [
@@ -70,6 +77,7 @@ const rows: [string, number, number?][] = [
   ['search all of it', search],
   ['longest stall of the event loop in a search', delay.max / 1e6, 50],
   ['notice that a keeper has finished', median(notices), 20],
+  ['the hook after a tool call, with no note waiting', hook],
   ['an empty command under a keeper run from source', command],
 ]
 console.table(
