@@ -68,7 +68,9 @@ it('the real claude asks, and goes on in the same turn with each answer', async 
 
   await run.answerRequest('a', 'node mark.cjs once', { once: true })
   await run.answerRequest('a', 'node mark.cjs once', 'deny')
-  await run.answerRequest('a', 'node tool.cjs run', { commands: ['node tool.cjs'] })
+  const { prefixes } = await run.request('a', 'node tool.cjs run')
+  expect(prefixes).toEqual(['node tool.cjs'])
+  await run.answerRequest('a', 'node tool.cjs run', { commands: prefixes })
   await run.answerRequest('a', '.npmrc', { once: true })
 
   expect((await run.settled()).status).toBe('done')

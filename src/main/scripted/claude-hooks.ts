@@ -36,4 +36,4 @@ function run(command: string, input: string): Promise<string> {
 
 /** Whether a rule such as `npm test` or `npm test *` covers the whole line, which is not parsed. */
 export const covers = (rule: string, command: string): boolean =>
-  rule.endsWith(' *') ? command.startsWith(rule.slice(0, -1)) : command === rule
+  rule.endsWith(' *') ? `${command} `.startsWith(rule.slice(0, -1)) : command === rule

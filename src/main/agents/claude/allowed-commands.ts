@@ -10,7 +10,10 @@ import type { AgentCall } from '../call/call.ts'
 const UNFIT_FOR_A_RULE = /[()\\\p{Cc}]/u
 
 /** The rules that let each command of these lines run, with any further arguments. */
-export function commandRules(lines: readonly string[]): string[] {
+export const commandRules = (lines: readonly string[]): string[] =>
+  commandPatterns(lines).map((pattern) => `Bash(${pattern})`)
+
+export function commandPatterns(lines: readonly string[]): string[] {
   const prefixes = lines
     .flatMap((line) => parseShellLine(line)?.commands ?? [])
     .map((words) => words.join(' '))
@@ -20,7 +23,7 @@ export function commandRules(lines: readonly string[]): string[] {
     if (prefix.endsWith('*')) return prefix
     return prefix.includes('*') ? [prefix, `${prefix} *`] : `${prefix} *`
   })
-  return [...new Set(patterns)].map((pattern) => `Bash(${pattern})`)
+  return [...new Set(patterns)]
 }
 
 const PATHS = '[A-Za-z0-9_./@+-]+( [A-Za-z0-9_./@+-]+)*'

@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { takeNotes } from '../../process/inbox.ts'
 import { jobFile } from '../../process/job-files.ts'
 import { ask, type Request } from '../../process/requests.ts'
+import { commandPatterns } from './allowed-commands.ts'
 
 interface HookEvent {
   hook_event_name: string
@@ -59,9 +60,10 @@ async function decide({ tool_name, tool_input }: HookEvent): Promise<object> {
   if (reply.kind === 'deny') return { behavior: 'deny', message: reply.message }
   if (reply.kind === 'allow') {
     // Claude does the matching, so that a prefix means here just what it means in `--allowedTools`.
-    const rules = reply.prefixes
-      .flatMap((prefix) => [prefix, `${prefix} *`])
-      .map((ruleContent) => ({ toolName: 'Bash', ruleContent }))
+    const rules = commandPatterns(reply.prefixes).map((ruleContent) => ({
+      toolName: 'Bash',
+      ruleContent,
+    }))
     const update = { type: 'addRules', behavior: 'allow', destination: 'session', rules }
     return { behavior: 'allow', ...(rules.length > 0 && { updatedPermissions: [update] }) }
   }

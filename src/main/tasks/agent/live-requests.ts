@@ -98,7 +98,8 @@ function replyFor(tools: Places, call: CallRow, request: PermissionRequest): Rep
   // Only Claude can tell whether a prefix covers a whole line, and it takes prefixes at its start.
   const { allowed } = termsOf(jobFolder(tools, call))
   const isNew = (prefix: string): boolean =>
-    !allowed.includes(prefix) && `${target} `.startsWith(`${prefix} `)
+    !allowed.includes(prefix) &&
+    [target, ...request.prefixes].some((line) => `${line} `.startsWith(`${prefix} `))
   const mayBeCovered = action === 'run' && store.runs.require(call.runId).commands.allow.some(isNew)
   return mayBeCovered ? { kind: 'restart' } : null
 }
