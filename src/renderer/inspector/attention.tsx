@@ -137,8 +137,10 @@ function HoldActions(props: {
     const label = ['empty', 'denied'].includes(hold.kind)
       ? 'Accept with no change'
       : 'Accept these changes'
+    // Then these share a row with the button that allows.
+    const canAllow = actions.includes('allow')
     return (
-      <div className="flex justify-end gap-2">
+      <div className={canAllow ? 'contents *:px-2!' : 'flex justify-end gap-2'}>
         <Button
           variant={actions[0] === 'accept' && !isUndone ? 'primary' : 'default'}
           disabled={accepting}
@@ -147,7 +149,11 @@ function HoldActions(props: {
           {isUndone ? 'Accept as it is' : label}
         </Button>
         {isUndone && (
-          <Button variant="primary" disabled={retrying} onClick={() => void retry(target)}>
+          <Button
+            variant={canAllow ? 'default' : 'primary'}
+            disabled={retrying}
+            onClick={() => void retry(target)}
+          >
             Send it back
           </Button>
         )}

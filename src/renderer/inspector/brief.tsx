@@ -5,8 +5,8 @@ import { visible } from '../../shared/visible.ts'
 import { count } from '../../shared/wording.ts'
 import { selectTask } from '../state/store.ts'
 import { Markdown } from '../ui/markdown.tsx'
-import { StatusIcon } from '../ui/status.tsx'
 import { Sentence } from '../ui/sentence.tsx'
+import { StatusIcon } from '../ui/status.tsx'
 import { literals, Part, Parts } from './parts.tsx'
 
 interface BriefProps {
