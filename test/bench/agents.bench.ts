@@ -69,7 +69,7 @@ const command = await timed(15, async () => {
 
 openInbox(root)
 const hooks = inboxHooks(root)
-const hook = await timed(50, async () => void (await runHooks(hooks, 'PostToolUse', {})))
+const hook = await timed(50, () => runHooks(hooks, 'PostToolUse', {}))
 rmSync(root, { recursive: true })
 
 const rows: [string, number, number?][] = [
