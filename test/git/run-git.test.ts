@@ -2,17 +2,11 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { execa } from 'execa'
-import { expect, it, type TestContext } from 'vitest'
+import { expect, it } from 'vitest'
 import { git } from '../../src/main/git/run-git.ts'
 import { readText } from '../../src/main/prompts/read-text.ts'
-import { createRepository, gitIn, isolatedGit, temporaryFolder } from '../support/repository.ts'
-
-function needGit(minor: number, context: TestContext) {
-  const version = gitIn(temporaryFolder(), 'version')
-  const isOlder = Number(/ 2\.(\d+)/.exec(version)?.[1]) < minor
-  if (isOlder) console.warn(`SKIPPED: "${context.task.name}" needs git 2.${minor}, not ${version}.`)
-  context.skip(isOlder)
-}
+import { createRepository, isolatedGit, temporaryFolder } from '../support/repository.ts'
+import { useRecentGit } from './recent-git.ts'
 
 it.skipIf(process.platform === 'win32')(
   "finds a filter on the login shell's PATH, in an app that was started from a dock",
@@ -49,7 +43,7 @@ it.skipIf(process.platform === 'win32')(
 )
 
 it('runs no hook that the settings name', async (context) => {
-  needGit(56, context)
+  await useRecentGit(context)
   const repo = createRepository()
   const ran = join(temporaryFolder(), 'ran')
   repo.git('config', 'hook.mine.command', `touch '${ran}'; true`)
@@ -65,7 +59,7 @@ it('runs no hook that the settings name', async (context) => {
 })
 
 it("waits for a reftable's lock", async (context) => {
-  needGit(56, context)
+  await useRecentGit(context)
   const repo = createRepository()
   repo.git('refs', 'migrate', '--ref-format=reftable')
   const lock = join(repo.root, '.git/reftable/tables.list.lock')
