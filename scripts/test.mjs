@@ -6,6 +6,7 @@ import { ensureBuilt } from './lib/build.mjs'
 import { binOf, readJson, root } from './lib/project.mjs'
 import {
   installGitFilters,
+  installSandbox,
   keepTemporaryFilesInMemory,
   playwright,
   testNode,
@@ -22,6 +23,7 @@ const suites = [
     selected: !namesWindowTests,
     command: (/** @type {string} */ report) => {
       installGitFilters()
+      installSandbox()
       const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${report}`]
       return testNode([binOf('vitest'), 'run', ...reporters, ...args])
     },

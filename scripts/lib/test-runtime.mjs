@@ -41,11 +41,30 @@ export async function playwright(args) {
   return withDisplay(await testNode([binOf('@playwright/test', 'playwright'), 'test', ...args]))
 }
 
-/** Where they cannot be installed, the tests that need them say that they were skipped. */
 export function installGitFilters() {
-  const missing = ['git-crypt', 'git-lfs'].filter((program) => !isOnPath(program))
+  installIfMissing('Testing encrypted and large files', {
+    'git-crypt': 'git-crypt',
+    'git-lfs': 'git-lfs',
+  })
+}
+
+/** macOS has a sandbox of its own, and Windows none. */
+export function installSandbox() {
+  if (process.platform !== 'linux') return
+  installIfMissing('Testing the sandbox', { bwrap: 'bubblewrap', socat: 'socat', rg: 'ripgrep' })
+}
+
+/**
+ * Where they cannot be installed, the tests that need them say that they were skipped.
+ * @param {string} purpose
+ * @param {Record<string, string>} packages By the program that each brings.
+ */
+function installIfMissing(purpose, packages) {
+  const missing = Object.entries(packages).flatMap(([program, name]) =>
+    isOnPath(program) ? [] : name,
+  )
   try {
-    if (missing.length > 0) installSystemPackages('Testing encrypted and large files', missing)
+    if (missing.length > 0) installSystemPackages(purpose, missing)
   } catch (error) {
     if (!(error instanceof SetupError)) throw error
     console.error(error.message)

@@ -114,6 +114,8 @@ export const appCalls = {
   'run.switchProvider': call({ ...run, from: providerSchema }, done),
   /** Goes on without the commands that already fail on the base commit. */
   'run.dropFailingChecks': call(run, done),
+  /** Opens the sandbox to what it blocked on the base commit, and tries again. */
+  'run.allowBlocked': call(run, done),
   'run.replan': call({ ...run, note: text.optional() }, done),
   /** Gives up a re-plan at any stage. Rejecting its plan does the same. */
   'run.keepPlan': call(run, done),

@@ -27,7 +27,8 @@ export const runSettingsSchema = z.object({
   verify: z.enum(['off', 'tests', 'review']),
   /** Null reviews on another CLI than the author's, where one can be had. */
   reviewer: agentSchema.nullable(),
-  permissions: z.enum(['edit', 'full']),
+  /** `auto` becomes `sandbox` once set-up and checks are proven inside it, and otherwise `edit`. */
+  permissions: z.enum(['auto', 'sandbox', 'edit', 'full']),
   /** The user's MCP servers that task agents may use, by name. */
   mcpServers: z.array(z.string()),
   agents: z.int().min(1).max(64),
@@ -48,6 +49,11 @@ export const runSettingsSchema = z.object({
   closingReport: z.boolean(),
 })
 export type RunSettings = z.infer<typeof runSettingsSchema>
+
+export const levelOf = ({ permissions }: RunSettings): 'sandbox' | 'edit' | 'full' =>
+  permissions === 'auto' ? 'sandbox' : permissions
+
+export const isConfined = (settings: RunSettings): boolean => levelOf(settings) === 'sandbox'
 
 /** The conductor graph keeps these in its own state, from the start of the run. */
 export const FIXED_AT_START = [
@@ -99,7 +105,7 @@ export const DEFAULT_SETTINGS: Settings = {
     plannerEffort: null,
     verify: 'review',
     reviewer: null,
-    permissions: 'edit',
+    permissions: 'auto',
     mcpServers: [],
     agents: 4,
     scheduling: 'eager',

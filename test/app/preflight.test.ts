@@ -58,6 +58,7 @@ it('proves the commands in a fresh worktree for the doctor, on a slot that no ru
   })
   repo.write({ 'untracked.txt': '' })
   const { app, ...world } = await setUpApp({ repo, accounts: { codex: { signedIn: false } } })
+  await app.call('settings.update', { patch: { run: { permissions: 'edit' } } })
 
   const findings = (await app.call('repo.doctor', { path: repo.root })).map(
     ({ level, text }) => `${level}: ${text}`,
@@ -71,6 +72,7 @@ it('proves the commands in a fresh worktree for the doctor, on a slot that no ru
         /^warning: .*uncommitted changes: untracked\.txt/,
         /^info: Task agents \(Claude\): instructions .*CLAUDE\.md/,
         /^info: No test command/,
+        /^info: The level is set to edit, so set-up and checks run .* with no sandbox/,
         /^ok: `true` passes on the base commit/,
         /^error: .* failed on the base commit, in a fresh worktree:\nslot 0 lacks it$/,
       ].map((pattern) => expect.stringMatching(pattern)),

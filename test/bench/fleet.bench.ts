@@ -78,7 +78,7 @@ async function play({ plan, agents, scheduling = 'eager', unitMs = UNIT_MS, ...t
       repo: trial.repo ?? createRepository().root,
       spec: 'Benchmark',
       brought: { plan, assumptions: [] },
-      settings: { agents, scheduling, verify: 'off' },
+      settings: { agents, scheduling, verify: 'off', permissions: 'edit' },
       commands: { checks: trial.checks ?? ['exit 0'], quickChecks: trial.quickChecks ?? [] },
       consent: true,
     })

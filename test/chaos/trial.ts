@@ -52,7 +52,7 @@ export async function runTrial(script: string, mishaps: Mishap[], killer: Killer
     ...builtAgents(scenarioIn(folder, mishaps), agents),
   }
   const commands = commandsFor(mishaps)
-  const settings = { maxRefinementIterations: 0 }
+  const settings = { maxRefinementIterations: 0, permissions: 'edit' }
   const start = { repo: repo.root, spec: '# Chaos', consent: true, commands, settings }
   const user = userFor(mishaps, (command) =>
     execFileSync('sh', ['-c', `. "$HOME/variables"; ${command}`], {

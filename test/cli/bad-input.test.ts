@@ -51,6 +51,7 @@ it('changes a setting, and refuses a value that it cannot have', async () => {
 
 it('has the doctor name a check that fails on the base commit', async () => {
   const { downbeat } = desk({}, { 'downbeat.json': '{ "checks": ["test -f missing"] }' })
+  await downbeat('settings', 'run.permissions', 'edit')
   expect(await downbeat('doctor')).toMatchObject({
     exitCode: 1,
     stdout: expect.stringMatching(/error .*test -f missing/),

@@ -43,9 +43,10 @@ export function desk(scenario: Partial<Scenario> = {}, files?: Files) {
     args: string[],
     { input = '', cwd = repo.root }: { input?: string | Uint8Array; cwd?: Options['cwd'] } = {},
   ) {
-    // Most tests are about something else, and a review would double their calls.
-    const isUnverified = args[0] === 'run' && !args.includes('--verify')
-    const words = isUnverified ? args.toSpliced(1, 0, '--verify', 'off') : args
+    // Most tests are about something else, and a review or a sandbox would double their cost.
+    const pins = Object.entries({ '--verify': 'off', '--permissions': 'edit' })
+    const pinned = pins.filter(([flag]) => args[0] === 'run' && !args.includes(flag))
+    const words = args.toSpliced(1, 0, ...pinned.flat())
     const child = execa(process.execPath, [builtCli, ...words], {
       cwd,
       env,

@@ -47,7 +47,17 @@ async function deskWithSmallDisk(holds: 'data' | 'repository') {
     downbeat,
     calls: rest.calls,
     run: () =>
-      downbeat(...rest.carryOut(task('a')), '--repo', root, '--verify', 'off', '--check', 'true'),
+      downbeat(
+        ...rest.carryOut(task('a')),
+        '--repo',
+        root,
+        '--verify',
+        'off',
+        '--permissions',
+        'edit',
+        '--check',
+        'true',
+      ),
     written: () => expect.poll(() => existsSync(join(signals, 'written'))).toBe(true),
     letGo: () => writeFiles(signals, { go: '' }),
   }

@@ -92,6 +92,7 @@ describe.each(FIXTURES)('the data folder of %s', (fixture) => {
           assumptions: [],
         },
         commands: { checks: [check] },
+        settings: { permissions: 'edit' },
       })
     await expect(start('test -f other.md')).rejects.toThrow('agree to them')
     const { runId } = await start('test -f README.md')

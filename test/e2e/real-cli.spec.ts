@@ -26,7 +26,7 @@ test('Resume now continues the real claude in its session, after a limit and a c
   const { runId } = await first.call('run.start', {
     repo: repo.root,
     spec: '# Be polite',
-    settings: { requireReview: false },
+    settings: { requireReview: false, permissions: 'edit' },
   })
   const status = async () => (await first.call('run.get', { runId })).status
   await expect.poll(status).toBe('limited')

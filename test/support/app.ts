@@ -125,7 +125,7 @@ export async function setUpApp({
         ...input,
         commands: { checks, ...input.commands },
         // Most tests are about something else, and a review would double their calls.
-        settings: { requireReview: !plan, verify: 'off', ...input.settings },
+        settings: { requireReview: !plan, verify: 'off', permissions: 'edit', ...input.settings },
       })
       return handleOn(runId)
     },

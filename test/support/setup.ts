@@ -3,8 +3,11 @@ import { isolatedGit, removeTemporaryFolders } from './repository.ts'
 
 Object.assign(process.env, isolatedGit)
 
-// Codex's sandbox has a /dev of its own, and would not find a repository that is kept in memory.
-if (process.env.TMPDIR === '/dev/shm' && expect.getState().testPath?.includes('/real-clis/')) {
+// A sandbox has a /dev of its own, and would not find a repository that is kept in memory.
+if (
+  process.env.TMPDIR === '/dev/shm' &&
+  /\/(real-clis|sandbox)\//.test(expect.getState().testPath ?? '')
+) {
   vi.stubEnv('TMPDIR', undefined)
 }
 

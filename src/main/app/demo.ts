@@ -50,7 +50,8 @@ export async function openDemo({
   }
   try {
     // The sample's tests share no port or file, so they need not take turns.
-    await app.call('settings.update', { patch: { maxChecks: 4 } })
+    // Its agents are scripted, and it must look the same on a machine with no sandbox.
+    await app.call('settings.update', { patch: { maxChecks: 4, run: { permissions: 'edit' } } })
     const { runId } = await app.call('run.start', { repo, spec: demo.spec, consent: true })
     return { app, runId, close }
   } catch (error) {

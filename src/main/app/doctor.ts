@@ -1,5 +1,6 @@
 import { InputError } from '../../shared/input-error.ts'
 import { code } from '../../shared/markdown.ts'
+import { openingsOf } from '../../shared/sandbox.ts'
 import { providerSchema, splitAgent } from '../../shared/settings.ts'
 import type { Commands, PreflightFinding } from '../../shared/views/repository.ts'
 import { listInProse } from '../../shared/wording.ts'
@@ -10,6 +11,7 @@ import { requireGit } from '../git/version.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import { readSettings } from '../store/settings.ts'
 import type { Tools } from '../store/tools.ts'
+import { requireAllowable } from '../workspace/sandbox.ts'
 import type { Backend } from './backend.ts'
 import { aboutProvider, inspect, type Preflight } from './preflight.ts'
 import { withScratchRun } from './scratch-run.ts'
@@ -25,7 +27,7 @@ export async function examine(backend: Backend, path: string): Promise<Preflight
   const needed = [settings.agent, settings.planner ?? settings.agent].map(
     (agent) => splitAgent(agent).provider,
   )
-  const preflight = await inspect(backend, path, undefined, settings).catch((error: unknown) => {
+  const preflight = await inspectWhole(backend, path).catch((error: unknown) => {
     if (error instanceof InputError) return error
     throw error
   })
@@ -43,9 +45,17 @@ export async function examine(backend: Backend, path: string): Promise<Preflight
   return [
     ...findings,
     ...preflight.view.findings,
-    ...(await tryCommands(backend, preflight)),
+    ...(preflight.noSandbox && settings.permissions === 'sandbox'
+      ? []
+      : await tryCommands(backend, preflight)),
     ...aboutTests(preflight),
   ]
+}
+
+async function inspectWhole(backend: Backend, path: string): Promise<Preflight> {
+  const preflight = await inspect(backend, path, undefined, readSettings(backend.store).run)
+  await requireAllowable(backend, preflight.repo, openingsOf(preflight.view.commands.sandbox))
+  return preflight
 }
 
 /** Neither command is run: one needs a task's files, and the other changes them. */
@@ -70,7 +80,8 @@ function tryCommands(backend: Backend, preflight: Preflight): Promise<PreflightF
       : 'from downbeat.json'
   return withScratchRun(backend, preflight, async (tools, runId) => {
     await checkBaseline(tools, runId, backend.closing)
-    return describeBaseline(tools, tools.store.runs.require(runId), from)
+    const run = tools.store.runs.require(runId)
+    return [...describeBaseline(tools, run, from), ...run.preflight]
   })
 }
 

@@ -24,6 +24,7 @@ export function newRun(
     head,
     startedFrom: head === particulars.base.commit ? null : head,
     commandsAtStart: particulars.commands,
+    needs: null,
     baseline: 'running',
     baselineFailures: [],
     trouble: null,

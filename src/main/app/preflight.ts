@@ -3,7 +3,10 @@ import { realpath } from 'node:fs/promises'
 import { existsSync } from 'node:fs'
 import { basename, join, relative, sep } from 'node:path'
 import { InputError } from '../../shared/input-error.ts'
+import { openingsOf } from '../../shared/sandbox.ts'
 import {
+  isConfined,
+  levelOf,
   PROVIDER_NAMES,
   type ProviderId,
   type RunSettings,
@@ -11,12 +14,14 @@ import {
 } from '../../shared/settings.ts'
 import type { Commands, PreflightFinding, RepositoryView } from '../../shared/views/repository.ts'
 import { count, listInProse } from '../../shared/wording.ts'
-import type { ProviderStatus, RoleContext } from '../agents/call/call.ts'
+import type { Level, ProviderStatus, RoleContext } from '../agents/call/call.ts'
 import { describeRoles } from '../agents/call/roles.ts'
 import { providers } from '../agents/registry.ts'
 import { lookForProvider, PAYERS } from '../capacity/providers.ts'
+import { chosenUnconfined, fallsBack } from '../checks/sandbox/findings.ts'
 import { type Inspection, inspectRepository } from '../git/inspect.ts'
 import { resolveCommit } from '../git/revisions.ts'
+import { sandboxProblem } from '../process/sandbox/availability.ts'
 import { readCommands } from '../project/commands.ts'
 import type { Store } from '../store/store.ts'
 import type { Tools } from '../store/tools.ts'
@@ -26,6 +31,8 @@ export interface Preflight {
   view: RepositoryView & { commit: string }
   /** What `downbeat.json` says. The other commands are proposed. */
   given: Partial<Commands>
+  /** Why the sandbox, if it is wanted, cannot be had. */
+  noSandbox: string | null
 }
 
 /** Pins the base and reads the commands. It runs none of them, and writes nothing. */
@@ -47,16 +54,19 @@ export async function inspect(
     throw new InputError(`"${base}" is not a branch or a commit of ${repo.root}.`)
   const branch = base === undefined ? repo.branch : isBranch ? base : null
   const { commands, source, given } = await readCommands(repo, commit)
+  const noSandbox = isConfined(settings) ? await sandboxProblem(await tools.env) : null
   const findings = [
     ...aboutFolder(await realpath(path), repo.root),
     ...aboutCheckout(repo, branch, commit),
-    ...(await aboutRoles(tools, repo.root, settings)),
+    ...(await aboutRoles(tools, repo.root, settings, noSandbox ? 'edit' : levelOf(settings))),
+    ...aboutLevel(settings, noSandbox),
   ]
   const { root, branches } = repo
   const consented = hasConsent(tools.store, root, commands)
   return {
     repo,
     given,
+    noSandbox,
     view: {
       root,
       name: basename(root),
@@ -69,6 +79,22 @@ export async function inspect(
       findings,
     },
   }
+}
+
+/** The baseline says what the sandbox confines, once that is proven. */
+function aboutLevel(settings: RunSettings, noSandbox: string | null): PreflightFinding[] {
+  if (!isConfined(settings)) return [chosenUnconfined(settings.permissions)]
+  if (noSandbox === null) return []
+  return [
+    settings.permissions === 'auto' ? fallsBack(noSandbox) : { level: 'error', text: noSandbox },
+  ]
+}
+
+/** The sandbox, asked for by name, is never done without. */
+export function settingsFor({ noSandbox }: Preflight, settings: RunSettings): RunSettings {
+  if (noSandbox === null) return settings
+  if (settings.permissions === 'sandbox') throw new InputError(noSandbox)
+  return { ...settings, permissions: 'edit' }
 }
 
 function aboutFolder(folder: string, root: string): PreflightFinding[] {
@@ -120,7 +146,8 @@ function aboutCheckout(
 async function aboutRoles(
   tools: Tools<'env'>,
   cwd: string,
-  { agent, planner, mcpServers, permissions: level }: RunSettings,
+  { agent, planner, mcpServers }: RunSettings,
+  level: Level,
 ): Promise<PreflightFinding[]> {
   const env = await tools.env
   const describe = (who: string, by: string, role: 'planner' | 'task'): PreflightFinding => {
@@ -186,7 +213,16 @@ function digest(commands: Commands): string {
   const services = env.length + teardown.length > 0 ? [{ env, teardown }] : []
   return hash(
     'sha256',
-    JSON.stringify([setup, checks, quickChecks, allow, copy, ...later, ...services]),
+    JSON.stringify([
+      setup,
+      checks,
+      quickChecks,
+      allow,
+      copy,
+      ...later,
+      ...services,
+      ...openingsOf(commands.sandbox),
+    ]),
   )
 }
 
@@ -196,6 +232,7 @@ export function hasConsent(store: Store, root: string, commands: Commands): bool
     setup,
     commands.teardown,
     commands.env,
+    openingsOf(commands.sandbox),
     checks,
     quickChecks,
     allow,

@@ -11,7 +11,7 @@ import { readSettings } from '../store/settings.ts'
 import { openStore } from '../store/store.ts'
 import type { Tools } from '../store/tools.ts'
 import { newRun } from './new-run.ts'
-import type { Preflight } from './preflight.ts'
+import { type Preflight, settingsFor } from './preflight.ts'
 
 /** Runs number their worktrees from 1, so commands here share no port or database with theirs. */
 const SLOT = '0'
@@ -19,15 +19,19 @@ const SLOT = '0'
 /** Lends a run on a store in memory, so that none is left in the user's list. Only its passes are kept. */
 export async function withScratchRun<Result>(
   real: Tools,
-  { repo, view: { commands, branch, commit } }: Preflight,
+  preflight: Preflight,
   work: (tools: Tools, runId: string) => Promise<Result>,
 ): Promise<Result> {
+  const {
+    repo,
+    view: { commands, branch, commit },
+  } = preflight
   const run = newRun(real.store, {
     title: '',
     branch: '',
     repo: { root: repo.root, commonDir: repo.commonDir },
     base: { branch, commit },
-    settings: readSettings(real.store).run,
+    settings: settingsFor(preflight, readSettings(real.store).run),
     commands,
     preflight: [],
     assumptions: [],

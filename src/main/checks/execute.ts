@@ -9,7 +9,9 @@ import type { CheckRow } from '../store/rows/work.ts'
 import type { Store } from '../store/store.ts'
 import type { Tools } from '../store/tools.ts'
 import { worktreeVariables } from '../workspace/environment.ts'
+import { sandboxOf } from '../workspace/sandbox.ts'
 import type { Worktree } from '../workspace/worktree.ts'
+import { noteBlocked } from './sandbox/blocked.ts'
 
 /** Where commands run, and on whose behalf. */
 export interface Bench extends Asker {
@@ -40,10 +42,9 @@ export async function execute(
     if (result === 'passed') return { kind: 'passed' }
     if (result === 'stopped') continue
     const setup = bench.stage === 'setup'
-    return {
-      kind: 'failed',
-      failure: { checkId: id, command, setup, timedOut: result === 'timed-out' },
-    }
+    const failure = { checkId: id, command, setup, timedOut: result === 'timed-out' }
+    const blocked = await noteBlocked(tools, bench.run, () => outputOf(tools, id))
+    return { kind: 'failed', failure: { ...failure, ...(blocked.length > 0 && { blocked }) } }
   }
   return { kind: 'halted' }
 }
@@ -73,13 +74,14 @@ async function executeOnce(
     ...(await tools.env),
     ...(await worktreeVariables(store, run, worktree, 'command')),
   }
+  const sandbox = await sandboxOf(tools, run, worktree)
   signal.throwIfAborted()
   const started = { id: randomUUID(), runId: run.id, command, stage, tasks, startedAt: store.now() }
   store.checks.put({ ...started, result: 'running', endedAt: null })
   const dir = jobFolder(tools, started)
   const timeoutMs = run.settings.checkTimeoutMinutes * 60_000
   const running = runShellCommand(
-    { dir, command, cwd: join(worktree.path, folder), env, timeoutMs },
+    { dir, command, cwd: join(worktree.path, folder), env, timeoutMs, sandbox },
     { signal },
   )
   let wasHalted = false

@@ -1,8 +1,10 @@
+import { isConfined } from '../../shared/settings.ts'
 import { listChanges } from '../git/changed-files.ts'
 import { hasObject, treeOf } from '../git/revisions.ts'
 import { snapshotTree } from '../git/snapshot.ts'
 import { restoreFiles } from '../git/worktree-files.ts'
 import { setupFingerprint } from '../project/setup-fingerprint.ts'
+import type { RunRow } from '../store/rows/run.ts'
 import type { Tools } from '../store/tools.ts'
 import { copiedInto } from '../workspace/ignored-work.ts'
 import { type Inventory, readInventory, takeInventory } from '../workspace/inventory.ts'
@@ -13,6 +15,10 @@ import { tearDown } from './tear-down.ts'
 
 /** `left` is the tree that the worktree holds afterwards, where git can see what set-up did. */
 type SetUp = Exclude<Judgement, { kind: 'passed' }> | { kind: 'passed'; left: string | null }
+
+/** A service that set-up starts in the sandbox ends with it, so that set-up does not count outside. */
+const fingerprint = async ({ repo, settings }: RunRow, commit: string): Promise<string> =>
+  `${await setupFingerprint(repo, commit)}${isConfined(settings) ? ' confined' : ''}`
 
 /** For a worktree just reset to `commit`. Earlier output is reused until a manifest or lockfile changes. */
 export async function setUpAfterReset(
@@ -27,7 +33,7 @@ export async function setUpAfterReset(
     markUsed()
     return { kind: 'passed', left: null }
   }
-  const setUpFor = await setupFingerprint(run.repo, commit)
+  const setUpFor = await fingerprint(run, commit)
   const earlier = await readInventory(worktree)
   const row = tools.store.worktrees.require(worktree.id)
   if (row.setUpFor === setUpFor && earlier && (await rewriteAgain(bench, commit, earlier)))
@@ -61,7 +67,7 @@ export async function refreshSetUp(
   const { run, worktree } = bench
   const { worktrees } = tools.store
   if (run.commands.setup.length === 0) return null
-  const setUpFor = await setupFingerprint(run.repo, commit)
+  const setUpFor = await fingerprint(run, commit)
   if (worktrees.require(worktree.id).setUpFor === setUpFor) return null
   const { kind } = await runSetUp(tools, bench)
   worktrees.patch(worktree.id, { setUpFor: kind === 'passed' ? setUpFor : null })

@@ -3,7 +3,7 @@ import type { Notice, RunView } from '../../shared/views/run.ts'
 import type { TaskStatus } from '../../shared/views/task.ts'
 import { showAnswers } from './show/next-steps.ts'
 import { describeVersion } from './show/plan.ts'
-import { showNotice, taskCells } from './show/run.ts'
+import { showFindings, showNotice, taskCells } from './show/run.ts'
 import { showStatus } from './show/status.ts'
 import { bullets, styled, table, type Line } from './show/text.ts'
 import { duration, timestamp } from './show/time.ts'
@@ -36,12 +36,16 @@ export class Progress {
       this.#isNews('run', run.headline)
       for (const notice of run.notices) this.#isNewNotice(notice)
     }
+    for (const { text } of run.preflight) this.#isNews(`finding ${text}`)
     for (const { number } of plan.versions) this.#isNews(`version ${number}`)
   }
 
   showRun(run: RunView): void {
     this.#run = run
     const { isLive } = this.#terminal
+    // The baseline adds what the sandbox confines, or why the run does without it.
+    const found = run.preflight.filter(({ text }) => this.#isNews(`finding ${text}`))
+    if (found.length > 0) this.#terminal.note(showFindings(found))
     const idWidth = Math.max(0, ...run.tasks.map(({ id }) => id.length))
     for (const { id, status, label, title } of run.tasks) {
       const quiet = status === 'queued' || (isLive && passing.includes(status))

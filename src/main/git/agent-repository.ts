@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { cp, mkdir, rm, symlink, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { copyIndex } from './copy-index.ts'
@@ -24,6 +24,24 @@ const markerIn = (gitDir: string): string => join(gitDir, 'agent-refs')
 export function findAgentRepository(gitDir: string): AgentRepository | null {
   const [dir, marker] = [dirIn(gitDir), markerIn(gitDir)]
   return existsSync(marker) && existsSync(dir) ? { dir, refs: readFileSync(marker, 'utf8') } : null
+}
+
+/**
+ * The parts that tell git what to run, for a sandbox to keep read-only. Only what exists can be,
+ * so it makes `commondir`, which could otherwise name a folder with other settings.
+ */
+export function settingsOfAgentRepository({ dir }: AgentRepository): string[] {
+  mkdirSync(join(dir, 'hooks'), { recursive: true })
+  if (!existsSync(join(dir, 'commondir'))) writeFileSync(join(dir, 'commondir'), '.\n')
+  return ['config', 'hooks', 'commondir', 'info'].map((name) => join(dir, name))
+}
+
+/** Has the agent's own git overlook these. What Downbeat saves does not go by that. */
+export function ignoreInAgentRepository({ dir }: AgentRepository, patterns: string[]): void {
+  const file = join(dir, 'info', 'exclude')
+  const text = `\n${patterns.join('\n')}\n`
+  mkdirSync(dirname(file), { recursive: true })
+  if (!existsSync(file) || !readFileSync(file, 'utf8').includes(text)) appendFileSync(file, text)
 }
 
 export async function deleteAgentRepository(gitDir: string): Promise<void> {

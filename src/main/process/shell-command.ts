@@ -2,6 +2,8 @@ import { variable, without, type Environment } from './environment.ts'
 import { jobFile } from './job-files.ts'
 import type { Job } from './job.ts'
 import { readTail } from './lines.ts'
+import { confined } from './sandbox/launch.ts'
+import type { SandboxPolicy } from './sandbox/policy.ts'
 import { supervise } from './supervisor.ts'
 
 const KEEP_BYTES = 256 * 1024
@@ -18,6 +20,7 @@ export interface ShellCommand {
   timeoutMs: number
   /** How much of the end of the output is kept. 256 KB by default. */
   keepBytes?: number
+  sandbox?: SandboxPolicy
 }
 
 export interface ShellResult {
@@ -33,11 +36,17 @@ export interface ShellResult {
 
 /** Runs a check or a set-up command under a keeper. The signal only detaches; `stop` ends it. */
 export async function runShellCommand(
-  { dir, command, cwd, env, timeoutMs, keepBytes = KEEP_BYTES }: ShellCommand,
+  { dir, command, cwd, env, timeoutMs, keepBytes = KEEP_BYTES, sandbox: policy }: ShellCommand,
   { signal }: { signal?: AbortSignal } = {},
 ): Promise<ShellResult> {
   const childEnv = { ...without(env, ['ELECTRON_RUN_AS_NODE', 'CI']), CI: '1' }
-  const job = { dir, cwd, env: childEnv, timeoutMs, keepBytes, ...launchOf(command, env) }
+  const launch = { cwd, ...launchOf(command, env) }
+  const job = {
+    dir,
+    timeoutMs,
+    keepBytes,
+    ...(policy ? confined({ ...launch, policy }, childEnv, dir) : { ...launch, env: childEnv }),
+  }
   const exit = await supervise(job, { signal })
   const { text, truncated } = readCommandOutput(dir, keepBytes)
   const { startedAt, endedAt } = exit

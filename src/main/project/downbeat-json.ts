@@ -47,6 +47,15 @@ const fileSchema = z.strictObject(
     caches: listOf('paths or globs', '.turbo'),
     protect: listOf('globs', 'migrations/**'),
     allow: listOf('command prefixes', 'npm run'),
+    sandbox: z
+      .strictObject(
+        {
+          write: listOf('folders', '~/.cache/tool').default([]),
+          hosts: listOf('hosts', 'example.com').default([]),
+        },
+        'must hold an object, such as { "hosts": ["example.com"] }',
+      )
+      .optional(),
   },
   'must hold an object, such as { "checks": ["npm test"] }',
 )

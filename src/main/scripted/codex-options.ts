@@ -41,7 +41,11 @@ export function readCodexOptions([command, ...argv]: string[]): CodexOptions | {
     if (later.kind !== 'read') return flagError(later)
   }
   if (!flags.values.has('--json')) return { error: 'error: the scripted agent speaks only --json' }
-  const sandbox = flags.values.get('--sandbox')?.at(-1) ?? 'read-only'
+  const hasProfile = flags.values
+    .get('--config')
+    ?.some((setting) => setting.startsWith('default_permissions='))
+  const sandbox =
+    flags.values.get('--sandbox')?.at(-1) ?? (hasProfile ? 'workspace-write' : 'read-only')
   if (!SANDBOXES.includes(sandbox)) {
     return { error: `error: invalid value '${sandbox}' for '--sandbox <SANDBOX_MODE>'` }
   }

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { bullets, code, labelled, paragraphs } from '../../shared/markdown.ts'
+import { openingText } from '../../shared/sandbox.ts'
 import { outputOf } from '../checks/execute.ts'
 import { defineNode, type Node } from '../engine/node.ts'
 import { ok, wait } from '../engine/outcome.ts'
@@ -12,6 +13,7 @@ import { baseOf } from '../workspace/work.ts'
 import { askAgent, hasCalls } from './agent/ask-agent.ts'
 import { describeConflicts } from './agent/prompt.ts'
 import { refusedIn } from './agent/refusals.ts'
+import { recordProgress } from './rows.ts'
 import { catchUp } from './catch-up.ts'
 import { saveWork } from './save-work.ts'
 import { type Traits, withTraits } from './traits.ts'
@@ -59,6 +61,17 @@ export const askAgentToFix = (
           (lastFailure.kind === 'conflict' && task.conflicted.length === 0)
         if (settlesItself && task.notes.length === 0 && !hasCalls(tools, visit, `${options.key}.0`))
           return ok()
+
+        const blocked = (lastFailure.command?.blocked ?? []).map(openingText)
+        // Once the turn has begun, a person may have allowed them.
+        if (
+          blocked.length > 0 &&
+          task.notes.length === 0 &&
+          !hasCalls(tools, visit, `${options.key}.0`)
+        )
+          recordProgress(tools.store, task.id, {
+            denials: [...new Set([...task.denials, ...blocked])],
+          })
 
         const situation = paragraphs(
           explain(tools, task, lastFailure),

@@ -1,3 +1,4 @@
+import { levelOf } from '../../shared/settings.ts'
 import { callAgent } from '../agents/call/call-agent.ts'
 import type { AgentCall, CallResult } from '../agents/call/call.ts'
 import { providers } from '../agents/registry.ts'
@@ -13,6 +14,8 @@ import type { CallRow } from '../store/rows/work.ts'
 import { readSettings } from '../store/settings.ts'
 import type { Tools } from '../store/tools.ts'
 import { worktreeVariables } from '../workspace/environment.ts'
+import { putReadablePlaceholders, removeReadablePlaceholders } from '../workspace/placeholders.ts'
+import { sandboxOf } from '../workspace/sandbox.ts'
 import type { Worktree } from '../workspace/worktree.ts'
 import { patienceMs } from './patience.ts'
 import { tendInbox } from './tend-inbox.ts'
@@ -61,6 +64,11 @@ export async function followCall(
   const dir = jobFolder(tools, call)
   const request: AgentCall = {
     ...turn.options,
+    // A person may have changed the level since the turn began.
+    ...(turn.options.level !== 'read-only' && {
+      level: levelOf(settings),
+      sandbox: await sandboxOf(tools, run, turn.worktree),
+    }),
     dir,
     provider: call.provider,
     model: call.model ?? undefined,
@@ -79,6 +87,9 @@ export async function followCall(
     openInbox(dir)
     setTerms(dir, { patienceMs: patienceMs(request.env), allowed: run.commands.allow })
   }
+
+  const hasPlaceholders = request.sandbox && call.provider === 'claude'
+  if (hasPlaceholders && !hasStarted(dir)) putReadablePlaceholders(request.cwd)
 
   let probe = store.slots.get(call.owner)?.probe === true
   const answered = callAgent(request, {
@@ -105,6 +116,7 @@ export async function followCall(
       : answered
   const mustStop = (): boolean => halted() || conversation?.interrupts(call) === true
   const result = await stopWhen(store, dir, mustStop, tended)
+  if (hasPlaceholders) removeReadablePlaceholders(request.cwd)
   store.atomically(() => {
     recordEnd(tools, store.calls.require(call.id), result, probe)
     conversation?.close(store.calls.require(call.id))

@@ -1,6 +1,7 @@
-import type { Worktree } from './worktree.ts'
+import { tempFolderOf, type Worktree } from './worktree.ts'
 import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { copyIgnoredFiles } from '../git/copy-ignored.ts'
 import { ensureWorktree } from '../git/ensure-worktree.ts'
@@ -101,6 +102,7 @@ export async function resetWorktree(
       store.worktrees.patch(worktree.id, { setUpFor: inventory?.setUpFor ?? null })
     else await stripWorktree(tools, run, worktree, { isEmpty: true })
   }
+  await emptyTempFolder(worktree)
   for (const warning of warnings) recordEvent(store, run, warning)
   announce(tools, run, saved)
   store.worktrees.patch(worktree.id, { at: commit, copied: true })
@@ -162,8 +164,13 @@ export async function deleteWorktree(
     await withRepositoryLock(store, run.repo, () => removeWorktree(run.repo, located(tools, row))),
   )
   await dropInventory(located(tools, row))
+  await emptyTempFolder(located(tools, row))
   store.worktrees.remove(row.id)
 }
+
+/** A command may have left something there that cannot be deleted, which is no reason to stop. */
+const emptyTempFolder = (worktree: Worktree): Promise<void> =>
+  rm(tempFolderOf(worktree), { recursive: true, force: true }).catch(() => {})
 
 function announce({ store }: Tools<'store'>, run: RunRow, saved: SavedWork[]): void {
   for (const { submodule, ref } of saved) {

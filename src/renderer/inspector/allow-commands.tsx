@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react'
 import { prefixesToAllow } from '../../shared/prefixes-to-allow.ts'
+import { parseOpening } from '../../shared/sandbox.ts'
 import { visible } from '../../shared/visible.ts'
 import { useCommand } from '../state/use-command.ts'
 import { Button } from '../ui/button.tsx'
@@ -19,7 +20,14 @@ export function AllowCommands({ target, denied, children }: AllowCommandsProps):
   const commands = text.split('\n').filter((line) => line.trim())
   return (
     <>
-      <Field label="Command prefixes to allow in this run" className="shrink-0">
+      <Field
+        label={
+          denied.some(parseOpening)
+            ? 'Folders and hosts to allow in this run'
+            : 'Command prefixes to allow in this run'
+        }
+        className="shrink-0"
+      >
         <Textarea
           className="field-sizing-content max-h-20 font-mono text-xs"
           value={text}

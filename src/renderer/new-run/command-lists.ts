@@ -12,6 +12,7 @@ export const COMMAND_LISTS: { key: Key; label: string; hint: string }[] = [
   { key: 'teardown', label: 'Teardown', hint: 'Ends what set-up started' },
   { key: 'env', label: 'Environment', hint: 'NAME=value, for agents and checks' },
   { key: 'allow', label: 'Allowed', hint: 'Command prefixes that agents may run' },
+  { key: 'sandbox', label: 'Sandbox', hint: 'More folders to write, and hosts to reach' },
   { key: 'copy', label: 'Copied', hint: 'Globs of ignored files, such as .env' },
   { key: 'caches', label: 'Caches', hint: 'Build folders kept between checks' },
   { key: 'protect', label: 'Protected', hint: 'Globs that no task may change' },
@@ -21,7 +22,7 @@ export const COMMAND_LISTS: { key: Key; label: string; hint: string }[] = [
 export type CommandEdits = Partial<Record<Key, string>>
 
 export const textOf = (commands: Commands, key: Key): string =>
-  [commands[key] ?? []].flat().join('\n')
+  (key === 'sandbox' ? Object.values(commands.sandbox) : [commands[key] ?? []]).flat().join('\n')
 
 export function applyEdits(commands: Commands, edits: CommandEdits): Commands {
   const edited = { ...commands }
@@ -30,7 +31,12 @@ export function applyEdits(commands: Commands, edits: CommandEdits): Commands {
     if (!lines) continue
     if (key === 'testCommand' || key === 'format')
       edited[key] = lines.filter(Boolean).join(' && ') || null
-    else edited[key] = lines.filter(Boolean)
+    else if (key === 'sandbox') {
+      const { write = [], hosts = [] } = Object.groupBy(lines.filter(Boolean), (line) =>
+        /^[~/.]/.test(line) ? 'write' : 'hosts',
+      )
+      edited[key] = { write, hosts }
+    } else edited[key] = lines.filter(Boolean)
   }
   return edited
 }

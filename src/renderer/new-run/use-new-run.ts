@@ -37,8 +37,13 @@ function useReturns(): number {
 }
 
 function needsConsent({ consented, commands }: RepositoryView): boolean {
-  const { setup, checks, quickChecks, allow, testCommand, format } = commands
-  return !consented && [setup, checks, quickChecks, allow, testCommand, format].flat().some(Boolean)
+  const { setup, checks, quickChecks, allow, testCommand, format, sandbox } = commands
+  return (
+    !consented &&
+    [setup, checks, quickChecks, allow, testCommand, format, sandbox.write, sandbox.hosts]
+      .flat()
+      .some(Boolean)
+  )
 }
 
 /** Consent is to these very commands: it lapses when the repository's change. */

@@ -51,6 +51,7 @@ function Banner({ notice, run, ask }: NoticesProps & { notice: Notice }): ReactN
   const handlers: Record<Notice['actions'][number]['kind'], () => unknown> = {
     resume: () => command('run.resume', { runId }),
     switch: () => provider && command('run.switchProvider', { runId, from: provider }),
+    allow: () => command('run.allowBlocked', { runId }),
     'drop-checks': () => command('run.dropFailingChecks', { runId }),
     replan: () => ask('replan'),
     'keep-plan': () => command('run.keepPlan', { runId }),

@@ -22,11 +22,16 @@ const EFFORTS = [
 ] as const
 
 const PERMISSIONS = [
+  { value: 'auto', label: 'Sandbox where it works' },
+  { value: 'sandbox', label: 'Always the sandbox' },
   { value: 'edit', label: 'Edit files, run the checks' },
   { value: 'full', label: 'Full: run any command' },
 ] as const
 
 const PERMISSION_HINTS = {
+  auto: 'Agents run any command, confined like set-up and checks. If those fail only there, agents just edit files.',
+  sandbox:
+    'Agents, set-up and checks write only to their worktree, temporary folders and package caches.',
   edit: 'Agents edit their worktree. The checks run the code that they wrote, unconfined.',
   full: 'Agents run any command as you, with no sandbox: they can reach all your files and the network.',
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { wideningSchema } from '../sandbox.ts'
 
 const strings = z.array(z.string())
 
@@ -22,6 +23,7 @@ export const commandsSchema = z.object({
   format: z.string().nullable(),
   protect: strings,
   allow: strings,
+  sandbox: wideningSchema,
 })
 export type Commands = z.infer<typeof commandsSchema>
 
@@ -42,6 +44,7 @@ export const NO_COMMANDS: Commands = {
   format: null,
   protect: [],
   allow: [],
+  sandbox: { write: [], hosts: [] },
 }
 
 /** One line of the preflight. */

@@ -55,7 +55,7 @@ const noticeSchema = z.object({
   /**
    * The last is the primary one. resume: `run.resume`. switch: `run.switchProvider` from
    * `provider`. drop-checks: `run.dropFailingChecks`. replan: `run.replan`. cancel: `run.cancel`.
-   * keep-plan: `run.keepPlan`. fix: `run.fix`. open-task, open-report and open-settings only navigate.
+   * allow: `run.allowBlocked`. keep-plan: `run.keepPlan`. fix: `run.fix`. open-task, open-report and open-settings only navigate.
    */
   actions: z.array(
     z.object({
@@ -63,6 +63,7 @@ const noticeSchema = z.object({
         'resume',
         'switch',
         'drop-checks',
+        'allow',
         'replan',
         'keep-plan',
         'cancel',

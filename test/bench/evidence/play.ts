@@ -63,7 +63,7 @@ export async function openStage(
       repo: repo.root,
       spec: change.name,
       brought: { plan, assumptions: [] },
-      settings: { verify, repairBudget: 1 },
+      settings: { verify, permissions: 'edit', repairBudget: 1 },
       consent: true,
     })
     const { reviewId, baseline } = await app.follow(runId)

@@ -28,7 +28,7 @@ export interface LaunchOptions {
   /** For this launch only. Undefined removes a variable. */
   env?: Record<string, string | undefined>
   args?: string[]
-  /** Starts with no data folder, as a new user does, so that every task is tested and reviewed. */
+  /** Verifies as for a new user, so that every task is tested and reviewed. */
   asNewUser?: boolean
   /** An installed package's folder, in place of this checkout. */
   root?: string
@@ -98,7 +98,7 @@ export class Sandbox {
     executable,
   }: LaunchOptions = {}): Promise<Session> {
     if (scenario) this.script(scenario)
-    if (!asNewUser) this.#turnVerificationOff()
+    this.#pinSettings(asNewUser)
     const variables = Object.entries({ ...this.env, ...env })
     const electron = await _electron.launch({
       executablePath: executable ?? electronPath,
@@ -116,14 +116,14 @@ export class Sandbox {
     return session
   }
 
-  /** Most tests are about something else, and a review would double their calls. */
-  #turnVerificationOff() {
+  /** Most tests are about something else, and a review or a sandbox would double their cost. */
+  #pinSettings(asNewUser = false) {
     const file = join(this.home, 'downbeat.db')
     if (existsSync(this.home)) return
     const database = openDatabase(file, APP_MIGRATIONS)
     openStore(database, Date.now).preferences.put({
       id: 'settings',
-      patch: { run: { verify: 'off' } },
+      patch: { run: { permissions: 'edit', ...(!asNewUser && { verify: 'off' }) } },
     })
     database.close()
   }

@@ -1,8 +1,9 @@
 import type { TranscriptEvent } from '../../../shared/transcript.ts'
 import type { Environment } from '../../process/environment.ts'
 import type { Job } from '../../process/job.ts'
+import type { SandboxPolicy } from '../../process/sandbox/policy.ts'
 
-export type Level = 'read-only' | 'edit' | 'full'
+export type Level = 'read-only' | 'sandbox' | 'edit' | 'full'
 
 export interface Billing {
   /** Lets an API key or another backend pay in place of the subscription. */
@@ -21,6 +22,8 @@ export interface AgentCall {
   checkout?: string
   prompt: string
   level: Level
+  /** What the `sandbox` level confines the agent to. */
+  sandbox?: SandboxPolicy
   /** Command prefixes that an `edit` agent may run, beside read-only git. */
   allow?: readonly string[]
   /** Folders beside `cwd` that an `edit` agent may write. */

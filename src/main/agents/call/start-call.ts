@@ -92,6 +92,9 @@ function validate(provider: Provider, call: AgentCall): void {
   if (call.schema && call.schema.type !== 'object') {
     throw new InputError('A schema for an answer must have an object at its root.')
   }
+  if ((call.level === 'sandbox') !== (call.sandbox !== undefined)) {
+    throw new InputError('The level "sandbox" and a policy for it must be given together.')
+  }
   provider.validate(call)
 }
 

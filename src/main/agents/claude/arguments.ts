@@ -5,6 +5,7 @@ import { allowedLinesHook, commandRules } from './allowed-commands.ts'
 import { inboxHooks } from './hooks.ts'
 import { instructionsInPrompt } from './instructions.ts'
 import { memoryDenials, repositoryDenials } from './settings.ts'
+import { sandboxAllows, sandboxDenies, sandboxSettings } from './sandbox.ts'
 
 /** Each of these silently wins over a subscription login. */
 export const KEY_VARIABLES = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN']
@@ -51,7 +52,12 @@ export function claudeArguments(call: AgentCall): string[] {
           'none',
         ]),
     ...flag('--allowedTools', ...allowedTools(call), ...mcpTools),
-    ...flag('--disallowedTools', ...denyTools, level === 'edit' ? GIT_OUTPUT : undefined),
+    ...flag(
+      '--disallowedTools',
+      ...denyTools,
+      ...(call.sandbox ? sandboxDenies(call, call.sandbox) : []),
+      level === 'edit' ? GIT_OUTPUT : undefined,
+    ),
     ...flag('--add-dir', ...writableRoots.map((root) => resolve(call.cwd, root))),
     ...(mcpServers.length === 0 ? ['--strict-mcp-config'] : []),
     ...flag('--settings', JSON.stringify({ ...settings(call), hooks })),
@@ -63,7 +69,7 @@ export function claudeArguments(call: AgentCall): string[] {
 }
 
 function settings(call: AgentCall): object {
-  const { billing, mcpServers = [] } = call
+  const { billing, mcpServers = [], sandbox } = call
   // A settings file, the repository's too, can put a key into the environment. These outrank it.
   const blanked = billing?.allowApiKey ? [] : [...KEY_VARIABLES, ...BACKEND_VARIABLES]
   return {
@@ -72,6 +78,7 @@ function settings(call: AgentCall): object {
     autoMemoryEnabled: false,
     claudeMdExcludes: instructionsInPrompt(call),
     permissions: { deny: [...repositoryDenials(call), ...memoryDenials(call.env)] },
+    ...(sandbox && sandboxSettings(sandbox)),
     // By name, because a server's definition may hold secrets.
     ...(mcpServers.length > 0 && {
       allowedMcpServers: mcpServers.map((serverName) => ({ serverName })),
@@ -79,7 +86,8 @@ function settings(call: AgentCall): object {
   }
 }
 
-function allowedTools({ level, allow = [] }: AgentCall): string[] {
+function allowedTools({ level, allow = [], sandbox }: AgentCall): string[] {
+  if (sandbox) return [...sandboxAllows(sandbox), 'Skill']
   if (level === 'read-only') return []
   if (level === 'full') return ['Bash', 'Skill']
   return [...commandRules([...READ_ONLY_GIT.map((verb) => `git ${verb}`), ...allow]), 'Skill']

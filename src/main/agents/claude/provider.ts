@@ -15,6 +15,7 @@ import { claudeEvents } from './events.ts'
 import { SIGN_IN } from './failure.ts'
 import { ownInstructions } from './instructions.ts'
 import { createClaudeReader } from './reader.ts'
+import { sandboxEnvironment } from './sandbox.ts'
 import { configDir, mcpServerNames, settingsOf } from './settings.ts'
 
 const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max']
@@ -63,6 +64,7 @@ export const claude: Provider = {
     env.BASH_DEFAULT_TIMEOUT_MS =
       variable(call.env, 'BASH_DEFAULT_TIMEOUT_MS') ??
       String(Math.ceil(0.9 * TOOL_STALLS * (call.stallMs ?? STALL_MS)))
+    if (call.sandbox) Object.assign(env, sandboxEnvironment(call.sandbox))
     // An inherited value would beat the flag.
     if (call.effort) env.CLAUDE_CODE_EFFORT_LEVEL = call.effort
     writeAllowedLines(call)

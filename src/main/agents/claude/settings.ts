@@ -13,6 +13,9 @@ const settingsSchema = z.object({
   env: z.record(z.string(), z.coerce.string()).catch({}),
   hooks: table,
   permissions: z.object({ deny: rules, ask: rules }).catch({ deny: [], ask: [] }),
+  sandbox: z
+    .object({ excludedCommands: z.array(z.string().catch('')) })
+    .catch({ excludedCommands: [] }),
 })
 type Settings = z.infer<typeof settingsSchema> & { path: string }
 const serversSchema = z.object({ mcpServers: table })

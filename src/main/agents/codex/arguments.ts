@@ -2,8 +2,9 @@ import { resolve } from 'node:path'
 import { callFile } from '../call/call-files.ts'
 import type { AgentCall, Level } from '../call/call.ts'
 import { mcpServersOf } from './config.ts'
+import { sandboxSettings } from './sandbox.ts'
 
-const SANDBOXES: Record<Level, string> = {
+const SANDBOXES: Record<Exclude<Level, 'sandbox'>, string> = {
   'read-only': 'read-only',
   edit: 'workspace-write',
   full: 'danger-full-access',
@@ -17,6 +18,7 @@ export function codexArguments(call: AgentCall): string[] {
     ...(effort ? [`model_reasoning_effort="${effort}"`] : []),
     // Without it, tests cannot even listen on the loopback address.
     ...(level === 'edit' ? ['sandbox_workspace_write.network_access=true'] : []),
+    ...(call.sandbox ? sandboxSettings(call.sandbox) : []),
     ...mcpSettings(call),
   ]
   return [
@@ -24,8 +26,8 @@ export function codexArguments(call: AgentCall): string[] {
     ...settings.flatMap((setting) => ['-c', setting]),
     '-C',
     call.cwd,
-    '-s',
-    SANDBOXES[level],
+    // A command that one of the user's rules allows would run outside the sandbox.
+    ...(level === 'sandbox' ? ['--ignore-rules'] : ['-s', SANDBOXES[level]]),
     ...writableRoots.flatMap((root) => ['--add-dir', resolve(call.cwd, root)]),
     ...(model ? ['-m', model] : []),
     ...(call.schema ? ['--output-schema', callFile(call.dir, 'schema')] : []),

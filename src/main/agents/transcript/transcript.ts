@@ -81,6 +81,24 @@ export async function searchTranscript(
   return { matches, more: false }
 }
 
+/** What each of a call's commands printed, uncut. */
+export async function toolOutputs(dir: string): Promise<string[]> {
+  const source = open(dir)
+  if (!source) return []
+  const { provider, cwd, path, complete } = source
+  const commands = new Set<string>()
+  const outputs: string[] = []
+  for await (const lines of linesAfter(path, 0, complete)) {
+    for (const body of lines.flatMap((line) =>
+      bodiesOfLine(provider, cwd, line, parseJson(line.text)),
+    )) {
+      if (body.type === 'tool-call' && body.kind === 'command') commands.add(body.callId)
+      if (body.type === 'tool-result' && commands.has(body.callId)) outputs.push(body.output)
+    }
+  }
+  return outputs
+}
+
 /** The file to watch for a transcript's growth. */
 export const transcriptPath = (dir: string): string => jobFile(dir, 'output')
 

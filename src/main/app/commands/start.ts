@@ -3,6 +3,7 @@ import { InputError } from '../../../shared/input-error.ts'
 import { code } from '../../../shared/markdown.ts'
 import type { Constraint } from '../../../shared/plan/constraints.ts'
 import { type Plan, planSchema } from '../../../shared/plan/schema.ts'
+import { openingsOf } from '../../../shared/sandbox.ts'
 import {
   type ProviderId,
   providerSchema,
@@ -18,9 +19,10 @@ import { specFromText, specTitle } from '../../planning/spec.ts'
 import { claimBranchName } from '../../runs/branch-name.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import { readSettings } from '../../store/settings.ts'
+import { requireAllowable } from '../../workspace/sandbox.ts'
 import { type Backend, requireRun } from '../backend.ts'
 import { newRun, recordRun } from '../new-run.ts'
-import { hasConsent, inspect, recordUse, requireProviders } from '../preflight.ts'
+import { hasConsent, inspect, recordUse, requireProviders, settingsFor } from '../preflight.ts'
 import { startingPoint } from '../starting-point.ts'
 
 type Start = Omit<CallInput<'run.start'>, 'brought'> & {
@@ -70,16 +72,14 @@ async function startRun(backend: Backend, input: Start): Promise<{ runId: string
   const spec = specFromText(input.spec)
   if (input.quick && input.brought)
     throw new InputError('A quick run makes the spec its only task, so it takes no plan.')
-  const settings = {
+  const wanted = {
     ...readSettings(store).run,
     ...given(input.settings),
     ...(input.quick && { requireReview: false }),
   }
-  const {
-    repo,
-    view,
-    given: inFile,
-  } = await inspect(backend, input.repo, input.base, settings, input.landed?.base)
+  const preflight = await inspect(backend, input.repo, input.base, wanted, input.landed?.base)
+  const { repo, view, given: inFile } = preflight
+  const settings = settingsFor(preflight, wanted)
   // Quick checks stand in for the repository's own checks, and not for others.
   const commands = {
     ...view.commands,
@@ -95,6 +95,7 @@ async function startRun(backend: Backend, input: Start): Promise<{ runId: string
     )
   if (commands.testCommand?.includes('{files}') === false)
     throw new InputError(`The test command ${NEEDS_FILES}.`)
+  await requireAllowable(backend, repo, openingsOf(commands.sandbox))
   if (!input.consent && !hasConsent(store, repo.root, commands)) {
     throw new InputError(
       "This repository's commands are new or have changed. Look at them, and agree to them, first.",

@@ -1,12 +1,19 @@
 import type { Handlers } from '../../../shared/contract.ts'
 import { InputError } from '../../../shared/input-error.ts'
 import { code } from '../../../shared/markdown.ts'
-import { FIXED_AT_START, otherProviders, type RunSettings } from '../../../shared/settings.ts'
+import { describeOpenings, widen } from '../../../shared/sandbox.ts'
+import {
+  FIXED_AT_START,
+  isConfined,
+  otherProviders,
+  type RunSettings,
+} from '../../../shared/settings.ts'
 import { hasEnded } from '../../../shared/views/run.ts'
 import { listInProse } from '../../../shared/wording.ts'
 import { askForProbe } from '../../capacity/blocks.ts'
 import { forgetRun } from '../../capacity/learn-from-call.ts'
 import { tipOf } from '../../landing/head.ts'
+import { sandboxProblem } from '../../process/sandbox/availability.ts'
 import { keepPlan } from '../../runs/drive/planner.ts'
 import { blocksToProbe } from '../../runs/obstacles.ts'
 import { readRunRows } from '../../runs/run-rows.ts'
@@ -20,7 +27,7 @@ import { requireProviders } from '../preflight.ts'
 import { requireSummary } from '../views/summary.ts'
 
 type Steering =
-  `run.${'pause' | 'resume' | 'cancel' | 'first' | 'configure' | 'switchProvider' | 'dropFailingChecks' | 'replan' | 'keepPlan'}`
+  `run.${'pause' | 'resume' | 'cancel' | 'first' | 'configure' | 'switchProvider' | 'dropFailingChecks' | 'allowBlocked' | 'replan' | 'keepPlan'}`
 
 export function steeringHandlers(backend: Backend): Handlers<Steering> {
   const { store } = backend
@@ -55,16 +62,39 @@ export function steeringHandlers(backend: Backend): Handlers<Steering> {
         return first ? 'Put the run first in line for agents.' : 'Put the run back in its turn.'
       }),
 
-    'run.configure': ({ runId, settings }) =>
+    async 'run.configure'({ runId, settings }) {
+      const { settings: before } = requireRun(backend, runId)
+      const entersSandbox = !isConfined(before) && isConfined({ ...before, ...settings })
+      const problem = entersSandbox && (await sandboxProblem(await backend.env))
+      if (problem) throw new InputError(problem)
       decide(backend, runId, (run) => {
         const next: RunSettings = { ...run.settings, ...settings }
         const fixed = FIXED_AT_START.filter((key) => next[key] !== run.settings[key])
         if (fixed.length > 0)
           throw new InputError(`${listInProse(fixed)} can be set only when a run starts.`)
         store.runs.patch(runId, { settings: next })
+        // What passed or failed at the other level proves nothing of this one.
+        if (entersSandbox || (run.baseline === 'failed' && next.permissions !== before.permissions))
+          store.runs.patch(runId, { baseline: 'running', baselineFailures: [] })
         return `Changed the run's settings: ${Object.entries(settings)
           .map(([key, value]) => `${key} ${JSON.stringify(value)}`)
           .join(', ')}.`
+      })
+    },
+
+    'run.allowBlocked': ({ runId }) =>
+      decide(backend, runId, ({ baselineFailures, commands }) => {
+        const blocked = baselineFailures.flatMap((failure) => failure.blocked ?? [])
+        if (blocked.length === 0)
+          throw new InputError(
+            'The sandbox blocked nothing on the base commit that can be allowed. Name the task that was refused.',
+          )
+        store.runs.patch(runId, {
+          commands: { ...commands, sandbox: widen(commands.sandbox, blocked) },
+          baseline: 'running',
+          baselineFailures: [],
+        })
+        return `Allowed ${describeOpenings(blocked)} for the rest of the run.`
       }),
 
     async 'run.switchProvider'({ runId, from }) {

@@ -1,5 +1,6 @@
 import type { Handlers } from '../../../shared/contract.ts'
 import { InputError } from '../../../shared/input-error.ts'
+import { parseOpening, widen } from '../../../shared/sandbox.ts'
 import { splitAgent } from '../../../shared/settings.ts'
 import type { TaskAction } from '../../../shared/views/task.ts'
 import { readSessionId, resumeCommand } from '../../agents/call/session.ts'
@@ -10,6 +11,7 @@ import { type CallRow, roleOf } from '../../store/rows/work.ts'
 import { relayNow } from '../../tasks/agent/conversation.ts'
 import { decideOnTask, tellTask } from '../../tasks/rows.ts'
 import type { Decision } from '../../tasks/step/events.ts'
+import { requireAllowable } from '../../workspace/sandbox.ts'
 import { worktreeOf } from '../../workspace/worktrees.ts'
 import { type Backend, decide, refuseIfCancelled, requireRun, requireTask } from '../backend.ts'
 import { requireProviders } from '../preflight.ts'
@@ -63,13 +65,20 @@ export function taskHandlers(backend: Backend): Handlers<`task.${TaskAction}`> {
 
     'task.deny': ({ requestId, ...place }) => tell(place, { type: 'deny', requestId }),
 
-    'task.allow'({ commands: prefixes, once, requestId, ...place }) {
-      if (once && prefixes.length > 0)
+    async 'task.allow'({ commands: given, once, requestId, ...place }) {
+      if (once && given.length > 0)
         throw new InputError('Only what the agent asks for can be allowed once. Name no prefix.')
+      const openings = given.flatMap((text) => parseOpening(text) ?? [])
+      const prefixes = given.filter((text) => !parseOpening(text))
+      await requireAllowable(backend, requireRun(backend, place.runId).repo, openings)
       store.atomically(() => {
-        ask(place, { type: 'allow', commands: prefixes, once, requestId })
+        ask(place, { type: 'allow', commands: given, once, requestId })
         store.runs.patch(place.runId, ({ commands }) => ({
-          commands: { ...commands, allow: [...new Set([...commands.allow, ...prefixes])] },
+          commands: {
+            ...commands,
+            allow: [...new Set([...commands.allow, ...prefixes])],
+            sandbox: widen(commands.sandbox, openings),
+          },
         }))
       })
       relayNow(backend, requireTask(backend, place))

@@ -1,3 +1,4 @@
+import { describeOpenings } from '../../../shared/sandbox.ts'
 import { PROVIDER_NAMES } from '../../../shared/settings.ts'
 import { wishInBrief } from '../../../shared/views/permission.ts'
 import type { Notice, RunAction, RunStatus } from '../../../shared/views/run.ts'
@@ -100,11 +101,14 @@ function planner({ run }: RunRows, conductor: Run): Notice | null {
 function baseline({ run: { baseline, baselineFailures, base } }: RunRows): Notice | null {
   const [first] = baselineFailures
   if (baseline !== 'failed' || !first) return null
+  const blocked = baselineFailures.flatMap((failure) => failure.blocked ?? [])
   return notice('baseline', {
     tone: 'broken',
     title: `${listInProse(baselineFailures.map(describeFailure))} on ${base.branch ?? 'the base commit'}, before any change.`,
     detail:
-      'No task starts until you decide. If a commit is needed to mend it, start a new run after that.',
+      blocked.length > 0
+        ? `The sandbox blocked ${describeOpenings(blocked)}. No task starts until you decide.`
+        : 'No task starts until you decide. If a commit is needed to mend it, start a new run after that.',
     checkId: first.checkId,
     actions: [
       CANCEL,
@@ -113,6 +117,7 @@ function baseline({ run: { baseline, baselineFailures, base } }: RunRows): Notic
         label: `Go on without ${baselineFailures.length > 1 ? 'them' : 'it'}`,
       },
       TRY_AGAIN,
+      ...(blocked.length > 0 ? [{ kind: 'allow' as const, label: 'Allow for this run' }] : []),
     ],
   })
 }

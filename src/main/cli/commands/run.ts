@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
 import { type Command, Option } from 'commander'
 import { InputError } from '../../../shared/input-error.ts'
+import { describeOpenings, openingsOf } from '../../../shared/sandbox.ts'
 import { PROVIDER_CHOICE, type RunSettings, runSettingsSchema } from '../../../shared/settings.ts'
 import type { RunView } from '../../../shared/views/run.ts'
 import { followAndReport } from '../follow.ts'
@@ -102,10 +103,9 @@ export function addRunCommand(program: Command, terminal: Terminal): void {
       ]),
     )
     .addOption(
-      new Option('--permissions <LEVEL>', 'full lets agents run any command').choices([
-        'edit',
-        'full',
-      ]),
+      new Option('--permissions <LEVEL>', 'what confines agents, set-up and checks').choices(
+        runSettingsSchema.shape.permissions.options,
+      ),
     )
     .addHelpText('after', examples)
     .action((spec: string, options: RunOptions) => run(terminal, spec, options))
@@ -187,6 +187,10 @@ export function showStart(run: RunView): Line[] {
       ...(testCommand ? [['Tests', testCommand]] : []),
       ...(tests.length > 0 ? [['Test files', tests.join(', ')]] : []),
       ...(format ? [['Format', format]] : []),
+      ...openingsOf(run.commands.sandbox).map((opening) => [
+        'Sandbox',
+        `allows ${describeOpenings([opening])}`,
+      ]),
     ]),
     ...showFindings([
       ...run.preflight.filter(({ level }) => level === 'warning' || level === 'error'),

@@ -36,24 +36,37 @@ export function addTaskCommands(program: Command, terminal: Terminal): void {
   )
 
   following(
-    'allow <RUN> <TASK> [PREFIX...]',
+    'allow <RUN> [TASK] [PREFIX...]',
     'allow what its agent asks or was denied, or these, for the run',
   )
     .option('--once', 'allow only what it asks for now')
+    .addHelpText(
+      'after',
+      '\nwrite:PATH and host:NAME open the sandbox. With no task, it is opened to what it\nblocked on the base commit.',
+    )
     .action(
-      (prefix: string, name: string, given: string[], options: Options & { once?: boolean }) =>
-        onTask(prefix, name, options, async (app, ids, { denials, hold }) => {
-          const { once } = options
-          const request = hold?.request
-          if (request || once) {
-            const commands = once || given.length > 0 ? given : (request?.prefixes ?? [])
-            return app.call('task.allow', { ...ids, commands, once, requestId: request?.id })
-          }
-          const commands = given.length > 0 ? given : prefixesToAllow(denials)
-          if (commands.length === 0)
-            throw new InputError(`${ids.taskId} was denied no command. Name the ones to allow.`)
-          await app.call('task.allow', { ...ids, commands })
-        }),
+      (
+        prefix: string,
+        name: string | undefined,
+        given: string[],
+        options: Options & { once?: boolean },
+      ) =>
+        name === undefined
+          ? act(terminal, prefix, options, ({ app }, run) =>
+              app.call('run.allowBlocked', { runId: run.id }),
+            )
+          : onTask(prefix, name, options, async (app, ids, { denials, hold }) => {
+              const { once } = options
+              const request = hold?.request
+              if (request || once) {
+                const commands = once || given.length > 0 ? given : (request?.prefixes ?? [])
+                return app.call('task.allow', { ...ids, commands, once, requestId: request?.id })
+              }
+              const commands = given.length > 0 ? given : prefixesToAllow(denials)
+              if (commands.length === 0)
+                throw new InputError(`${ids.taskId} was denied no command. Name the ones to allow.`)
+              await app.call('task.allow', { ...ids, commands })
+            }),
     )
 
   following('deny <RUN> <TASK>', 'refuse what its agent asks for').action(

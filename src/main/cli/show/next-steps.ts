@@ -79,6 +79,7 @@ function forNotice(id: string, { actions, provider, taskId }: Notice): Step[] {
     resume: `resume ${id}`,
     switch: `switch ${id} --from ${provider}`,
     'drop-checks': `resume ${id} --drop-failing-checks`,
+    allow: `allow ${id}`,
     replan: `replan ${id}`,
     'keep-plan': `reject ${id}`,
     cancel: `cancel ${id}`,
@@ -98,7 +99,7 @@ function forTask(runId: string, view: TaskView): Step[] {
   if (status !== 'failed' && status !== 'held') return []
   const task = `${runId} ${shellWord(id)}`
   const steps: Record<TaskAction, Step> = {
-    allow: [`allow ${task}`, 'allow those commands, and retry'],
+    allow: [`allow ${task}`, 'allow what was refused, and retry'],
     deny: [`deny ${task}`, 'have it go on without'],
     accept: [`accept ${task}`, 'take it as it is'],
     handBack: [`hand-back ${task}`, 'check and land what you have made'],

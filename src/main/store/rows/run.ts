@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { openingSchema } from '../../../shared/sandbox.ts'
 import { runSettingsSchema } from '../../../shared/settings.ts'
 import { commentSchema } from '../../../shared/views/changes.ts'
 import { commandsSchema, findingSchema } from '../../../shared/views/repository.ts'
@@ -10,11 +11,13 @@ export const commandFailureSchema = z.object({
   command: z.string(),
   setup: z.boolean(),
   timedOut: z.boolean(),
+  /** What the sandbox blocked, as far as a person can allow it. */
+  blocked: z.array(openingSchema).optional(),
 })
 export type CommandFailure = z.infer<typeof commandFailureSchema>
 
 // A run that 0.1.0 began has none of these, and goes on as it would have there.
-const { caches, testCommand, tests, format } = commandsSchema.shape
+const { caches, testCommand, tests, format, sandbox } = commandsSchema.shape
 const storedCommandsSchema = commandsSchema.extend({
   caches: caches.default([]),
   checkPaths: commandsSchema.shape.checkPaths.default({}),
@@ -23,12 +26,21 @@ const storedCommandsSchema = commandsSchema.extend({
   testCommand: testCommand.default(null),
   tests: tests.default([]),
   format: format.default(null),
+  sandbox: sandbox.default({ write: [], hosts: [] }),
 })
 const { verify, reviewer } = runSettingsSchema.shape
 const storedSettingsSchema = runSettingsSchema.extend({
   verify: verify.default('off'),
   reviewer: reviewer.default(null),
 })
+
+/** What the repository's package managers need of the sandbox. It is found once, before any agent works. */
+const needsSchema = z.object({
+  hosts: z.array(z.string()),
+  caches: z.array(z.string()),
+  env: z.record(z.string(), z.string()),
+})
+export type SandboxNeeds = z.infer<typeof needsSchema>
 
 export const runRowSchema = z.object({
   id: z.string(),
@@ -48,6 +60,7 @@ export const runRowSchema = z.object({
   commands: storedCommandsSchema,
   /** Before any check was dropped or any command allowed, which holds for this run alone. */
   commandsAtStart: storedCommandsSchema,
+  needs: needsSchema.nullable().default(null),
   preflight: z.array(findingSchema),
   /** Where the branch began, if that was landed work and not the base commit. */
   startedFrom: z.string().nullable().default(null),

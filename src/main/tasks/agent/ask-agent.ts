@@ -1,5 +1,6 @@
 import { partsOf, taggedIn } from '../../../shared/agent-message.ts'
 import { readResult } from '../../agents/call/call-files.ts'
+import { levelOf } from '../../../shared/settings.ts'
 import type { NodeOptions } from '../../engine/node.ts'
 import { type NodeOutcome, ok, retry, wait } from '../../engine/outcome.ts'
 import { jobFolder } from '../../store/places.ts'
@@ -13,6 +14,7 @@ import { agentOf, isHandedBack } from '../state.ts'
 import { holdTask, type TaskVisit } from '../visit.ts'
 import { allowedCommands } from './allowed.ts'
 import { conversationOf, takeUnheard } from './conversation.ts'
+import { blockedInTurn } from './blocked.ts'
 import { taskPrompt } from './prompt.ts'
 import { withRefusals } from './refusals.ts'
 import { flagStrayWrites } from './stray-writes.ts'
@@ -53,6 +55,7 @@ export async function askAgent(
     const { text, denials } = turn.result
     const question = taggedIn(text, 'question')
     const refused = denials.filter(({ tool }) => tool === 'Bash').map(({ command }) => command)
+    refused.push(...(await blockedInTurn(tools, visit, `${key}.${round}`)))
     // An agent does not ask twice, though the refusal may be why it has a question or needs a repair.
     const earlier = request.kind === 'repair' || round > 0 ? store.tasks.require(id).denials : []
     const noted = {
@@ -101,7 +104,7 @@ function turnOf(
   request: Request,
 ): Turn {
   const { runs, tasks } = tools.store
-  const { permissions: level, effort, mcpServers } = run.settings
+  const { effort, mcpServers } = run.settings
   return {
     key,
     runId: run.id,
@@ -114,7 +117,7 @@ function turnOf(
     // A person may allow more between two calls of a turn.
     get options() {
       return {
-        level,
+        level: levelOf(run.settings),
         effort: effort ?? undefined,
         mcpServers,
         allow: allowedCommands(runs.require(run.id), worktree.path),

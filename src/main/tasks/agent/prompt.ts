@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { bullets, code, labelled, paragraphs, section } from '../../../shared/markdown.ts'
 import { protectedGlobs } from '../../../shared/plan/constraints.ts'
+import { isConfined } from '../../../shared/settings.ts'
 import { approvedPlan, conductorState } from '../../planning/conductor-state.ts'
 import { loadLessons } from '../../prompts/lessons.ts'
 import { renderPrompt } from '../../prompts/prompt-template.ts'
@@ -20,6 +21,8 @@ const HAND_OFF =
 
 const IF_REFUSED =
   'If something that the task needs is refused, do not work around it or leave it out in silence: name it in a question, or as unfinished.'
+const SANDBOX =
+  'Your commands run in a sandbox, so none needs permission. They can write to your working folder, `$TMPDIR` and package caches, and reach the repository’s package registries. A server lives only as long as the command that starts it. Of anything else that you need, give the path or the host.'
 
 /** A fresh session gets the whole briefing. One that is resumed gets only what is new. */
 export function taskPrompt(
@@ -61,7 +64,7 @@ export function taskPrompt(
   }
   const begun =
     earlier.some(({ tokens, verdict }) => tokens > 0 || verdict !== 'limited') || row.work !== null
-  const allowed = describeAllowed(run, call.provider)
+  const allowed = isConfined(run.settings) ? SANDBOX : describeAllowed(run, call.provider)
   const isAlone = tasksOf(store, run.id).length === 1
   return renderPrompt('task', run.repo.root, {
     ...common,

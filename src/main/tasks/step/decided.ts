@@ -1,4 +1,5 @@
 import { code, labelled } from '../../../shared/markdown.ts'
+import { parseOpening } from '../../../shared/sandbox.ts'
 import type { Hold } from '../../../shared/views/task.ts'
 import { listInProse } from '../../../shared/wording.ts'
 import { holdOf, isActive, isOpen, isTakenOver, liveRequestOf, type Task, whyOf } from '../state.ts'
@@ -76,7 +77,13 @@ export function decided(task: Task, decision: Decision): Stepped | Refusal {
       const listed = listInProse(decision.commands.map(code))
       return become(
         task,
-        { ...backToWork(task, `You may now run ${listed}.`), denials: [] },
+        {
+          ...backToWork(
+            task,
+            `${decision.commands.some(parseOpening) ? 'The sandbox now allows' : 'You may now run'} ${listed}.`,
+          ),
+          denials: [],
+        },
         `Allowed ${listed} for the rest of the run.`,
       )
     }
