@@ -10,8 +10,8 @@ async function sideBySide() {
   const world = await setUpApp({ rules: [forTask('a', [held.step, write('a.txt')])] })
   const run = await world.start(planOf('a', 'b:a'), { settings: { requireReview: true } })
   const { reviewId } = await run.settled()
-  const downbeat = (command: string) => {
-    const child = execa(process.execPath, [builtCli, command, run.runId, '--json'], {
+  const downbeat = (command: string, ...flags: string[]) => {
+    const child = execa(process.execPath, [builtCli, command, run.runId, '--json', ...flags], {
       env: { ...world.env, DOWNBEAT_HOME: world.home, ELECTRON_RUN_AS_NODE: '1' },
       extendEnv: false,
       stdin: 'ignore',
@@ -52,8 +52,11 @@ it('has the command line follow the console, and go on when the console quits', 
   const { world, run, held, downbeat, expectEverythingOnce } = await sideBySide()
   await run.answer({ action: 'approve' })
   await expect.poll(() => world.calls()).toHaveLength(1)
-  const following = downbeat('resume')
-  await expect.poll(() => run.history()).toContain('Resumed the run.')
+  // The change shows that it has started: a run that is at work has nothing to resume.
+  const following = downbeat('resume', '--agents', '7')
+  await expect
+    .poll(async () => (await world.app.call('run.get', { runId: run.runId })).settings.agents)
+    .toBe(7)
 
   await world.app.close()
   held.open()

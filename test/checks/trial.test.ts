@@ -33,6 +33,7 @@ interface Options {
 async function trial(files: Files, options: Options = {}) {
   const repo = createRepository(base)
   const store = openStore(openDatabase(':memory:', APP_MIGRATIONS), Date.now)
+  store.preferences.put({ id: 'settings', patch: { run: { permissions: 'edit' } } })
   const home = temporaryFolder()
   const env = { PATH: process.env.PATH, HOME: home, ...builtAgents({ rules: [] }, home) }
   const real = { store, home, env: Promise.resolve(env) }

@@ -48,7 +48,7 @@ it("tells an agent its commands, the others' files and how to say that it is not
     /Task b, which owns `b.txt`.*Other tasks cover.*`try --quiet {files} --last`.*`tidy --all`/s,
   )
   expect(calls[0]?.argv).toEqual(
-    expect.arrayContaining(['Bash(try --quiet *)', 'Bash(tidy --all)']),
+    expect.arrayContaining(['Bash(try --quiet *)', 'Bash(tidy --all *)']),
   )
 })
 
