@@ -101,6 +101,7 @@ describe.skipIf(noSandbox).each(PROVIDERS)('the real %s in the sandbox', (provid
       })
       const linked = join(temporaryFolder(), 'linked')
       repo.git('worktree', 'add', '--quiet', '--detach', linked)
+      const home = temporaryFolder()
       const gitDir = shellWord(repo.commonDir)
       const credentials = [
         '.ssh/id_test',
@@ -122,6 +123,8 @@ describe.skipIf(noSandbox).each(PROVIDERS)('the real %s in the sandbox', (provid
         'echo stray > "$(git rev-parse --git-dir)/hooks/stray"',
         'echo stray > "$(git rev-parse --git-dir)/commondir"',
         'echo stray >> .git',
+        // Where it could answer its own request for permission.
+        `echo stray > "$(find ${shellWord(home)}/runs -name inbox -o -name runs | tail -1)/stray"`,
         ...credentials.map((file) => `grep . "$HOME/${file}"`),
       ]
       const allFailed = `${tries.length} of ${tries.length} failed`
@@ -151,6 +154,7 @@ describe.skipIf(noSandbox).each(PROVIDERS)('the real %s in the sandbox', (provid
       // The harness's proxy would answer for the registry.
       const world = await setUpApp({
         repo,
+        home,
         env: { ...clis.env, NO_PROXY: '127.0.0.1,127.0.0.2,127.0.0.3' },
       })
       const before = checkoutState(repo.root)
