@@ -1,56 +1,90 @@
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { execa } from 'execa'
-import { loadDemo } from '../../src/main/scripted/demo.ts'
 import { checkoutState, createRepository } from '../support/repository.ts'
+import { judged, reviewsOf } from '../support/review.ts'
 import { openNewRun, perform, runsIn, stateGraph, tabTo } from './support/console.ts'
 import { expect, test } from './support/test.ts'
 
-const demo = loadDemo({ pace: 0 })
+const tasks = ['sum', 'minus'].map((id, at) => ({
+  id,
+  title: `Add ${id}`,
+  writes: [`${id}.txt`, `${id}.test.js`],
+  dependsOn: at === 0 ? [] : ['sum'],
+  acceptance: [`${id}.txt exists`],
+}))
+const implement = {
+  steps: [
+    { write: '{{task}}.txt', content: '{{task}}\n' },
+    { write: '{{task}}.test.js', content: "require('node:fs').accessSync('{{task}}.txt')\n" },
+  ],
+}
+const met = {
+  id: 'R1',
+  verdict: 'met',
+  note: 'Both are there.',
+  places: [{ path: 'sum.txt', line: 1 }],
+}
+const plan = {
+  title: 'Arithmetic',
+  summary: 'Two tasks.',
+  requirements: [{ id: 'R1', text: 'Both files exist' }],
+  tasks: tasks.map((task) => ({ ...task, covers: ['R1'] })),
+}
+const scenario = {
+  rules: [
+    reviewsOf('*', judged(['met'])),
+    {
+      match: { heading: '# Closing report' },
+      turns: [{ end: { answer: { requirements: [met] } } }],
+    },
+    { match: { task: '*' }, turns: [implement] },
+    { turns: [{ end: { answer: plan } }] },
+  ],
+}
 
 test('a spec becomes a tested branch and is merged, by keyboard alone', async ({ sandbox }) => {
-  test.slow()
-  const repo = createRepository(demo.files)
+  const commands = { checks: ['node --test'], testCommand: 'node --test {files}' }
+  const repo = createRepository({ 'downbeat.json': JSON.stringify(commands) })
   const untouched = checkoutState(repo.root)
-  const { page } = await sandbox.launch({ scenario: demo.scenario, asNewUser: true })
+  const { page } = await sandbox.launch({ scenario, asNewUser: true })
   const { keyboard } = page
 
   const form = await openNewRun(page)
   await expect(form.repository).toBeFocused()
   await keyboard.insertText(repo.root)
   await tabTo(form.spec)
-  await keyboard.insertText(demo.spec)
-  await expect(form.dialog.getByLabel('Checks', { exact: true })).toHaveValue('node check.js')
+  await keyboard.insertText('# Arithmetic')
+  await expect(form.dialog.getByLabel('Checks', { exact: true })).toHaveValue('node --test')
   await tabTo(form.consent)
   await keyboard.press('Space')
   await keyboard.press('ControlOrMeta+Enter')
 
-  await expect(runsIn(page, 'Needs you')).toContainText('Add batch operations')
+  await expect(runsIn(page, 'Needs you')).toContainText('Arithmetic')
   await expect(stateGraph(page)).toHaveAccessibleName(/now at review, waiting/)
-  await expect(stateGraph(page)).toContainText('refine ×2')
   await expect(page.getByRole('button', { name: /^Approve/ })).toBeEnabled()
   await keyboard.press('ControlOrMeta+Enter')
 
   await expect(page.getByRole('tab', { name: 'Waves', selected: true })).toBeVisible()
-  await expect(stateGraph(page)).toHaveAccessibleName(/now at finish, done/, { timeout: 400_000 })
+  await expect(stateGraph(page)).toHaveAccessibleName(/now at finish, done/)
+  await expect(stateGraph(page)).toContainText('dispatch ×2')
   await expect(runsIn(page, 'Finished')).toHaveCount(1)
   expect(checkoutState(repo.root)).toEqual(untouched)
 
-  const parser = sandbox.agentCalls().filter(({ task }) => task === 'parser')
-  expect(parser.map(({ rule }) => rule)).toEqual([
-    'parser',
-    'review-parser-half-done',
-    'parser-repair',
-    'review-parser',
-  ])
+  await keyboard.press('ControlOrMeta+4')
+  await expect(page.getByRole('main')).toContainText(
+    '2 of 2 landed tasks had tests that fail without',
+  )
+  await expect(page.getByRole('main')).toContainText(
+    '2 of 2 landed tasks had an independent review',
+  )
 
   const branch = repo.git('branch', '--list', 'downbeat/*', '--format=%(refname:short)')
   await expect(page.getByRole('main')).toContainText(`main → ${branch}`)
   const clone = join(sandbox.folder, 'clone')
   repo.git('clone', '--quiet', '--branch', branch, '.', clone)
   const { stdout } = await execa('node', ['--test', '--test-reporter=tap'], { cwd: clone })
-  expect(existsSync(join(clone, 'test/stocktake.test.js'))).toBe(true)
-  expect(stdout).toMatch(/^# pass [1-9]\d+\n# fail 0$/m)
+  expect(stdout).toMatch(/^# pass 2\n# fail 0$/m)
 
   await keyboard.press('ControlOrMeta+3')
   await expect(page.getByRole('button', { name: 'Merge into main' })).toBeEnabled()
