@@ -98,8 +98,9 @@ export const MISHAPS: Mishap[] = [
     id: 'half-rebases',
     writes: ['rebased.md'],
     steps: [
+      // Git starts no rebase while a file that set-up rewrote is unstaged.
       run(`side() { echo "$1" > rebased.md && git add rebased.md && git commit -m "$1"; }
-        side one && one=$(git rev-parse HEAD) && git checkout --detach HEAD^ && side two && ! git rebase "$one"`),
+        git checkout -- . && side one && one=$(git rev-parse HEAD) && git checkout --detach HEAD^ && side two && ! git rebase "$one"`),
     ],
     repair: {
       told: 'rebase',
