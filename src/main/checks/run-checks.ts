@@ -40,6 +40,18 @@ export async function checkCommit(
   return result
 }
 
+/** The files of a commit that the checks rewrite. None if they fail on it. */
+export async function pathsRewritten(
+  tools: Tools<'store' | 'checks'>,
+  asker: Asker,
+  candidate: Candidate,
+): Promise<string[] | 'halted'> {
+  const result = await checkCommit(tools, asker, candidate)
+  if (result.kind === 'halted') return 'halted'
+  if (result.kind === 'failed' || !result.rewritten) return []
+  return pathsChanged(asker.run, { from: candidate.tree, to: result.rewritten })
+}
+
 /** The run's head has passed every check, so one that names its paths runs only if they differ from it. */
 async function concernedChecks(
   run: RunRow,

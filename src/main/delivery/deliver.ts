@@ -4,7 +4,7 @@ import type { Delivery } from '../../shared/views/run.ts'
 import { listInProse } from '../../shared/wording.ts'
 import { onCommit } from '../checks/bench.ts'
 import { describeFailure, outputOf } from '../checks/execute.ts'
-import { checkCommit } from '../checks/run-checks.ts'
+import { checkCommit, pathsRewritten } from '../checks/run-checks.ts'
 import { setUpAfterReset } from '../checks/set-up.ts'
 import { advanceBase } from '../git/advance-base.ts'
 import { makeDeliveryCommit } from '../git/delivery-commit.ts'
@@ -131,7 +131,7 @@ async function merge(
     )
   }
   const unfixed = await rewrittenOnlyOnMerge(tools, bench, made.tree, judgement.rewritten)
-  if (control.halted()) return STOPPED
+  if (unfixed === 'halted' || control.halted()) return STOPPED
   if (unfixed.length > 0) {
     return needsUpdate(
       `The checks rewrite ${listInProse(unfixed, 20)} on the merge with ${branch}, which is unchanged.`,
@@ -150,13 +150,12 @@ async function rewrittenOnlyOnMerge(
   asker: Asker,
   tree: string,
   rewritten: string | null,
-): Promise<string[]> {
+): Promise<string[] | 'halted'> {
   if (!rewritten) return []
   const { run } = asker
   const head = { commit: run.head, tree: await treeOf(run.repo, run.head) }
-  const result = await checkCommit(tools, asker, head)
-  const to = (result.kind === 'passed' && result.rewritten) || head.tree
-  const always = await pathsChanged(run, { from: head.tree, to })
+  const always = await pathsRewritten(tools, asker, head)
+  if (always === 'halted') return 'halted'
   const paths = await pathsChanged(run, { from: tree, to: rewritten })
   return paths.filter((path) => !always.includes(path))
 }

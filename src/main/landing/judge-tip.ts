@@ -2,7 +2,7 @@ import { code } from '../../shared/markdown.ts'
 import { protectedPaths } from '../../shared/plan/protection.ts'
 import { listInProse } from '../../shared/wording.ts'
 import { describeFailure } from '../checks/execute.ts'
-import { checkCommit } from '../checks/run-checks.ts'
+import { checkCommit, pathsRewritten } from '../checks/run-checks.ts'
 import { commitTree } from '../git/commit-tree.ts'
 import type { Range } from '../git/history.ts'
 import { treeOf } from '../git/revisions.ts'
@@ -88,10 +88,8 @@ async function fixesIn(
     parents: [commit],
     message: 'As the checks left it',
   })
-  const result = await checkCommit(tools, asker, { commit: fixed, tree })
-  if (result.kind === 'halted') return 'halted'
-  const to = (result.kind === 'passed' && result.rewritten) || tree
-  const stamps = await pathsChanged(run, { from: tree, to })
+  const stamps = await pathsRewritten(tools, asker, { commit: fixed, tree })
+  if (stamps === 'halted') return 'halted'
   const touched = await pathsChanged(run, { from: commit, to: tree })
   return touched.filter((path) => !stamps.includes(path))
 }
