@@ -119,6 +119,9 @@ describe('a transcript', () => {
       matches: [{ cursor: 0 }],
       more: true,
     })
+    expect((await searchTranscript(dir, 'again привет')).matches).toMatchObject([
+      { excerpt: '"привет" again' },
+    ])
     expect(await searchTranscript(dir, 'agent_message')).toEqual({ matches: [], more: false })
   })
 })

@@ -1,5 +1,6 @@
 import { ChevronDown, ChevronRight, MessageSquare } from 'lucide-react'
 import { useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react'
+import { searchFor } from '../../shared/search.ts'
 import type { ChangedFile, LineComment } from '../../shared/views/changes.ts'
 import { useAction } from '../actions/use-action.ts'
 import { Input } from '../ui/fields.tsx'
@@ -34,9 +35,8 @@ export function FileTree({ runId, files, comments, current, onCurrent }: FileTre
   const [filter, setFilter] = useState('')
   const [closed, setClosed] = useState<ReadonlySet<string>>(new Set())
   const rows = useMemo(() => {
-    const fold = (text: string): string => text.normalize().toLowerCase()
-    const wanted = fold(filter.trim())
-    return visibleRows(toTree(files.filter(({ path }) => fold(path).includes(wanted))), closed)
+    const { matches } = searchFor(filter)
+    return visibleRows(toTree(files.filter(({ path }) => matches(path))), closed)
   }, [closed, files, filter])
   const active = rows.findIndex(({ path }) => path === current)
   const { scroller, height, items, idOf } = useListbox({

@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react'
+import { searchFor } from '../../shared/search.ts'
 import type { HistoryEntry, RunView } from '../../shared/views/run.ts'
 import { count } from '../../shared/wording.ts'
 import { useQuery } from '../state/use-query.ts'
@@ -41,12 +42,12 @@ function Trail({ run }: { run: RunView }): ReactNode {
   if (!data) return <Loading />
 
   const titles = new Map(run.tasks.map(({ id, title }) => [id, title]))
-  const words = filter.trim().toLowerCase()
+  const { matches } = searchFor(filter)
   const inScope = SCOPES.find(({ value }) => value === scope)?.keeps
   const entries = data
     .filter((entry) => inScope?.(entry))
     .filter(({ text, actor, taskId, changed }) =>
-      [text, actor, titles.get(taskId ?? ''), ...changed].join('\n').toLowerCase().includes(words),
+      matches(text, actor, titles.get(taskId ?? ''), ...changed),
     )
     .toReversed()
 

@@ -2,6 +2,7 @@ import { Dialog } from '@base-ui/react/dialog'
 import { Command } from 'cmdk'
 import { useState, type ReactNode } from 'react'
 import { ACTION_IDS, ACTIONS } from '../../shared/actions.ts'
+import { searchFor } from '../../shared/search.ts'
 import { visible } from '../../shared/visible.ts'
 import { runAction, useOffers } from '../actions/use-action.ts'
 import { formatShortcut } from '../format/shortcut.ts'
@@ -23,9 +24,7 @@ function useEntries(search: string): [string, Entry[]][] {
   const offers = useOffers((state) => state.offers)
   const runs = useConsole((state) => state.runs)
   const tasks = useConsole((state) => state.run?.tasks) ?? []
-  const words = search.toLowerCase().split(/\s+/)
-  const matches = (text: string): boolean =>
-    words.every((word) => text.toLowerCase().includes(word))
+  const { matches } = searchFor(search)
 
   const actions = ACTION_IDS.filter((id) => offers.some((offer) => offer.id === id))
     .filter((id) => id !== 'palette.open' && matches(ACTIONS[id].label))
@@ -36,7 +35,7 @@ function useEntries(search: string): [string, Entry[]][] {
       choose: () => runAction(id),
     }))
   const toTasks = tasks
-    .filter((task) => search !== '' && matches(task.title))
+    .filter((task) => search !== '' && matches(task.title, task.id))
     .slice(0, MOST_PLACES)
     .map(({ id, title, status, label }) => ({
       key: `task ${id}`,
@@ -45,7 +44,7 @@ function useEntries(search: string): [string, Entry[]][] {
       aside: label,
       choose: () => openTask(id),
     }))
-  const toRuns = groupRuns(runs.filter((run) => matches(`${run.title} ${run.repoName}`)))
+  const toRuns = groupRuns(runs.filter((run) => matches(run.title, run.repoName)))
     .flatMap((group) => group.runs)
     .slice(0, MOST_PLACES)
     .map(({ id, title, status, repoName, attention }) => ({

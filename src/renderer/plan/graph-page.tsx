@@ -1,6 +1,7 @@
 import { ChevronDown } from 'lucide-react'
 import { useRef, useState, type ReactNode } from 'react'
 import type { PlanDiff } from '../../shared/plan/compare.ts'
+import { searchFor } from '../../shared/search.ts'
 import { count } from '../../shared/wording.ts'
 import { useAction } from '../actions/use-action.ts'
 import { selectTask, useConsole } from '../state/store.ts'
@@ -119,14 +120,14 @@ function TaskSearch({ review, selected }: { review: Review; selected: string | n
   const [query, setQuery] = useState('')
   const field = useRef<HTMLInputElement>(null)
   useAction('view.find', () => field.current?.select())
-  const find = (words: string): string[] =>
-    review.plan.tasks
-      .filter(
-        ({ id, title, writes }) =>
-          words !== '' && [id, title, ...writes].join('\n').toLowerCase().includes(words),
-      )
+  function find(typed: string): string[] {
+    if (typed.trim() === '') return []
+    const search = searchFor(typed)
+    return review.plan.tasks
+      .filter(({ id, title, writes }) => search.matches(id, title, ...writes))
       .map(({ id }) => id)
-  const matches = find(query.trim().toLowerCase())
+  }
+  const matches = find(query)
   const at = matches.indexOf(selected ?? '')
   return (
     <span className="ml-auto flex items-center gap-2">
@@ -143,7 +144,7 @@ function TaskSearch({ review, selected }: { review: Review; selected: string | n
         value={query}
         onChange={({ target }) => {
           setQuery(target.value)
-          selectTask(find(target.value.trim().toLowerCase())[0] ?? null)
+          selectTask(find(target.value)[0] ?? null)
         }}
         onKeyDown={({ key, shiftKey }) => {
           if (key === 'Enter')

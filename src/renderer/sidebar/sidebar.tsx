@@ -1,6 +1,7 @@
 import { Plus, Search, Settings } from 'lucide-react'
 import { useMemo, useRef, useState, type ReactNode } from 'react'
 import { ACTIONS } from '../../shared/actions.ts'
+import { searchFor } from '../../shared/search.ts'
 import { useAction } from '../actions/use-action.ts'
 import { formatShortcut } from '../format/shortcut.ts'
 import { QuotaMeters } from '../providers/quota-meters.tsx'
@@ -25,10 +26,8 @@ export function Sidebar(): ReactNode {
     if (!query) return groups
     const ids = new Set(found.data)
     // Titles are matched here too, so that the list does not empty while the answer is on its way.
-    const words = query.toLowerCase()
-    return groupRuns(
-      runs.filter(({ id, title }) => ids.has(id) || title.toLowerCase().includes(words)),
-    )
+    const { matches } = searchFor(query)
+    return groupRuns(runs.filter(({ id, title }) => ids.has(id) || matches(title)))
   }, [groups, runs, query, found.data])
 
   useRunNavigation(groups)

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import { searchFor } from '../../../shared/search.ts'
 import type {
   TranscriptEvent,
   TranscriptQuery,
@@ -50,7 +51,7 @@ export async function readTranscript(
   return window(false)
 }
 
-/** Finds plain text in any case, also in the parts of events that are cut for display. */
+/** Finds the events that hold every word, also in the parts that are cut for display. */
 export async function searchTranscript(
   dir: string,
   text: string,
@@ -58,22 +59,21 @@ export async function searchTranscript(
 ): Promise<TranscriptSearch> {
   const matches: TranscriptSearch['matches'] = []
   const source = open(dir)
-  if (!source || text === '') return { matches, more: false }
+  if (!source || text.trim() === '') return { matches, more: false }
   const { provider, cwd, path, complete } = source
-  const pattern = new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'iu')
+  const search = searchFor(text)
   for await (const lines of linesAfter(path, 0, complete)) {
     signal?.throwIfAborted()
     for (const line of lines) {
       const bodies = bodiesOfLine(provider, cwd, line, parseJson(line.text))
       for (const [index, body] of bodies.entries()) {
         const haystack = body.type === 'tool-call' ? `${body.title}\n${body.input}` : mainText(body)
-        const at = haystack.search(pattern)
-        if (at < 0) continue
+        if (!search.matches(haystack)) continue
         if (matches.length === limit) return { matches, more: true }
-        const around = haystack.slice(
-          Math.max(0, at - EXCERPT_CHARS),
-          at + text.length + EXCERPT_CHARS,
-        )
+        const at = search.indexIn(haystack)
+        const around = haystack
+          .normalize()
+          .slice(Math.max(0, at - EXCERPT_CHARS), at + text.length + EXCERPT_CHARS)
         matches.push({ key: keyOf(line, index), cursor: line.start, excerpt: oneLine(around) })
       }
     }

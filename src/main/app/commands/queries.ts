@@ -1,5 +1,6 @@
 import type { Handlers } from '../../../shared/contract.ts'
 import { InputError } from '../../../shared/input-error.ts'
+import { searchFor } from '../../../shared/search.ts'
 import { readPrompt } from '../../agents/call/call-files.ts'
 import {
   readTranscript,
@@ -50,12 +51,13 @@ export function queryHandlers(backend: Backend): Handlers<Name> {
       return { runId }
     },
     'run.search'({ query }) {
-      const fold = (text: string): string => text.normalize('NFC').toLowerCase()
-      const words = fold(query).split(/\s+/).filter(Boolean)
-      return store.runs.all().flatMap(({ id, title, branch, repo }) => {
-        const text = fold([id, title, branch, repo.root, store.index.spec(id)].join('\n'))
-        return words.every((word) => text.includes(word)) ? id : []
-      })
+      const { matches } = searchFor(query)
+      return store.runs
+        .all()
+        .filter(({ id, title, branch, repo }) =>
+          matches(id, title, branch, repo.root, store.index.spec(id)),
+        )
+        .map(({ id }) => id)
     },
     'run.get': ({ runId }) => runView(backend, runId, backend.driver.diskFault),
     'run.plan': ({ runId }) => planView(backend, known(runId)),
