@@ -59,6 +59,7 @@ it.each<[string, (desk: Desk) => string[]]>([
   ['from 1 to 64', ({ spec }) => ['run', spec, '--agents', '0']],
   ['Give claude or codex', ({ spec }) => ['run', spec, '--agent', 'gpt']],
   ['Name one with --plan', ({ spec }) => ['run', spec, '--tag', 'x']],
+  ['again. The option is --include-done', ({ file }) => ['score', file('t.md', '- [x] T1 Done')]],
   ['There is no file at my new spec.md', () => ['run', 'my new spec.md']],
   ['pipe them in', () => ['run', '--quick', 'Update the README.md']],
   ['The spec is empty', ({ file }) => ['run', file('empty.md', '\uFEFF \r\n')]],

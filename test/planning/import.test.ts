@@ -197,7 +197,7 @@ describe('a plan that cannot be used', () => {
     ['is empty', ' \n', {}],
     ['not valid JSON', '{"tasks": [', {}],
     ['no tasks that Downbeat can read', '# Notes\n- [ ] buy milk', {}],
-    ['tasks[0].title', json({ tasks: [{ id: 'a' }] }), {}],
+    ['"title" of task number 1 is missing.', json({ tasks: [{ id: 'a' }] }), {}],
     ['Call it "dependsOn"', json({ tasks: [{ ...task('a'), depends_on: [] }] }), {}],
     [
       'a → b → a',
@@ -207,11 +207,23 @@ describe('a plan that cannot be used', () => {
     ['depends on "9"', json({ tasks: [{ id: 1, title: 'A', dependencies: [9] }] }), {}],
     ['"master" and "reports"', TASK_MASTER, { tag: 'nope' }],
     ['has no tags', KIRO, { tag: 'master' }],
-    ['--include-done', '- [x] T001 Done', {}],
+    ['"size" of task number 1 should be one of S, M, L.', json([{ ...task('a'), size: 'XL' }]), {}],
+    ['Every task in the plan is done', '- [x] T001 Done', {}],
     ['limit is 2,000', json({ tasks: chain(2001) }), {}],
     ['limit is 2,000', times(2001, (n) => `- [ ] T${n} [P] Task`).join('\n'), {}],
   ])('is refused with "%s"', (message, content, options) => {
     expect(() => read(content, options)).toThrow(InputError)
     expect(() => read(content, options)).toThrow(message)
+    expect(() => read(content, options)).not.toThrow(/--\w|Invalid/)
+  })
+
+  it.each([
+    ['unrecognised', '# Notes\nBuy milk.', {}],
+    ['unrecognised', json({ steps: [] }), {}],
+    ['all-done', '- [x] T001 Done', {}],
+    ['unknown-tag', TASK_MASTER, { tag: 'nope' }],
+    ['untagged', KIRO, { tag: 'master' }],
+  ])('is told from a broken file by the fault %s', (fault, content, options) => {
+    expect(() => read(content, options)).toThrow(expect.objectContaining({ fault }))
   })
 })

@@ -1,6 +1,7 @@
 import { CommanderError } from 'commander'
 import { InputError } from '../../shared/input-error.ts'
 import { EXIT } from './exit-codes.ts'
+import { importHint } from './import-hint.ts'
 import { openConsole } from './open-console.ts'
 import { buildProgram } from './program.ts'
 import { paragraph, styled } from './show/text.ts'
@@ -24,7 +25,10 @@ function report(error: unknown): number {
     return report(new InputError('Name one of the commands above.'))
   }
   const isBadInput = error instanceof InputError || error instanceof CommanderError
-  const message = error instanceof Error ? error.message.replace(/^error: /, '') : String(error)
+  const message =
+    error instanceof Error
+      ? error.message.replace(/^error: /, '') + importHint(error)
+      : String(error)
   const [first = '', ...rest] = paragraph(message)
   const detail =
     !isBadInput && error instanceof Error && process.env.DOWNBEAT_DEBUG ? error.stack : ''

@@ -1,7 +1,7 @@
 import type { z } from 'zod'
-import { InputError } from '../../../shared/input-error.ts'
 import type { planSchema } from '../../../shared/plan/schema.ts'
 import { count } from '../../../shared/wording.ts'
+import { ImportError } from './import-error.ts'
 import { limitTasks } from './limits.ts'
 
 export interface ImportOptions {
@@ -28,7 +28,10 @@ export function withoutDone<Task extends { done: boolean }>(
   const left = tasks.length - kept.length
   if (left === 0) return { kept, assumptions: [] }
   if (kept.length === 0) {
-    throw new InputError('Every task in the plan is done. Use --include-done to run them again.')
+    throw new ImportError(
+      'all-done',
+      'Every task in the plan is done. Include the tasks marked as done to run them again.',
+    )
   }
   return { kept, assumptions: [`Left out ${count(left, 'task')} marked as done.`] }
 }

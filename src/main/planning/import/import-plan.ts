@@ -3,6 +3,7 @@ import type { Plan } from '../../../shared/plan/schema.ts'
 import { checkPlan, listErrors } from '../check-plan.ts'
 import { readInput } from '../read-input.ts'
 import type { Draft, ImportOptions } from './draft.ts'
+import { ImportError } from './import-error.ts'
 import { readKiro } from './kiro.ts'
 import { limitValues, MAX_PLAN_BYTES } from './limits.ts'
 import { readOwnFormat } from './own-format.ts'
@@ -30,11 +31,12 @@ function readDraft(text: string, path: string, options: ImportOptions): Draft {
     /^\s*(\{|\[\s*[{\]])/.test(text) || /\.json$/i.test(path) ? parseJson(text, path) : null
   if (data && isTaskMaster(data)) return readTaskMaster(data, options)
   if (options.tag !== undefined) {
-    throw new InputError(`${path} is not a Task Master file, so it has no tags. Leave out --tag.`)
+    throw new ImportError('untagged', `${path} is not a Task Master file, so it has no tags.`)
   }
   const draft = data ? readOwnFormat(data) : (readSpecKit(text, options) ?? readKiro(text, options))
   if (draft) return draft
-  throw new InputError(
+  throw new ImportError(
+    'unrecognised',
     `${path} has no tasks that Downbeat can read. Bring its own JSON, Task Master's tasks.json, or a tasks.md with lines such as "- [ ] T001 …" (spec-kit) or "- [ ] 1.1 …" (Kiro).`,
   )
 }

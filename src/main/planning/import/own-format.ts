@@ -2,9 +2,9 @@ import { z } from 'zod'
 import { InputError } from '../../../shared/input-error.ts'
 import { planSchema } from '../../../shared/plan/schema.ts'
 import { count, listInProse } from '../../../shared/wording.ts'
-import { listErrors, shapeErrors } from '../check-plan.ts'
 import type { Draft } from './draft.ts'
 import { limitTasks } from './limits.ts'
+import { inShape } from './shape.ts'
 
 const TASK_FIELDS = Object.keys(planSchema.shape.tasks.element.shape)
 
@@ -21,14 +21,10 @@ const tidy = (task: Record<string, unknown>): Record<string, unknown> => ({
   ...(typeof task.size === 'string' && { size: task.size.trim().toUpperCase() }),
 })
 
-function parse<Schema extends z.ZodType>(schema: Schema, data: unknown): z.output<Schema> {
-  const parsed = schema.safeParse(data)
-  if (parsed.success) return parsed.data
-  throw new InputError(`The plan has faults:\n${listErrors(shapeErrors(parsed.error))}`)
-}
-
-export function readOwnFormat(data: object): Draft {
-  const loose = parse(looseSchema, Array.isArray(data) ? { tasks: data } : data)
+/** Null for an object that has no tasks. */
+export function readOwnFormat(data: object): Draft | null {
+  if (!Array.isArray(data) && !('tasks' in data)) return null
+  const loose = inShape(looseSchema, Array.isArray(data) ? { tasks: data } : data, 'The plan')
   limitTasks(loose.tasks)
   const unknown = [...new Set(loose.tasks.flatMap(Object.keys))].filter(
     (key) => !TASK_FIELDS.includes(key),
@@ -41,7 +37,7 @@ export function readOwnFormat(data: object): Draft {
     if (meant) throw new InputError(`A task has the field "${key}". Call it "${meant}".`)
   }
 
-  const plan = parse(planSchema, { ...loose, tasks: loose.tasks.map(tidy) })
+  const plan = inShape(planSchema, { ...loose, tasks: loose.tasks.map(tidy) }, 'The plan')
   const unsized = loose.tasks.filter(({ size }) => !size).length
   const unplaced = plan.tasks.filter(({ writes }) => writes.length === 0).length
   const assumptions = [

@@ -1,10 +1,10 @@
 import { z } from 'zod'
-import { InputError } from '../../../shared/input-error.ts'
 import type { Size } from '../../../shared/plan/schema.ts'
 import { count, listInProse } from '../../../shared/wording.ts'
-import { listErrors, shapeErrors } from '../check-plan.ts'
 import { NO_FILES, withoutDone, type Draft, type ImportOptions } from './draft.ts'
+import { ImportError } from './import-error.ts'
 import { limitTasks } from './limits.ts'
+import { inShape } from './shape.ts'
 
 const id = z.union([z.string(), z.number()]).transform((value) => String(value).trim())
 const text = z
@@ -59,7 +59,7 @@ function chooseTag(
     10,
   )
   if (!tags.has(tag))
-    throw new InputError(`The file has no tag "${tag}". Choose among ${known} with --tag.`)
+    throw new ImportError('unknown-tag', `The file has no tag "${tag}". Choose among ${known}.`)
   const chose = wanted === undefined && names.length > 1
   return { list: tags.get(tag), assumptions: chose ? [`Read the tag "${tag}", of ${known}.`] : [] }
 }
@@ -68,13 +68,7 @@ export function readTaskMaster(data: object, options: ImportOptions): Draft {
   const { list, assumptions } = chooseTag(data, options.tag)
   // The faults of each task take far more memory than the task, and one with no status is never left out.
   limitTasks(listSchema.parse(list).tasks.filter(({ status }) => !status))
-  const parsed = z.object({ tasks: z.array(taskSchema) }).safeParse(list)
-  if (!parsed.success) {
-    throw new InputError(
-      `The Task Master file has faults:\n${listErrors(shapeErrors(parsed.error))}`,
-    )
-  }
-  const all = parsed.data.tasks
+  const all = inShape(z.object({ tasks: z.array(taskSchema) }), list, 'The Task Master file').tasks
   const wanted = all.filter((task) => !isSetAside(task))
   const { kept, assumptions: done } = withoutDone(
     wanted.map((task) => ({ ...task, done: isDone(task) })),
