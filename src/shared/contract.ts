@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { passageSchema } from './plan/passages.ts'
 import { planSchema } from './plan/schema.ts'
 import {
   agentSchema,
@@ -45,6 +46,15 @@ const started = z.object(run)
 /** Scoped to a run, a draft is deleted with it. */
 const draft = { runId: text.nullable(), key: text }
 
+/** A plan that was read, or a document that only the planner can make a plan of. */
+const broughtSchema = z.union([
+  z.object({ plan: planSchema, assumptions: z.array(text) }),
+  z.object({
+    document: z.object({ text, passages: z.array(passageSchema) }),
+    assumptions: z.array(text),
+  }),
+])
+
 const overviewSchema = z.object({
   seq: z.int(),
   runs: z.array(runSummarySchema),
@@ -66,7 +76,14 @@ export const appCalls = {
   'providers.check': call({}, z.array(providerViewSchema)),
 
   'repo.recent': call({}, z.array(text)),
-  'repo.inspect': call({ path: text, base: text.optional() }, repositoryViewSchema),
+  'repo.inspect': call(
+    {
+      path: text,
+      base: text.optional(),
+      settings: runSettingsSchema.partial().strict().optional(),
+    },
+    repositoryViewSchema,
+  ),
   'repo.firstCommit': call({ path: text }, done),
   /** The whole preflight, with set-up and checks proved on the base commit. */
   'repo.doctor': call({ path: text }, z.array(findingSchema)),
@@ -74,7 +91,7 @@ export const appCalls = {
   'spec.fromIssue': call({ repo: text, issue: text }, text),
   'plan.import': call(
     { path: text, includeDone: z.boolean().optional(), tag: text.optional() },
-    z.object({ plan: planSchema, assumptions: z.array(text) }),
+    broughtSchema,
   ),
 
   'run.start': call(
@@ -82,7 +99,7 @@ export const appCalls = {
       repo: text,
       spec: text,
       base: text.optional(),
-      brought: z.object({ plan: planSchema, assumptions: z.array(text) }).optional(),
+      brought: broughtSchema.optional(),
       quick: z.boolean().optional(),
       settings: runSettingsSchema.partial().strict().optional(),
       /** In place of the repository's own. */

@@ -18,7 +18,13 @@ import { plannerIsHalted } from '../runs/drive/steer-conductor.ts'
 import type { Tools } from '../store/tools.ts'
 import { dispatchPorts } from '../runs/waves.ts'
 import { releaseWorktree } from '../workspace/worktrees.ts'
-import { type Ask, generatePlan, type PlannerResult, refinePlan } from '../planning/planner.ts'
+import {
+  type Ask,
+  convertPlan,
+  generatePlan,
+  type PlannerResult,
+  refinePlan,
+} from '../planning/planner.ts'
 import type { PlanRequest } from '../planning/prompts.ts'
 import { describeAllowed } from '../tasks/agent/allowed.ts'
 import { tasksOf } from '../tasks/rows.ts'
@@ -34,10 +40,16 @@ export const conductorMachine = (tools: Tools<'store' | 'home' | 'env'>): Conduc
     planSchema,
     constraintSchema,
     ports: {
-      generatePlan: (request, call) =>
-        consultPlanner(tools, call, 'Plan', (ask) =>
-          generatePlan(planRequest(tools, call.runId, request), ask),
-        ),
+      async generatePlan(request, call) {
+        const asked = planRequest(tools, call.runId, request)
+        const { document } = tools.store.runs.require(call.runId)
+        if (!document || call.state.versions.length > 0)
+          return consultPlanner(tools, call, 'Plan', (ask) => generatePlan(asked, ask))
+        const result = await consultPlanner(tools, call, 'Conversion', (ask) =>
+          convertPlan(document.text, asked, ask),
+        )
+        return 'plan' in result ? { ...result, brought: true } : result
+      },
       refinePlan: (request, call) =>
         consultPlanner(tools, call, `Refinement ${request.iteration}`, (ask) => {
           const { versions, current } = call.state

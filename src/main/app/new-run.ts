@@ -8,7 +8,15 @@ import { type Backend, decide } from './backend.ts'
 
 type Particulars = Pick<
   RunRow,
-  'title' | 'repo' | 'base' | 'branch' | 'settings' | 'commands' | 'preflight' | 'assumptions'
+  | 'title'
+  | 'repo'
+  | 'base'
+  | 'branch'
+  | 'settings'
+  | 'commands'
+  | 'preflight'
+  | 'assumptions'
+  | 'document'
 >
 
 export function newRun(

@@ -12,7 +12,11 @@ export function generate(options: ConductorOptions): State {
   const planner = portState(
     options,
     (call) => ports.generatePlan(requestOf(call.state), call),
-    (result, state) => addVersion(state, draftVersion(ports, state, 'generated', result)),
+    (result, state) =>
+      addVersion(
+        state,
+        draftVersion(ports, state, result.brought ? 'brought' : 'generated', result),
+      ),
   )
   // A run that starts with a version was brought its plan.
   return {

@@ -39,6 +39,8 @@ export type RefineRequest<D extends Domain = Domain> = GenerateRequest<D> & {
 export interface PlanResult<D extends Domain = Domain> {
   plan: D['plan']
   tokensUsed?: number
+  /** From `generatePlan`: the plan is a person's own, so it is refined only when they ask. */
+  brought?: boolean
 }
 
 export interface PersistResult {

@@ -1,6 +1,7 @@
 import type { Plan } from '../../shared/plan/schema.ts'
 import { answerSchema } from './answer-schema.ts'
 import { checkPlan, listErrors } from './check-plan.ts'
+import { convertPrompt } from './convert-prompt.ts'
 import {
   correctPrompt,
   planPrompt,
@@ -42,6 +43,14 @@ export async function refinePlan<Stop>(
   ask: Ask<Stop>,
 ): Promise<PlannerResult<Stop>> {
   return askForPlan(refinePrompt(request), request, ask)
+}
+
+export async function convertPlan<Stop>(
+  document: string,
+  request: PlanRequest,
+  ask: Ask<Stop>,
+): Promise<PlannerResult<Stop>> {
+  return askForPlan(convertPrompt(request.repoPath, document), request, ask)
 }
 
 /** Keeps no state, so after a stop it can run again from the top over replayed answers. */

@@ -80,7 +80,7 @@ function BroughtPlan({ form, brought: { data, error, refetch } }: PlanSourceProp
         />
       </div>
       {error && <Problem message={error} />}
-      {data && (
+      {data && 'plan' in data && (
         <Findings
           findings={[
             { level: 'ok', text: `Read ${count(data.plan.tasks.length, 'task')}.` },

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { constraintSchema } from '../plan/constraints.ts'
+import { passageSchema } from '../plan/passages.ts'
 import { planSchema } from '../plan/schema.ts'
 
 const versionViewSchema = z.object({
@@ -27,6 +28,8 @@ export const planViewSchema = z.object({
   stoppedBecause: z.string().nullable(),
   /** What was assumed in reading a plan that was brought. */
   assumptions: z.array(z.string()),
+  /** Of the document that the plan was converted from, if it was, until a re-plan. */
+  passages: z.array(passageSchema),
   /** Milliseconds for each unit of size among this machine's finished tasks. Null with too few. */
   pace: z.object({ low: z.number(), mid: z.number(), high: z.number(), tasks: z.int() }).nullable(),
 })

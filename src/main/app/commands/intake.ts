@@ -30,10 +30,11 @@ export const intakeHandlers = (backend: Backend): Handlers<Name> => ({
       .filter((root) => existsSync(root))
       .slice(0, RECENT),
 
-  async 'repo.inspect'({ path: typed, base }) {
+  async 'repo.inspect'({ path: typed, base, settings }) {
     const path = typedPath(typed)
     try {
-      return (await inspect(backend, path, base, readSettings(backend.store).run)).view
+      const wanted = { ...readSettings(backend.store).run, ...settings }
+      return (await inspect(backend, path, base, wanted)).view
     } catch (error) {
       if (error instanceof NoCommitsError) return withoutCommits(path, error.message)
       throw error

@@ -1,4 +1,4 @@
-import type { CallInput, Handlers } from '../../../shared/contract.ts'
+import type { CallInput, CallOutput, Handlers } from '../../../shared/contract.ts'
 import { InputError } from '../../../shared/input-error.ts'
 import { code } from '../../../shared/markdown.ts'
 import type { Constraint } from '../../../shared/plan/constraints.ts'
@@ -26,7 +26,7 @@ import { hasConsent, inspect, recordUse, requireProviders, settingsFor } from '.
 import { startingPoint } from '../starting-point.ts'
 
 type Start = Omit<CallInput<'run.start'>, 'brought'> & {
-  brought?: { plan: Plan; assumptions: string[] }
+  brought?: CallOutput<'plan.import'>
   constraints?: Constraint[]
   /** Work to build on, and the commit of the base that it began from. */
   landed?: { base: string; head: string }
@@ -69,13 +69,18 @@ export const startHandlers = (backend: Backend): Handlers<'run.start' | 'run.aga
 /** Everything that can refuse the run comes before its first row, so that a refusal leaves nothing. */
 async function startRun(backend: Backend, input: Start): Promise<{ runId: string }> {
   const { store } = backend
-  const spec = specFromText(input.spec)
-  if (input.quick && input.brought)
+  const { brought } = input
+  const document = brought && 'document' in brought ? brought.document : undefined
+  // A plan in prose mostly says what it is for, and has no spec beside it.
+  const spec = specFromText(input.spec.trim() || (document?.text ?? ''))
+  if (input.quick && brought)
     throw new InputError('A quick run makes the spec its only task, so it takes no plan.')
   const wanted = {
     ...readSettings(store).run,
     ...given(input.settings),
     ...(input.quick && { requireReview: false }),
+    // Only a person can tell whether the planner kept to their plan.
+    ...(document && { requireReview: true }),
   }
   const preflight = await inspect(backend, input.repo, input.base, wanted, input.landed?.base)
   const { repo, view, given: inFile } = preflight
@@ -103,7 +108,9 @@ async function startRun(backend: Backend, input: Start): Promise<{ runId: string
   }
   const plan = input.quick
     ? quickPlan(spec)
-    : input.brought && validPlan(input.brought.plan, commands.protect)
+    : brought && 'plan' in brought
+      ? validPlan(brought.plan, commands.protect)
+      : undefined
   const providers = await checkProviders(backend, settings, plan, repo.root)
   const title = plan?.title || specTitle(spec)
 
@@ -118,7 +125,8 @@ async function startRun(backend: Backend, input: Start): Promise<{ runId: string
         settings,
         commands,
         preflight: [...providers, ...view.findings],
-        assumptions: input.brought?.assumptions ?? [],
+        assumptions: brought?.assumptions ?? [],
+        document,
       },
       input.landed?.head,
     )

@@ -30,6 +30,7 @@ export function planView(tools: Tools<'store' | 'engine'>, runId: string): PlanV
     refinementsUsed: state.iterations,
     stoppedBecause: whyRefiningStopped(state),
     assumptions: store.runs.require(runId).assumptions,
+    passages: (state.firstVersion === 1 && store.runs.require(runId).document?.passages) || [],
     pace: readPace(store),
   }
 }

@@ -1,3 +1,4 @@
+import { lostPassages } from '../../../shared/plan/passages.ts'
 import { scorePlan } from '../../../shared/plan/score.ts'
 import type { PlanView, VersionView } from '../../../shared/views/review.ts'
 import { count } from '../../../shared/wording.ts'
@@ -27,6 +28,7 @@ export function showPlan(view: PlanView, { plan, number }: VersionView, agents: 
       'Questions',
       bullets(plan.questions.map(({ text, assumed }) => `${text}\nAssumed: ${assumed}`)),
     ),
+    ...section('Lost or reworded from your document', bullets(lostPassages(view.passages, plan))),
     ...section('Assumed in reading the plan', bullets(view.assumptions)),
     ...section(
       'Requirements',

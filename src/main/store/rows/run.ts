@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { passageSchema } from '../../../shared/plan/passages.ts'
 import { openingSchema } from '../../../shared/sandbox.ts'
 import { runSettingsSchema } from '../../../shared/settings.ts'
 import { commentSchema } from '../../../shared/views/changes.ts'
@@ -65,6 +66,8 @@ export const runRowSchema = z.object({
   /** Where the branch began, if that was landed work and not the base commit. */
   startedFrom: z.string().nullable().default(null),
   assumptions: z.array(z.string()),
+  /** A plan in prose, which the planner converts in place of drafting one. */
+  document: z.object({ text: z.string(), passages: z.array(passageSchema) }).optional(),
 
   baseline: z.enum(['running', 'passed', 'failed']),
   baselineFailures: z.array(commandFailureSchema),

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import { coverage } from '../../../shared/plan/coverage.ts'
+import { lostPassages } from '../../../shared/plan/passages.ts'
 import type { RunView } from '../../../shared/views/run.ts'
 import { listInProse } from '../../../shared/wording.ts'
 import { Section } from '../../ui/section.tsx'
@@ -58,6 +59,10 @@ function Lines({ title, lines }: { title: string; lines: Line[] }): ReactNode {
 export function Checked({ review }: { review: Review }): ReactNode {
   return (
     <>
+      <Lines
+        title="Lost or reworded from your document"
+        lines={lostPassages(review.view.passages, review.plan).map((text) => ['warning', text])}
+      />
       <Lines title="Checked" lines={linesOf(review)} />
       <Lines
         title="Assumed in reading your plan"
