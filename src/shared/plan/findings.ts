@@ -20,9 +20,19 @@ const ids = (nodes: readonly TaskNode[]): string[] => nodes.map(({ id }) => id)
 const titles = (nodes: readonly TaskNode[]): string =>
   listInProse(nodes.map(({ task }) => quoteTitle(task)))
 
+/** What is at work the last time that an agent has nothing to do. */
+function lastBesideIdleAgents({ spans }: Simulation, agents: number): TaskNode[] {
+  for (const time of [...new Set(spans.map(({ end }) => end))].sort((a, b) => b - a)) {
+    const atWork = spans.filter(({ start, end }) => start < time && time <= end)
+    if (atWork.length < agents) return atWork.map(({ node }) => node)
+  }
+  return []
+}
+
+/** `run` is the plan's own schedule: one without dependencies would end on its smallest task. */
 export function idleSlotFindings(points: number, run: Simulation, agents: number): Finding[] {
   if (points === 0) return []
-  const last = run.spans.filter(({ end }) => end === run.time).map(({ node }) => node)
+  const last = lastBesideIdleAgents(run, agents)
   const message = `The work does not divide evenly among ${agents} agents: some stand idle while ${titles(last)} ${last.length === 1 ? 'finishes' : 'finish'}.`
   return [{ kind: 'idle-slots', points, message, taskIds: ids(last) }]
 }

@@ -60,7 +60,7 @@ export function scoreGraph(graph: PlanGraph, agents: number): Score {
     findings: [
       ...dependencyFindings(unconstrained - withDependencies, graph),
       ...sharedFileFindings(withDependencies - score, real),
-      ...idleSlotFindings(100 - unconstrained, free, agents),
+      ...idleSlotFindings(100 - unconstrained, real, agents),
       ...droppedDependencyFindings(graph),
     ].sort((a, b) => b.points - a.points),
   }

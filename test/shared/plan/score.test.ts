@@ -54,6 +54,18 @@ describe('the score', () => {
     ])
   })
 
+  it.each([
+    ['last', [task('first', { size: 'S' }), ...fan('M').slice(1)]],
+    ['first', [task('first', { size: 'S' }), ...fan('M').slice(1, -1)]],
+    ['t4', independent(5)],
+  ])('says that agents idle for %s when they do', (id, tasks) => {
+    const { findings } = scorePlan(planOf(tasks))
+    expect(findings.find(({ kind }) => kind === 'idle-slots')).toMatchObject({
+      message: expect.stringContaining(`idle while “${id}” finishes`),
+      taskIds: [id],
+    })
+  })
+
   it('names the file that tasks waited for, and not one that cost nothing', () => {
     const { findings } = scorePlan(
       planOf([
