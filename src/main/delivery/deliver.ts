@@ -20,7 +20,7 @@ import type { Tools } from '../store/tools.ts'
 import { tasksOf } from '../tasks/rows.ts'
 import { isOpen } from '../tasks/state.ts'
 import { pathsChanged } from '../workspace/work.ts'
-import { commitMessage, pullRequestBody } from './describe.ts'
+import { commitMessage, pullRequestBody, subjectOf } from './describe.ts'
 
 type Outcome = Pick<Delivery, 'state' | 'message' | 'needsUpdate'> & Partial<Pick<Delivery, 'url'>>
 
@@ -172,7 +172,7 @@ async function propose(
   const opened = await openPullRequest(run.repo, {
     branch: run.branch,
     base,
-    title: run.title,
+    title: subjectOf(tools, run),
     body,
     env,
   })

@@ -13,14 +13,19 @@ import { type Facts, readFacts } from './report/facts.ts'
 import { basisOf, outcomeOf } from './report/outcome.ts'
 import { trace } from './report/trace.ts'
 
+/** A run is named after its spec's first line. The plan's title makes the better subject. */
+export const subjectOf = (tools: Tools<'engine'>, run: RunRow): string =>
+  approvedPlan(conductorState(tools, run.id)).title || run.title
+
 export function commitMessage(
   tools: Tools<'store' | 'engine'>,
   run: RunRow,
   method: 'merge' | 'squash',
 ): string {
   const landed = tasksOf(tools.store, run.id).filter((task) => hasLanded(task) && !mergeOf(task))
+  const subject = subjectOf(tools, run)
   return paragraphs(
-    method === 'merge' ? `Merge ${run.branch}: ${run.title}` : run.title,
+    method === 'merge' ? `Merge ${run.branch}: ${subject}` : subject,
     approvedPlan(conductorState(tools, run.id)).summary,
     bullets(landed.map(({ task }) => task.title)),
   )

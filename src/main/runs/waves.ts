@@ -92,7 +92,6 @@ function adoptPlan(store: Store, runId: string, plan: Plan, version: number | nu
   store.runs.patch(runId, (run) => ({
     approved: version,
     admitted: firstWave,
-    title: plan.title || run.title,
     approvedAt: run.approvedAt ?? store.now(),
     predictedMs: run.predictedMs ?? predictDuration(store, plan, run.settings),
   }))
