@@ -11,10 +11,15 @@ it('refines on request, keeps the lower score, refuses a stale answer, and runs 
       planner('Refine the plan', planOf('a', 'c:a')),
     ],
   })
-  const run = await world.start()
+  const run = await world.start(undefined, { spec: '# Sample work!' })
   const first = await run.settled()
   expect(first).toMatchObject({ status: 'review', score: 100 })
   expect(world.repo.git('branch', '--list', 'downbeat/*')).toBe('')
+
+  const shown: string[] = []
+  const watch = () =>
+    world.app.subscribe(({ runs }) => shown.push(...runs.map(({ headline }) => headline)))
+  watch()
 
   await run.answer({ action: 'refine', constraints: [parseConstraint('Do not touch b.txt')] })
   expect(await run.settled()).toMatchObject({ status: 'review', score: 0 })
@@ -34,8 +39,13 @@ it('refines on request, keeps the lower score, refuses a stale answer, and runs 
 
   await run.answer({ action: 'edit', plan: planSchema.parse(planOf('d')) })
   await world.restart()
+  watch()
   await run.answer({ action: 'approve', version: 2 })
+  expect(await run.do('run.get')).toMatchObject({ status: 'running' })
   expect(statuses(await run.settled())).toEqual({ a: 'landed', c: 'landed' })
+  expect(shown).toContain('Refining the plan')
+  expect(shown).not.toContain('Planning')
+  expect((await run.do('run.get')).title).toBe(first.title)
   expect(await run.do('run.plan')).toMatchObject({
     approved: 2,
     versions: [{ origin: 'generated' }, { origin: 'constrained' }, { origin: 'edited' }],

@@ -2,7 +2,8 @@ import { PROVIDER_NAMES } from '../../../shared/settings.ts'
 import { wishInBrief } from '../../../shared/views/permission.ts'
 import type { RunStatus } from '../../../shared/views/run.ts'
 import { count } from '../../../shared/wording.ts'
-import type { ReviewRequest } from '../../conductor/review.ts'
+import type { ReviewAnswer, ReviewRequest } from '../../conductor/review.ts'
+import type { ConductorState } from '../../conductor/state.ts'
 import { hasEnded, type Run } from '../../engine/run.ts'
 import type { Downbeat } from '../../planning/conductor-state.ts'
 import { blocksInTheWay, closedBy, obstacleTo } from '../../runs/obstacles.ts'
@@ -34,7 +35,12 @@ export const blockNeedsPerson = ({ cause, probeAt, asked }: BlockRow): boolean =
   cause !== 'limit' && probeAt === null && !asked
 
 /** A run's status is derived from its rows, and never set. */
-export function standingOf(rows: RunRows, conductor: Run, settled: boolean): Standing {
+export function standingOf(
+  rows: RunRows,
+  conductor: Run,
+  readState: () => ConductorState<Downbeat>,
+  settled: boolean,
+): Standing {
   const { run, tasks } = rows
   if (run.cancelled) {
     const rejected = conductor.state === 'rejected'
@@ -52,12 +58,18 @@ export function standingOf(rows: RunRows, conductor: Run, settled: boolean): Sta
     return { status: 'paused', headline: tasks.length > 0 ? `Paused · ${landed(tasks)}` : 'Paused' }
 
   const standing =
-    run.approved === null || run.replan ? whilePlanning(rows, conductor) : whileRunning(rows)
+    run.approved === null || run.replan
+      ? whilePlanning(rows, conductor, readState)
+      : whileRunning(rows)
   const isStuck = settled && (standing.status === 'running' || standing.status === 'planning')
   return isStuck ? { status: 'needs-human', headline: 'Nothing can start' } : standing
 }
 
-function whilePlanning(rows: RunRows, conductor: Run): Standing {
+function whilePlanning(
+  rows: RunRows,
+  conductor: Run,
+  readState: () => ConductorState<Downbeat>,
+): Standing {
   if (rows.run.keepPlan) return { status: 'planning', headline: 'Going back to the earlier plan' }
   if (rows.run.replan) return { status: 'planning', headline: 'Planning the rest again' }
   if (conductor.wait && openReview(conductor)) {
@@ -68,12 +80,23 @@ function whilePlanning(rows: RunRows, conductor: Run): Standing {
   if (conductor.status === 'needs-human' && conductor.resumeAt !== 'refine') {
     return { status: 'failed', headline: 'No plan could be made' }
   }
-  return (
-    whileBlocked(rows) ?? {
-      status: 'planning',
-      headline: conductor.state === 'refine' ? 'Refining the plan' : 'Planning',
-    }
-  )
+  const standing = onTheWay(conductor, readState())
+  return (standing.status === 'planning' && whileBlocked(rows)) || standing
+}
+
+/** Between two waits a run stands where it is heading, so an answer shows before a driver acts on it. */
+function onTheWay({ state: node, received }: Run, state: ConductorState<Downbeat>): Standing {
+  // The engine stores only an answer that the review's schema has passed.
+  const action = node === 'review' && received ? (received.payload as ReviewAnswer).action : null
+  if (action === 'approve' || node === 'persist') return { status: 'running', headline: 'Starting' }
+  if (action === 'reject' || node === 'rejected')
+    return { status: 'cancelled', headline: 'Plan rejected' }
+  if (action === 'edit' || (!action && node === 'review' && state.stopReason === 'edited'))
+    return { status: 'review', headline: 'Saving your edits' }
+  if (action === 'refine' || node === 'refine' || state.iterations > 0)
+    return { status: 'planning', headline: 'Refining the plan' }
+  const isBrought = state.versions[state.current - 1]?.origin === 'brought'
+  return { status: 'planning', headline: isBrought ? 'Scoring the plan' : 'Planning' }
 }
 
 function whileRunning(rows: RunRows): Standing {

@@ -2,6 +2,7 @@ import { basename } from 'node:path'
 import { InputError } from '../../../shared/input-error.ts'
 import { hasEnded, type RunSummary } from '../../../shared/views/run.ts'
 import type { Run } from '../../engine/run.ts'
+import { conductorState } from '../../planning/conductor-state.ts'
 import { readRunRows } from '../../runs/run-rows.ts'
 import type { Store } from '../../store/store.ts'
 import type { Tools } from '../../store/tools.ts'
@@ -31,7 +32,12 @@ export function refreshSummary(
   const { store } = tools
   const rows = readRunRows(store, runId)
   const { id, title, repo, createdAt, archived } = rows.run
-  const { status, headline, attention } = standingOf(rows, conductorOf(tools, runId), settled)
+  const { status, headline, attention } = standingOf(
+    rows,
+    conductorOf(tools, runId),
+    () => conductorState(tools, runId),
+    settled,
+  )
   const endedAt = hasEnded(status) ? (requireSummary(store, runId).endedAt ?? store.now()) : null
   store.index.update({
     id,
