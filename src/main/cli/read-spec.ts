@@ -1,4 +1,5 @@
 import { createReadStream, statSync } from 'node:fs'
+import { dirname, resolve } from 'node:path'
 import type { Readable } from 'node:stream'
 import { InputError } from '../../shared/input-error.ts'
 import { specFromIssue } from '../planning/github-issue.ts'
@@ -7,7 +8,8 @@ import { specFromFile, specFromText } from '../planning/spec.ts'
 import { shellWord } from '../process/shell-word.ts'
 
 const issue = /^(https:\/\/\S+\/issues\/\d+\S*|([\w.-]+\/[\w.-]+)?#\d+)$/
-const path = /^([./~\\]|\w:)|\.(md|markdown|txt)$/i
+const pathStart = /^([./~\\]|\w:)/
+const specEnding = /\.(md|markdown|txt)$/i
 
 /** SPEC is a file, `-` for stdin, a GitHub issue, or a sentence. */
 export async function readSpec(spec: string, repo: string): Promise<string> {
@@ -21,7 +23,7 @@ export async function readSpec(spec: string, repo: string): Promise<string> {
   if (stats?.isFIFO()) return readStream(createReadStream(spec))
   if (stats === undefined && issue.test(spec)) return specFromIssue(spec, repo, process.env)
   // A mistyped file name must be an error, never a spec that agents set to work on.
-  const isSentence = stats === undefined && words.length >= 3 && !path.test(spec)
+  const isSentence = stats === undefined && words.length >= 3 && !isLikePath(words, repo)
   if (isSentence || words.length === 0) return specFromText(spec)
   if (stats === undefined && words.length > 1) {
     throw new InputError(
@@ -29,6 +31,16 @@ export async function readSpec(spec: string, repo: string): Promise<string> {
     )
   }
   return specFromFile(spec)
+}
+
+/** "my new spec.md" is one name, but "Fix the typo in README.md" ends in a name of its own. */
+function isLikePath(words: string[], repo: string): boolean {
+  const last = words.at(-1) ?? ''
+  if (pathStart.test(words[0] ?? '')) return true
+  if (!specEnding.test(last)) return false
+  // A file that is yet to be written is known by its folder, or by capitals such as CHANGELOG's.
+  const known = dirname(last) === '.' ? last : dirname(last)
+  return !statsOf(resolve(repo, known)) && !/^[A-Z_]{6,}\./.test(last)
 }
 
 function statsOf(file: string): ReturnType<typeof statSync> {
