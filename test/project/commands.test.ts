@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest'
 import { readCommands } from '../../src/main/project/commands.ts'
 import { parseDownbeatJson } from '../../src/main/project/downbeat-json.ts'
 import { regenerateLockfile } from '../../src/main/project/lockfiles.ts'
+import { proposeForNode } from '../../src/main/project/propose/node.ts'
 import { setupFingerprint } from '../../src/main/project/setup-fingerprint.ts'
 import { NO_COMMANDS } from '../../src/shared/views/repository.ts'
 import { createRepository, type Files } from '../support/repository.ts'
@@ -114,12 +115,29 @@ it.each<[string, Files, string[], string[]]>([
     ['python3 -m unittest discover -s tests'],
   ],
   ['make', { Makefile: 'lint := x\r\ncheck: all\r\n\t./run\r\n' }, [], ['make check']],
+  ['make, whose test lints', { Makefile: 'lint:\r\ntest: all lint\r\n' }, [], ['make test']],
   ['prose', { 'README.md': '' }, [], []],
 ])('proposes commands for %s', async (_, files, setup, checks) => {
   expect(await readCommands(createRepository(files), 'HEAD')).toMatchObject({
     source: 'proposed',
     commands: { setup, checks },
   })
+})
+
+it.each([
+  [{ test: 'npm run -s lint && jest' }, ['typecheck', 'test']],
+  [{ test: 'jest', pretest: 'pnpm all', all: 'run-p lint typecheck' }, ['test']],
+  [{ test: 'eslint  . && jest' }, ['typecheck', 'test']],
+  [{ test: 'jest', lint: 'tsc && eslint .' }, ['lint', 'test']],
+  [{ test: 'npm run lint:css && eslint src && npm run test' }, ['typecheck', 'lint', 'test']],
+  [{ test: 'npm run lint; jest' }, ['typecheck', 'lint', 'test']],
+  [{ test: 'npm run lint || true' }, ['typecheck', 'lint', 'test']],
+  [{ test: 'cd web && npm run lint' }, ['typecheck', 'lint', 'test']],
+  [{ test: 'npm run lint && jest --watch' }, ['typecheck', 'lint']],
+])('proposes no check that another already runs: %j', (scripts, expected) => {
+  const text = () => manifest({ lint: 'eslint .', typecheck: 'tsc', ...scripts })
+  const { checks } = proposeForNode({ paths: new Set(['package.json']), text })
+  expect(checks.map((check) => check.split(' ').at(-1))).toEqual(expected)
 })
 
 const node = (test: string, more = {}) => ({ 'package.json': manifest({ test, ...more }) })

@@ -37,6 +37,14 @@ it.each([
     ['npm run lint --workspaces --if-present', 'npm --prefix packages/api run test'],
   ],
   [
+    'npm, whose package lints as it tests',
+    {
+      'package.json': manifest({}, { workspaces }),
+      'packages/api/package.json': manifest({ test: 'npm run lint && jest', lint: 'eslint .' }),
+    },
+    ['npm run test --workspaces --if-present'],
+  ],
+  [
     'Yarn',
     { 'package.json': manifest({}, { workspaces: { packages: workspaces } }), 'yarn.lock': '' },
     [

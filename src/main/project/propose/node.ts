@@ -1,7 +1,8 @@
 import { parsePackageJson } from '../package-json.ts'
+import { runsScript } from './node-scripts.ts'
 import { proposeTestCommand } from './node-tests.ts'
 import { nothing, type Project, type Proposal } from './project.ts'
-import { acrossWorkspace } from './workspaces.ts'
+import { acrossWorkspace, memberManifests } from './workspaces.ts'
 
 export function proposeForNode(project: Project): Proposal {
   const { paths, text } = project
@@ -65,7 +66,18 @@ export function proposeForNode(project: Project): Proposal {
   }
   const typechecks = ['typecheck', 'type-check', 'check-types']
   const atRoot = typechecks.find((name) => isUsable(scripts[name]))
-  const checks = [...(atRoot ? [atRoot] : typechecks), 'lint', 'test'].flatMap(checksFor)
+  const members = memberManifests(project).map((path) => parsePackageJson(text(path)).scripts)
+  const isRunBy = (name: string, outer: string): boolean =>
+    (isUsable(scripts[name]) ? [scripts] : members.filter((own) => isUsable(own[name]))).every(
+      (own) =>
+        // Only the scripts that are proposed count: the root's, or failing that the packages'.
+        isUsable(own[outer]) &&
+        (own === scripts || !isUsable(scripts[outer])) &&
+        runsScript(own, outer, name, !berry),
+    )
+  const checks = [...(atRoot ? [atRoot] : typechecks), 'lint', 'test']
+    .filter((name, at, all) => !all.slice(at + 1).some((outer) => isRunBy(name, outer)))
+    .flatMap(checksFor)
   const format = ['format', 'fmt'].find(
     (name) => !/^\s*$|--(check|list-different)\b/.test(scripts[name] ?? ''),
   )

@@ -64,6 +64,9 @@ function go({ paths }: Project): Proposal {
 function make({ text }: Project): string[] {
   const rules = MAKEFILES.map(text).join('\n')
   const has = (target: string): boolean => new RegExp(`^${target}\\s*:(?!=)`, 'm').test(rules)
-  const targets = [...['lint'].filter(has), ...['test', 'check'].filter(has).slice(0, 1)]
+  const test = ['test', 'check'].filter(has).slice(0, 1)
+  const lints = (target: string): boolean =>
+    new RegExp(`^${target}\\s*:([^#\\n]*[ \\t])?lint(\\s|$)`, 'm').test(rules)
+  const targets = has('lint') && !test.some(lints) ? ['lint', ...test] : test
   return targets.map((target) => `make ${target}`)
 }
