@@ -1,15 +1,13 @@
 import type { RunSettings } from '../../shared/settings.ts'
 import { draftOf, useDraft } from '../state/use-draft.ts'
 import type { CommandEdits } from './command-lists.ts'
+import type { SpecTexts } from './earlier-texts.ts'
 
 /** Everything typed for a new run. It is a draft, so closing the dialog or the app loses nothing. */
-export interface Form {
+export interface Form extends SpecTexts {
   /** Null stands for the most recent repository. */
   repo: string | null
   base: string | null
-  spec: string
-  /** The spec as it was before a file or an issue took its place. */
-  replaced: string | null
   issue: string
   source: 'planner' | 'brought' | 'quick'
   planPath: string
@@ -26,7 +24,8 @@ export const EMPTY_FORM: Form = {
   repo: null,
   base: null,
   spec: '',
-  replaced: null,
+  replaced: [],
+  read: null,
   issue: '',
   source: 'planner',
   planPath: '',
@@ -36,10 +35,16 @@ export const EMPTY_FORM: Form = {
   commands: {},
 }
 
+function formOf(stored: unknown): Form {
+  const form: Form = Object.assign({ ...EMPTY_FORM }, stored)
+  // 0.1.0 kept one replaced text, or null.
+  return { ...form, replaced: [form.replaced].flat().filter(Boolean) }
+}
+
 /** Null until the stored form has arrived. */
 export function useForm(): Form | null {
   const [stored, , loaded] = useDraft<Partial<Form>>(null, KEY, {})
-  return loaded ? { ...EMPTY_FORM, ...stored } : null
+  return loaded ? formOf(stored) : null
 }
 
 export function formIsLoaded(): Promise<void> {
@@ -48,6 +53,6 @@ export function formIsLoaded(): Promise<void> {
 
 export function changeForm(change: Partial<Form> | ((form: Form) => Partial<Form>)): void {
   const draft = draftOf(null, KEY)
-  const form: Form = Object.assign({ ...EMPTY_FORM }, draft.state.value)
+  const form = formOf(draft.state.value)
   draft.write({ ...form, ...(typeof change === 'function' ? change(form) : change) })
 }

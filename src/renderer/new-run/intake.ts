@@ -1,17 +1,18 @@
 import type { Reply } from '../../shared/contract.ts'
 import { command } from '../state/use-command.ts'
+import { replaceSpec } from './earlier-texts.ts'
 import { changeForm, formIsLoaded } from './form.ts'
 
-/** Puts a spec that was read into the form, and keeps what was there for Undo. */
+/** Puts a spec that was read into the form, and keeps what was typed there. */
 export function takeSpec(reply: Reply<string>): void {
   if (!reply.ok) return
-  changeForm(({ spec }) => ({ spec: reply.value, replaced: spec.trim() ? spec : null }))
+  changeForm((form) => replaceSpec(form, reply.value))
 }
 
-/** JSON, and the `tasks.md` of spec-kit and Kiro, are plans. Any other file is a spec. */
+/** JSON, JSON Lines and a `tasks.md` are plans. Any other file is a spec. */
 export async function takeDroppedFile(path: string): Promise<void> {
   await formIsLoaded()
-  if (/(\.json|[\\/]tasks\.md)$/i.test(path)) changeForm({ source: 'brought', planPath: path })
+  if (/(\.jsonl?|[\\/]tasks\.md)$/i.test(path)) changeForm({ source: 'brought', planPath: path })
   else takeSpec(await command('spec.fromFile', { path }))
 }
 

@@ -2,13 +2,13 @@ import { useState, type ReactNode } from 'react'
 import { command, useCommand } from '../state/use-command.ts'
 import { Button } from '../ui/button.tsx'
 import { Input, Textarea } from '../ui/fields.tsx'
+import { bringBack } from './earlier-texts.ts'
 import { changeForm, type Form } from './form.ts'
 import { chooseFile, takeSpec } from './intake.ts'
 
 export function SpecField({ form, repo }: { form: Form; repo: string }): ReactNode {
   const [asksIssue, setAsksIssue] = useState(form.issue !== '')
   const [fromIssue, reading] = useCommand('spec.fromIssue')
-  const { replaced } = form
 
   const readFile = async (): Promise<void> => {
     const path = await chooseFile('spec')
@@ -28,12 +28,8 @@ export function SpecField({ form, repo }: { form: Form; repo: string }): ReactNo
         <label htmlFor="spec" className="caption grow">
           Spec
         </label>
-        {replaced !== null && (
-          <Button
-            variant="quiet"
-            size="sm"
-            onClick={() => changeForm({ spec: replaced, replaced: null })}
-          >
+        {form.replaced.length > 0 && (
+          <Button variant="quiet" size="sm" onClick={() => changeForm(bringBack)}>
             Bring back the earlier text
           </Button>
         )}
