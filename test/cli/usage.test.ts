@@ -60,6 +60,7 @@ it.each<[string, (desk: Desk) => string[]]>([
   ['Give claude or codex', ({ spec }) => ['run', spec, '--agent', 'gpt']],
   ['Name one with --plan', ({ spec }) => ['run', spec, '--tag', 'x']],
   ['again. The option is --include-done', ({ file }) => ['score', file('t.md', '- [x] T1 Done')]],
+  ['PLAN --convert', ({ file }) => ['score', file('plan.md', 'Add a, and then b.')]],
   ['There is no file at my new spec.md', () => ['run', 'my new spec.md']],
   ['pipe them in', () => ['run', '--quick', 'Update the notes.md']],
   ['The spec is empty', ({ file }) => ['run', file('empty.md', '\uFEFF \r\n')]],

@@ -1,6 +1,7 @@
 import { ImportError, type ImportFault } from '../planning/import/import-error.ts'
 
 const HINTS: Partial<Record<ImportFault, string>> = {
+  unrecognised: ' The planner can convert a plan in prose: downbeat run SPEC --plan PLAN --convert',
   'all-done': ' The option is --include-done.',
   'unknown-tag': ' The option is --tag.',
   untagged: ' Leave out --tag.',

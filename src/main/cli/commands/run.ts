@@ -30,6 +30,7 @@ interface RunOptions extends Partial<Settings> {
   plan?: string
   includeDone?: boolean
   tag?: string
+  convert?: boolean
   quick?: boolean
   yes?: boolean
   check?: string[]
@@ -44,6 +45,7 @@ const examples = `
 Examples:
   downbeat run spec.md --check "npm test"
   downbeat run spec.md --plan tasks.md --yes --agent codex
+  downbeat run plan.md --plan plan.md --convert
   downbeat run "#42" --repo ~/shop
   downbeat run --quick "Rename the config loader"
   pbpaste | downbeat run -`
@@ -55,7 +57,8 @@ export function addRunCommand(program: Command, terminal: Terminal): void {
     .argument('<SPEC>', 'a file, - for stdin, a GitHub issue ("#42" or its address), or a sentence')
     .option('--repo <DIR>', 'the repository', '.')
     .option('--base <REF>', 'the branch or commit to start from, in place of HEAD')
-    .option('--plan <FILE>', "bring a plan: Downbeat's, Task Master's, spec-kit's or Kiro's")
+    .option('--plan <FILE>', "bring a plan: Downbeat's, another tool's, or one in prose")
+    .option('--convert', 'with --plan: let the planner convert a plan in prose, for review')
     .option('--include-done', 'with --plan: keep the tasks that are marked done')
     .option('--tag <TAG>', 'with --plan: the Task Master tag')
     .addOption(
@@ -118,6 +121,7 @@ async function run(terminal: Terminal, source: string, options: RunOptions): Pro
     plan,
     includeDone,
     tag,
+    convert,
     quick,
     yes,
     check,
@@ -127,8 +131,10 @@ async function run(terminal: Terminal, source: string, options: RunOptions): Pro
     onFailure,
     ...given
   } = options
-  if (plan === undefined && (includeDone || tag !== undefined)) {
-    throw new InputError('--include-done and --tag say how to read a plan. Name one with --plan.')
+  if (plan === undefined && (convert || includeDone || tag !== undefined)) {
+    throw new InputError(
+      '--convert, --include-done and --tag say how to read a plan. Name one with --plan.',
+    )
   }
   if (!checks && check) throw new InputError('Give --check or --no-checks, not both.')
   if (given.pauseAfterWave && given.scheduling === 'eager') {
@@ -138,9 +144,15 @@ async function run(terminal: Terminal, source: string, options: RunOptions): Pro
   // Files are read before the app opens, so that a bad one leaves not even a data folder.
   const repo = resolve(folder)
   const { readSpec } = await import('../read-spec.ts')
-  const { importPlan } = await import('../../planning/import/import-plan.ts')
+  const { bringPlan } = await import('../../planning/bring-plan.ts')
   const spec = await readSpec(source, repo)
-  const brought = plan === undefined ? undefined : importPlan(plan, { includeDone, tag })
+  const brought = plan === undefined ? undefined : bringPlan(plan, { includeDone, tag })
+  if (brought && 'document' in brought) {
+    const offer = `${plan} is in no format that Downbeat reads. The planner can convert it into a plan for review, which uses some of your quota.`
+    if (!convert && !(await terminal.confirm(`${offer} Convert it?`)))
+      throw new InputError(`${offer} To have it do so, add --convert.`)
+    if (yes) terminal.note(['A converted plan stops for review, also with --yes.'])
+  }
 
   await withApp(terminal, async (session) => {
     const { runId } = await session.app.call('run.start', {
