@@ -46,7 +46,9 @@ it('pins the base that is named, and refuses a start that could not work, leavin
 
   const commit = commitOnBranch(repo, 'dev', { 'dev.txt': '' })
   const run = await world.start(planOf('a'), { base: 'dev', settings })
-  expect((await run.get()).base).toEqual({ branch: 'dev', commit })
+  const { base, preflight } = await run.get()
+  expect(base).toEqual({ branch: 'dev', commit })
+  expect(preflight).toContainEqual({ level: 'info', text: expect.stringContaining('codex login') })
 })
 
 it('proves the commands in a fresh worktree for the doctor, on a slot that no run has, and leaves nothing', async () => {

@@ -30,20 +30,29 @@ test('a spec comes from a file, a drop or an issue, and nothing typed is lost', 
   const issue = { title: 'From the tracker', body: 'Details.', number: 7, url: '', comments: [] }
   writeFileSync(join(files, 'gh'), `#!/bin/sh\necho '${JSON.stringify(issue)}'\n`, { mode: 0o755 })
   const session = await sandbox.launch({
-    scenario: { rules: [{ turns: [{ steps: [{ write: 'note.txt', content: 'Noted.\n' }] }] }] },
+    scenario: {
+      accounts: { codex: { signedIn: false } },
+      rules: [{ turns: [{ steps: [{ write: 'note.txt', content: 'Noted.\n' }] }] }],
+    },
     env: { PATH: files + delimiter + process.env.PATH },
   })
   const { page } = session
   const { dialog, repository, spec, start } = await openNewRun(page)
 
-  sandbox.native.answer(repo.root, join(files, 'chosen.md'))
+  sandbox.native.answer(repo.root, join(files, 'dropped.md'), join(files, 'chosen.md'))
   await dialog.getByRole('button', { name: 'Choose a folder' }).click()
+  await start.click()
+  await expect(dialog.getByRole('alert')).toContainText('no commits yet')
   await dialog.getByRole('button', { name: 'Make the first commit' }).click()
   await expect(dialog.getByLabel('Base branch')).toHaveValue('main')
+  await expect(dialog).not.toContainText('no commits')
+  await expect(dialog).toContainText(/Codex.* is not signed in/)
   expect(repo.git('ls-tree', '--name-only', 'main')).toBe('README.md')
   await expect(dialog).toContainText('No checks: work will land without being tested.')
 
   await spec.fill('Half a thought')
+  await dialog.getByRole('button', { name: 'From a file' }).click()
+  await expect(spec).toHaveValue(/^# Dropped/)
   await dialog.getByRole('button', { name: 'From a file' }).click()
   await expect(spec).toHaveValue(/^# Chosen\n\n한 글/)
   await dialog.getByRole('button', { name: 'Bring back the earlier text' }).click()
@@ -75,7 +84,10 @@ test('a spec comes from a file, a drop or an issue, and nothing typed is lost', 
 test('a brought plan starts with the base, settings and commands that were shown', async ({
   sandbox,
 }) => {
-  const repo = createRepository({ 'downbeat.json': '{ "checks": ["git --version"] }' })
+  const repo = createRepository({
+    'downbeat.json': '{ "checks": ["git --version"] }',
+    'plan.md': 'First write a, and then b.',
+  })
   const dev = commitOnBranch(repo, 'dev', { 'dev.txt': 'dev\n' })
   const tasks = join(sandbox.folder, 'tasks.md')
   writeFileSync(
@@ -90,6 +102,13 @@ test('a brought plan starts with the base, settings and commands that were shown
   await spec.fill('Two files')
   await dialog.getByLabel('Base branch').selectOption('dev')
   await expect(dialog).toContainText(`at ${dev.slice(0, 7)}`)
+  await dialog.getByRole('button', { name: 'Bring my own' }).click()
+  await dialog.getByLabel('Plan file', { exact: true }).fill(join(repo.root, 'plan.md'))
+  await start.click()
+  await expect(dialog.getByRole('alert')).toContainText('Let the planner convert this plan')
+  await dialog.getByLabel('Have the planner convert this plan').check()
+  await start.click()
+  await expect(dialog.getByRole('alert')).toContainText('allow them to run')
   await dropFile(page, tasks)
   await expect(dialog).toContainText('Read 2 tasks.')
   await expect(dialog).toContainText('Left out 1 task marked as done.')

@@ -33,7 +33,8 @@ function NewRun({
   onClose: () => void
 }): ReactNode {
   const typed = form.repo ?? recent[0] ?? ''
-  const { inspected, brought, consent, problem, starting, start } = useNewRun(form, typed.trim())
+  const { inspected, brought, preflight, conversion, consent, problem, starting, start } =
+    useNewRun(form, typed.trim())
   const footer = (
     <>
       <SettingsButton changed={form.settings} />
@@ -52,10 +53,10 @@ function NewRun({
         <div className="flex flex-col gap-4 overflow-y-auto px-5 py-4">
           <RepositoryField repo={typed} recent={recent} />
           <SpecField form={form} repo={typed.trim()} />
-          <PlanSource form={form} brought={brought} />
+          <PlanSource form={form} brought={brought} conversion={conversion} />
         </div>
         <div className="overflow-y-auto border-l bg-bg">
-          <RepositoryPanel form={form} inspected={inspected} />
+          <RepositoryPanel form={form} inspected={inspected} preflight={preflight} />
         </div>
       </div>
     </Dialog>

@@ -10,6 +10,7 @@ import { Section } from '../ui/section.tsx'
 import { Segmented } from '../ui/segmented.tsx'
 import { changeForm, type Form } from './form.ts'
 import { chooseFile } from './intake.ts'
+import type { Agreement } from './use-new-run.ts'
 
 const SOURCES = [
   { value: 'planner', label: 'Draft one' },
@@ -19,16 +20,18 @@ const SOURCES = [
 
 const HINTS = {
   planner: 'By the planner, for you to review.',
-  brought: 'Downbeat, Task Master, spec-kit or Kiro.',
+  brought: 'Another tool’s tasks, or any plan in prose.',
   quick: 'One task, with no planner or review.',
 }
 
 interface PlanSourceProps {
   form: Form
   brought: Query<CallOutput<'plan.import'>>
+  conversion: Agreement | null
 }
 
-export function PlanSource({ form, brought }: PlanSourceProps): ReactNode {
+export function PlanSource(props: PlanSourceProps): ReactNode {
+  const { form } = props
   return (
     <Section title="Plan">
       <div className="flex items-center gap-3">
@@ -40,12 +43,16 @@ export function PlanSource({ form, brought }: PlanSourceProps): ReactNode {
         />
         <p className="text-sm text-dim">{HINTS[form.source]}</p>
       </div>
-      {form.source === 'brought' && <BroughtPlan form={form} brought={brought} />}
+      {form.source === 'brought' && <BroughtPlan {...props} />}
     </Section>
   )
 }
 
-function BroughtPlan({ form, brought: { data, error, refetch } }: PlanSourceProps): ReactNode {
+function BroughtPlan({
+  form,
+  brought: { data, error, refetch },
+  conversion,
+}: PlanSourceProps): ReactNode {
   const choose = async (): Promise<void> => {
     const planPath = await chooseFile('plan')
     if (planPath === form.planPath) refetch()
@@ -56,7 +63,7 @@ function BroughtPlan({ form, brought: { data, error, refetch } }: PlanSourceProp
       <div className="flex gap-1.5">
         <Input
           aria-label="Plan file"
-          placeholder="tasks.json or tasks.md"
+          placeholder="tasks.json, tasks.md or plan.md"
           className="grow font-mono text-sm"
           value={form.planPath}
           onChange={(event) => changeForm({ planPath: event.target.value })}
@@ -80,6 +87,15 @@ function BroughtPlan({ form, brought: { data, error, refetch } }: PlanSourceProp
         />
       </div>
       {error && <Problem message={error} />}
+      {conversion && (
+        <div className="flex flex-col gap-1.5 rounded-lg border bg-bg p-3">
+          <Checkbox label="Have the planner convert this plan" {...conversion} />
+          <p className="text-sm text-dim">
+            It is in no format that Downbeat reads. The planner copies its steps into tasks for you
+            to review, which uses some of your quota. If you give no spec, the plan is the spec too.
+          </p>
+        </div>
+      )}
       {data && 'plan' in data && (
         <Findings
           findings={[

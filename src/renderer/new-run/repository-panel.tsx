@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { RepositoryView } from '../../shared/views/repository.ts'
+import type { PreflightFinding, RepositoryView } from '../../shared/views/repository.ts'
 import { useCommand } from '../state/use-command.ts'
 import type { Query } from '../state/use-query.ts'
 import { Button } from '../ui/button.tsx'
@@ -13,9 +13,10 @@ import { changeForm, type Form } from './form.ts'
 interface RepositoryPanelProps {
   form: Form
   inspected: Query<RepositoryView>
+  preflight: PreflightFinding[]
 }
 
-export function RepositoryPanel({ form, inspected }: RepositoryPanelProps): ReactNode {
+export function RepositoryPanel({ form, inspected, preflight }: RepositoryPanelProps): ReactNode {
   const { data: repository, error, loading, refetch } = inspected
   if (error) {
     // The remembered base may be the very thing that is gone.
@@ -34,9 +35,9 @@ export function RepositoryPanel({ form, inspected }: RepositoryPanelProps): Reac
     <div className="flex flex-col gap-5 p-4">
       <Base repository={repository} onCommit={refetch} />
       <CommandsEditor repository={repository} edits={form.commands[repository.root] ?? {}} />
-      {repository.findings.length > 0 && (
+      {preflight.length > 0 && (
         <Section title="Preflight">
-          <Findings findings={repository.findings} />
+          <Findings findings={preflight} />
         </Section>
       )}
     </div>

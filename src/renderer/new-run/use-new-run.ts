@@ -1,21 +1,35 @@
 import { useEffect, useState } from 'react'
 import type { CallInput, CallOutput } from '../../shared/contract.ts'
 import { messageOf } from '../../shared/message-of.ts'
-import type { RepositoryView } from '../../shared/views/repository.ts'
+import {
+  NO_COMMITS,
+  type PreflightFinding,
+  type RepositoryView,
+} from '../../shared/views/repository.ts'
 import { call } from '../state/client.ts'
 import { selectRun, showDialog } from '../state/store.ts'
 import { useQuery, type Query } from '../state/use-query.ts'
 import { useSettled } from '../state/use-settled.ts'
 import { applyEdits } from './command-lists.ts'
 import { changeForm, EMPTY_FORM, type Form } from './form.ts'
+import { useCliFindings } from './use-cli-findings.ts'
+import { useRefusal } from './use-refusal.ts'
 
 const TYPING_MS = 250
+
+export interface Agreement {
+  checked: boolean
+  onChange: (checked: boolean) => void
+}
 
 interface NewRun {
   inspected: Query<RepositoryView>
   brought: Query<CallOutput<'plan.import'>>
+  preflight: PreflightFinding[]
+  /** Null unless the plan is one that only the planner can read. */
+  conversion: Agreement | null
   /** Null when there is nothing new to agree to. */
-  consent: { checked: boolean; onChange: (checked: boolean) => void } | null
+  consent: Agreement | null
   problem: string | null
   starting: boolean
   start: () => void
@@ -53,13 +67,17 @@ function termsOf({ root, commands }: RepositoryView): string {
 
 export function useNewRun(form: Form, repo: string): NewRun {
   const [agreedTo, setAgreedTo] = useState<string | null>(null)
-  const [refusal, setRefusal] = useState<{ message: string; about: string } | null>(null)
+  const [toConvert, setToConvert] = useState<string | null>(null)
   const [starting, setStarting] = useState(false)
   const returns = useReturns()
 
   const base = form.base ?? undefined
   const path = useSettled(repo, TYPING_MS)
-  const inspected = useQuery('repo.inspect', path ? { path, base } : null, returns)
+  const inspected = useQuery(
+    'repo.inspect',
+    path ? { path, base, settings: form.settings } : null,
+    returns,
+  )
   const file = planInput(
     useSettled(form.planPath, TYPING_MS),
     useSettled(form.tag, TYPING_MS),
@@ -70,8 +88,18 @@ export function useNewRun(form: Form, repo: string): NewRun {
     form.source === 'brought' && file.path ? file : null,
     returns,
   )
-  // A refusal is shown for as long as the form is the one that was refused.
-  const about = JSON.stringify([form, agreedTo])
+  const preflight = [
+    ...useCliFindings(form, brought.data, returns),
+    ...(inspected.data?.findings ?? []),
+  ]
+  const [problem, refuse] = useRefusal(
+    JSON.stringify([form, agreedTo, toConvert]),
+    [
+      inspected.error,
+      brought.error,
+      ...preflight.map(({ level, text }) => (level === 'error' ? text : null)),
+    ].filter((fault) => fault !== null),
+  )
 
   // Both are read afresh, since what is on screen may lag behind the typing or the disk.
   async function request(): Promise<CallInput<'run.start'>> {
@@ -79,6 +107,14 @@ export function useNewRun(form: Form, repo: string): NewRun {
     const bringing = form.source === 'brought'
     if (bringing && !form.planPath.trim()) throw new Error('Choose the file that holds your plan.')
     const repository = await call('repo.inspect', { path: repo, base })
+    if (repository.commit === null) throw new Error(NO_COMMITS)
+    const plan = bringing
+      ? await call('plan.import', planInput(form.planPath, form.tag, form.includeDone))
+      : undefined
+    if (plan && 'document' in plan && toConvert !== form.planPath) {
+      brought.refetch()
+      throw new Error('Let the planner convert this plan, or choose another file.')
+    }
     if (needsConsent(repository) && agreedTo !== termsOf(repository)) {
       inspected.refetch()
       throw new Error('Read the repository’s commands, then allow them to run.')
@@ -88,9 +124,7 @@ export function useNewRun(form: Form, repo: string): NewRun {
       base,
       spec: form.spec,
       quick: form.source === 'quick',
-      brought: bringing
-        ? await call('plan.import', planInput(form.planPath, form.tag, form.includeDone))
-        : undefined,
+      brought: plan,
       settings: form.settings,
       commands: applyEdits(repository.commands, form.commands[repository.root] ?? {}),
       consent: true,
@@ -105,7 +139,7 @@ export function useNewRun(form: Form, repo: string): NewRun {
       selectRun(runId)
       changeForm(({ commands }) => ({ ...EMPTY_FORM, commands }))
     } catch (error) {
-      setRefusal({ message: messageOf(error), about })
+      refuse(messageOf(error))
       setStarting(false)
     }
   }
@@ -114,6 +148,14 @@ export function useNewRun(form: Form, repo: string): NewRun {
   return {
     inspected,
     brought,
+    preflight,
+    conversion:
+      brought.data && 'document' in brought.data
+        ? {
+            checked: toConvert === form.planPath,
+            onChange: (checked) => setToConvert(checked ? form.planPath : null),
+          }
+        : null,
     consent:
       shown && needsConsent(shown)
         ? {
@@ -121,7 +163,7 @@ export function useNewRun(form: Form, repo: string): NewRun {
             onChange: (checked) => setAgreedTo(checked ? termsOf(shown) : null),
           }
         : null,
-    problem: refusal?.about === about ? refusal.message : null,
+    problem,
     starting,
     start: () => void (starting || start()),
   }

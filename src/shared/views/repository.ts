@@ -30,6 +30,8 @@ export type Commands = z.infer<typeof commandsSchema>
 /** What is said of a test command that lacks its placeholder. */
 export const NEEDS_FILES = 'must hold {files}, which stands for the test files to run'
 
+export const NO_COMMITS = 'The repository has no commits yet. Make the first one.'
+
 export const NO_COMMANDS: Commands = {
   setup: [],
   checks: [],

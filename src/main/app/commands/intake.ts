@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { basename } from 'node:path'
 import type { Handlers } from '../../../shared/contract.ts'
-import { NO_COMMANDS, type RepositoryView } from '../../../shared/views/repository.ts'
+import { NO_COMMANDS, NO_COMMITS, type RepositoryView } from '../../../shared/views/repository.ts'
 import { makeFirstCommit } from '../../git/first-commit.ts'
 import { NoCommitsError } from '../../git/inspect.ts'
 import { openRepository } from '../../git/open-repository.ts'
@@ -36,7 +36,7 @@ export const intakeHandlers = (backend: Backend): Handlers<Name> => ({
       const wanted = { ...readSettings(backend.store).run, ...settings }
       return (await inspect(backend, path, base, wanted)).view
     } catch (error) {
-      if (error instanceof NoCommitsError) return withoutCommits(path, error.message)
+      if (error instanceof NoCommitsError) return withoutCommits(path)
       throw error
     }
   },
@@ -50,15 +50,14 @@ export const intakeHandlers = (backend: Backend): Handlers<Name> => ({
 
   async 'plan.import'({ path, ...options }) {
     // The Markdown parser is large, and most starts of the app never need it.
-    const { importPlan } = await import('../../planning/import/import-plan.ts')
-    return importPlan(typedPath(path), options)
+    const { bringPlan } = await import('../../planning/bring-plan.ts')
+    return bringPlan(typedPath(path), options)
   },
 })
 
-async function withoutCommits(path: string, text: string): Promise<RepositoryView> {
+async function withoutCommits(path: string): Promise<RepositoryView> {
   const { root } = await openRepository(path)
-
-  const findings = [{ level: 'error' as const, text }]
+  const findings = [{ level: 'error' as const, text: NO_COMMITS }]
   return {
     root,
     name: basename(root),

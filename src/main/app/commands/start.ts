@@ -1,6 +1,7 @@
 import type { CallInput, CallOutput, Handlers } from '../../../shared/contract.ts'
 import { InputError } from '../../../shared/input-error.ts'
 import { code } from '../../../shared/markdown.ts'
+import { aboutSignedOut, neededProviders } from '../../../shared/needed-providers.ts'
 import type { Constraint } from '../../../shared/plan/constraints.ts'
 import { type Plan, planSchema } from '../../../shared/plan/schema.ts'
 import { openingsOf } from '../../../shared/sandbox.ts'
@@ -167,18 +168,15 @@ async function checkProviders(
   plan: Plan | undefined,
   cwd: string,
 ): Promise<RunRow['preflight']> {
-  const { provider } = splitAgent(settings.agent)
-  const authors = plan
-    ? providersOf(plan, settings)
-    : [provider, splitAgent(settings.planner ?? settings.agent).provider]
-  const { verify, reviewer } = settings
-  const needed =
-    verify === 'review' && reviewer ? [...authors, splitAgent(reviewer).provider] : authors
+  const needed = neededProviders(settings, plan)
   // Whether another is there decides who reviews, and if a limit can be sidestepped.
   const spare = providerSchema.options.filter((one) => !needed.includes(one))
-  const [findings] = await Promise.all([
+  const [findings, ...others] = await Promise.all([
     requireProviders(backend, needed, cwd),
     ...spare.map((one) => lookForProvider(backend, one, cwd)),
   ])
-  return findings
+  const signedOut = others.flatMap(({ found, signedIn, problem }) =>
+    found && !signedIn && problem ? [aboutSignedOut(problem.message, settings)] : [],
+  )
+  return [...findings, ...signedOut]
 }
