@@ -36,20 +36,43 @@ export const addTask = (plan: Plan, id: string): Plan => ({
   ],
 })
 
+/** What each task waits for, by declaring it or by what it reads. */
+type Order = Map<string, string[]>
+
+const orderOf = (plan: Plan): Order =>
+  new Map(
+    [...buildGraph(normalizePlan(plan)).nodes].map(([id, { dependencies }]) => [
+      id,
+      dependencies.map((other) => other.id),
+    ]),
+  )
+
+/** Declares each dependency of `wanted` that the plan has lost. */
+function keepOrder(plan: Plan, wanted: Order): Plan {
+  const actual = orderOf(plan)
+  const tasks = plan.tasks.map((task) => {
+    const kept = new Set(actual.get(task.id))
+    const lost = [...new Set(wanted.get(task.id))].filter((id) => !kept.has(id))
+    return lost.length > 0 ? { ...task, dependsOn: [...task.dependsOn, ...lost] } : task
+  })
+  if (tasks.every((task, at) => task === plan.tasks[at])) return plan
+  // Among tasks that read each other's files, a new dependency can change which of them waits.
+  return keepOrder({ ...plan, tasks }, wanted)
+}
+
 /** Whatever waited for the task waits for its dependencies instead, so that no order is lost unseen. */
 export function removeTask(plan: Plan, id: string): Plan {
-  const inherited = plan.tasks.find((task) => task.id === id)?.dependsOn ?? []
-  return {
-    ...plan,
-    tasks: plan.tasks
-      .filter((task) => task.id !== id)
-      .map((task) => ({
-        ...task,
-        dependsOn: [
-          ...new Set(task.dependsOn.flatMap((other) => (other === id ? inherited : other))),
-        ],
-      })),
-  }
+  const order = orderOf(plan)
+  const inherited = order.get(id) ?? []
+  for (const [waiting, others] of order)
+    order.set(
+      waiting,
+      others.flatMap((other) => (other === id ? inherited : other)),
+    )
+  const tasks = plan.tasks
+    .filter((task) => task.id !== id)
+    .map((task) => ({ ...task, dependsOn: task.dependsOn.filter((other) => other !== id) }))
+  return keepOrder({ ...plan, tasks }, order)
 }
 
 /** Makes `to` wait for `from`, unless `from` already waits for `to`, if only through what it reads. */
@@ -77,7 +100,10 @@ export function connect(
   }
 }
 
-/** A read of what `from` writes would imply the dependency again, so such reads go with it. */
+/**
+ * A read of what `from` writes would imply the dependency again, so such reads go with it. The
+ * other dependencies that they implied stay.
+ */
 export function cut(plan: Plan, from: string, to: string): { plan: Plan; droppedReads: string[] } {
   const written =
     plan.tasks
@@ -88,13 +114,13 @@ export function cut(plan: Plan, from: string, to: string): { plan: Plan; dropped
   const droppedReads = reads.filter(
     (entry) => entry.trim() && written.some((claim) => overlap(claim, toClaim(entry))),
   )
-  return {
-    plan: changeTask(plan, to, {
-      dependsOn: dependsOn.filter((id) => id !== from),
-      reads: reads.filter((entry) => !droppedReads.includes(entry)),
-    }),
-    droppedReads,
-  }
+  const order = orderOf(plan)
+  order.set(to, order.get(to)?.filter((id) => id !== from) ?? [])
+  const changed = changeTask(plan, to, {
+    dependsOn: dependsOn.filter((id) => id !== from),
+    reads: reads.filter((entry) => !droppedReads.includes(entry)),
+  })
+  return { plan: keepOrder(changed, order), droppedReads }
 }
 
 export const removeRequirement = (plan: Plan, id: string): Plan => ({
