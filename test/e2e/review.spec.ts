@@ -304,13 +304,17 @@ test('a plan is edited and approved by keyboard alone, in the smallest window', 
     })
 })
 
-test('a plan of 200 tasks is searched, and scored for other numbers of agents', async ({
+test('a plan of 200 tasks is searched, seen whole, and scored for other numbers of agents', async ({
   sandbox,
 }) => {
   const tasks = times(200, (n) =>
     step(`t${n}`, `Step <b>${n}</b>`, { dependsOn: n < 8 ? [] : [`t${n - 8}`] }),
   )
-  const { page, panel, card, button } = await start(sandbox, [], planOf(tasks, { title: 'Loans' }))
+  const { page, panel, card, edge, button } = await start(
+    sandbox,
+    [],
+    planOf(tasks, { title: 'Loans' }),
+  )
   await expect(page.getByText('200 tasks in 25 waves')).toBeVisible()
   await expect(panel).toContainText('Every task has size M.')
   await button('Other numbers of agents').click()
@@ -319,10 +323,20 @@ test('a plan of 200 tasks is searched, and scored for other numbers of agents', 
 
   await expect(card('t199')).toHaveCount(0)
   await page.keyboard.press('ControlOrMeta+f')
-  await page.keyboard.type('t199.txt')
+  await page.keyboard.type('t199.txt step')
   await expect(card('t199')).toBeInViewport()
   await expect(panel.getByRole('heading', { name: 'Step <b>199</b>' })).toBeVisible()
+
+  await button('Fit the plan').click()
+  for (const id of ['t0', 't199']) await expect(card(id)).toBeInViewport({ ratio: 1 })
+  await expect(page.locator('[data-task]')).toHaveCount(200)
+  await card('t0').click()
+  await page.keyboard.press('ArrowDown')
+  await expect(card('t1')).toBeFocused()
   await expectAccessible(page)
+  await button('Zoom in').click()
+  await expect(edge('t1', 't9')).toHaveCount(1)
+  await expect(card('t1')).toBeInViewport()
 })
 
 test('the planner is watched while it explores, and cancelled', async ({ sandbox }) => {

@@ -2,7 +2,7 @@ import { listInProse } from '../../shared/wording.ts'
 import { selectTask } from '../state/store.ts'
 import { toast } from '../state/toasts.ts'
 import { addTask, connect, cut, freshId, removeTask } from './edits.ts'
-import type { GraphEditing } from './graph/plan-graph.tsx'
+import type { GraphEditing } from './graph/scene.ts'
 import type { Review } from './use-review.ts'
 
 /** The edits that change the graph, each with what the conductor should be told of it. */

@@ -9,6 +9,7 @@ import { Chip } from '../ui/chip.tsx'
 import { cx } from '../ui/cx.ts'
 import { Input } from '../ui/fields.tsx'
 import { Select } from '../ui/select.tsx'
+import { TEXT_TONES, type Tone } from '../ui/tone.ts'
 import { DiffList, summarize } from './diff-list.tsx'
 import { editorOf } from './editor.ts'
 import { PlanGraph } from './graph/plan-graph.tsx'
@@ -21,17 +22,20 @@ const FEWEST_TO_SEARCH = 13
 function decorations({ diff, errors }: Review): Map<string, Decoration> {
   const marks = new Map<string, Decoration>()
   // A card has room for one mark, so a later one, which matters more, takes the place.
-  const mark = (id: string, badge: ReactNode): unknown => marks.set(id, { badge })
-  for (const { after } of diff?.changed ?? []) mark(after.id, <Chip>changed</Chip>)
-  for (const { id, from } of diff?.moved ?? [])
-    mark(id, <Chip tone="accent">was wave {from + 1}</Chip>)
-  for (const { id } of diff?.added ?? []) mark(id, <Chip tone="done">added</Chip>)
+  const mark = (id: string, tone: Tone, glyph: string, text: string): unknown =>
+    marks.set(id, {
+      badge: <Chip tone={tone}>{text}</Chip>,
+      glyph: <b className={TEXT_TONES[tone]}>{glyph}</b>,
+      tone: tone === 'failed' ? tone : undefined,
+    })
+  for (const { after } of diff?.changed ?? []) mark(after.id, 'dim', '~', 'changed')
+  for (const { id, from, to } of diff?.moved ?? [])
+    mark(id, 'accent', to < from ? '↑' : '↓', `was wave ${from + 1}`)
+  for (const { id } of diff?.added ?? []) mark(id, 'done', '+', 'added')
   for (const { before, shrunk } of diff?.changed ?? []) {
-    if (shrunk) mark(before.id, <Chip tone="waiting">was size {before.size}</Chip>)
+    if (shrunk) mark(before.id, 'waiting', '~', `was size ${before.size}`)
   }
-  for (const id of errors.flatMap(({ taskIds }) => taskIds)) {
-    marks.set(id, { tone: 'failed', badge: <Chip tone="failed">invalid</Chip> })
-  }
+  for (const id of errors.flatMap(({ taskIds }) => taskIds)) mark(id, 'failed', '!', 'invalid')
   return marks
 }
 

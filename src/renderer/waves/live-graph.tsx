@@ -5,7 +5,7 @@ import { PlanGraph } from '../plan/graph/plan-graph.tsx'
 import { selectTask } from '../state/store.ts'
 import { useQuery } from '../state/use-query.ts'
 import { ErrorState, Loading } from '../ui/states.tsx'
-import { StatusLabel, toneOf } from '../ui/status.tsx'
+import { StatusIcon, StatusLabel, toneOf } from '../ui/status.tsx'
 
 /** The plan that is running, with each task's status on its card. */
 export function LiveGraph({ run, selectedId }: { run: RunView; selectedId: string }): ReactNode {
@@ -24,6 +24,7 @@ export function LiveGraph({ run, selectedId }: { run: RunView; selectedId: strin
         return (
           task && {
             badge: <StatusLabel status={task.status}>{task.label}</StatusLabel>,
+            glyph: <StatusIcon status={task.status} />,
             mark: <EvidenceChip evidence={task.evidence} />,
             tone: toneOf(task.status),
             agent: task.agent,

@@ -1,4 +1,4 @@
-import { memo, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import { cx } from '../../ui/cx.ts'
 import { route, type Edge } from './edges.ts'
 import type { Layout } from './layout.ts'
@@ -44,12 +44,7 @@ interface EdgeLinesProps {
 }
 
 /** For the eye and the mouse. The panel of the selected task lists the same for the keyboard. */
-export const EdgeLines = memo(function EdgeLines({
-  layout,
-  edges,
-  selected,
-  onCut,
-}: EdgeLinesProps): ReactNode {
+export function EdgeLines({ layout, edges, selected, onCut }: EdgeLinesProps): ReactNode {
   const touches = (edge: Edge): boolean => edge.from === selected || edge.to === selected
   const rank = (edge: Edge): number => 2 * Number(touches(edge)) + Number(edge.critical)
   return edges
@@ -88,4 +83,4 @@ export const EdgeLines = memo(function EdgeLines({
         </g>
       )
     })
-})
+}

@@ -16,17 +16,20 @@ export interface Card {
   y: number
 }
 
-export interface Layout {
-  cards: Map<string, Card>
+export interface Arrangement<Placed extends Card = Card> {
+  cards: Map<string, Placed>
   /** Each from top to bottom. */
-  columns: Card[][]
+  columns: Placed[][]
+  width: number
+  height: number
+}
+
+export interface Layout extends Arrangement {
   compact: boolean
   cardWidth: number
   cardHeight: number
   rowGap: number
   columnStep: number
-  width: number
-  height: number
 }
 
 /** One column for each wave, with every card as level as it can be with those that it waits for. */
@@ -96,7 +99,7 @@ export function layOut(
 }
 
 /** The card that an arrow key leads to. */
-export function neighbour({ columns }: Layout, from: Card, key: string): Card | undefined {
+export function neighbour({ columns }: Arrangement, from: Card, key: string): Card | undefined {
   const present = (column: number): Card[] =>
     (columns[column] ?? []).filter(({ removed }) => !removed)
   const own = present(from.column)

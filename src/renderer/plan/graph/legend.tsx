@@ -22,12 +22,20 @@ const ENTRIES: {
   { label: 'removed', look: { kind: 'removed' }, applies: (edge) => edge.kind === 'removed' },
 ]
 
-export function Legend({ edges, hint }: { edges: Edge[]; hint?: string }): ReactNode {
+export function LegendList({ children }: { children: ReactNode }): ReactNode {
   return (
     <ul
       aria-label="Legend"
       className="flex h-4.25 min-w-0 flex-1 flex-wrap items-center gap-x-3.5 overflow-hidden text-sm text-dim"
     >
+      {children}
+    </ul>
+  )
+}
+
+export function Legend({ edges, hint }: { edges: Edge[]; hint?: string }): ReactNode {
+  return (
+    <LegendList>
       {ENTRIES.filter(({ applies }) => edges.some(applies)).map(({ label, look }) => (
         <li key={label} className="flex items-center gap-1.5">
           <svg aria-hidden width={18} height={4}>
@@ -37,6 +45,6 @@ export function Legend({ edges, hint }: { edges: Edge[]; hint?: string }): React
         </li>
       ))}
       {hint && <li>{hint}</li>}
-    </ul>
+    </LegendList>
   )
 }

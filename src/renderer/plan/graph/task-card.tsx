@@ -11,6 +11,8 @@ export interface Decoration {
   badge?: ReactNode
   /** Sits on the bottom border. */
   mark?: ReactNode
+  /** Stands for the badge in the overview, which has room for one character. */
+  glyph?: ReactNode
   /** Colours the border. */
   tone?: Tone
   /** In place of the agent that the plan gives. */

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useState, type RefObject } from 'react'
 
 /** The position is rounded to this, so that scrolling seldom renders anything. */
-export const SCROLL_STEP = 150
+const SCROLL_STEP = 150
 const SHORT_WINDOW = 780
 
 export interface Viewport {
@@ -12,6 +12,10 @@ export interface Viewport {
   /** By the window, not the element, so that a banner above the graph never moves its cards. */
   short: boolean
 }
+
+/** Whether a stretch is in sight along one axis, or may be before the position is next rounded. */
+export const nearSight = (from: number, to: number, start: number, length: number): boolean =>
+  to > start - 2 * SCROLL_STEP && from < start + length + 2 * SCROLL_STEP
 
 export function useViewport(scroller: RefObject<HTMLElement | null>): Viewport {
   const [viewport, setViewport] = useState<Viewport>({

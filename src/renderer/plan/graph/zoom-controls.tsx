@@ -2,14 +2,17 @@ import { Maximize, Minus, Plus } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Button } from '../../ui/button.tsx'
 
-const SMALLEST = 0.2
-const STEP = 0.2
+/** Below this a card's title cannot be read, so the overview takes over. */
+const SMALLEST = 0.7
+const STEP = 0.15
+
+export type Zoom = number | 'overview'
 
 interface ZoomControlsProps {
-  zoom: number
+  zoom: Zoom
   /** The zoom at which the whole plan is in sight. */
   fit: number
-  onChange: (zoom: number) => void
+  onChange: (zoom: Zoom) => void
 }
 
 export function ZoomControls({ zoom, fit, onChange }: ZoomControlsProps): ReactNode {
@@ -21,18 +24,22 @@ export function ZoomControls({ zoom, fit, onChange }: ZoomControlsProps): ReactN
         variant="quiet"
         size="icon-sm"
         aria-label="Zoom out"
-        disabled={zoom <= SMALLEST}
-        onClick={() => set(zoom - STEP)}
+        disabled={zoom === 'overview'}
+        onClick={() =>
+          zoom !== 'overview' && zoom > SMALLEST ? set(zoom - STEP) : onChange('overview')
+        }
       >
         <Minus />
       </Button>
-      <span className="w-9 text-center tabular-nums">{Math.round(zoom * 100)}%</span>
+      <span className="w-14 text-center tabular-nums">
+        {zoom === 'overview' ? 'Overview' : `${Math.round(zoom * 100)}%`}
+      </span>
       <Button
         variant="quiet"
         size="icon-sm"
         aria-label="Zoom in"
-        disabled={zoom >= 1}
-        onClick={() => set(zoom + STEP)}
+        disabled={zoom === 1}
+        onClick={() => set(zoom === 'overview' ? SMALLEST : zoom + STEP)}
       >
         <Plus />
       </Button>
@@ -41,7 +48,7 @@ export function ZoomControls({ zoom, fit, onChange }: ZoomControlsProps): ReactN
         size="icon-sm"
         aria-label="Fit the plan"
         title="Fit the plan"
-        onClick={() => set(fit)}
+        onClick={() => (fit < SMALLEST ? onChange('overview') : set(fit))}
       >
         <Maximize />
       </Button>
