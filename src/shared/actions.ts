@@ -13,7 +13,12 @@ const registry = {
   'run.export': { label: 'Export the run’s record…', menu: 'File' },
   'settings.open': { label: 'Settings…', shortcut: 'CmdOrCtrl+,', menu: 'File' },
 
-  'plan.approve': { label: 'Approve and run', shortcut: 'CmdOrCtrl+Enter', menu: 'Run' },
+  'plan.approve': {
+    label: 'Approve and run',
+    shortcut: 'CmdOrCtrl+Enter',
+    menu: 'Run',
+    yieldsToFields: true,
+  },
   'plan.constrain': { label: 'Tell the planner what to change' },
   'plan.refine': { label: 'Refine the plan', menu: 'Run' },
   'plan.reject': { label: 'Reject the plan…', menu: 'Run' },

@@ -19,14 +19,17 @@ function onKeyDown(event: KeyboardEvent): void {
   const matches = bindings.filter(({ press }) => matchKeybindingPress(event, press))
   const typing = event.composedPath().some(isField)
   const ids = matches.map(({ id }) => id).filter((id) => !(typing && ACTIONS[id].yieldsToFields))
-  if (ids.length === 0) return
+  // The native menu would act on keys that were left to a field.
+  if (ids.length === 0 && !matches.some(({ id }) => ACTIONS[id].menu)) return
   // The native menu only gets keys that the page left alone, so this makes a shortcut fire once.
   event.preventDefault()
   if (!event.repeat && !dialogIsOpen()) ids.some(runAction)
 }
 
 function isField(target: EventTarget): boolean {
-  return target instanceof HTMLElement && target.matches('input, textarea, select')
+  return (
+    target instanceof HTMLElement && target.matches('input:not([type=checkbox]), textarea, select')
+  )
 }
 
 function onMenuItem(id: string): void {
