@@ -246,6 +246,14 @@ test('edits by mouse are scored at once, undone, and kept over a crash', async (
     tasks: serial.tasks.map((one) => ({ ...one, reads: [] })),
   })
   expect(JSON.parse(readFileSync(file, 'utf8'))).toEqual(saved)
+
+  await again.call('run.review', {
+    runId,
+    reviewId: (await again.call('run.get', { runId })).reviewId!,
+    answer: { action: 'edit', version: 1, plan: parallel },
+  })
+  await expect(after.card('seed')).toContainText('added')
+  await expect(again.page.getByLabel('Changes since').locator(':checked')).toHaveText('Version 1')
   expect(sandbox.agentCalls()).toEqual([])
 })
 

@@ -36,28 +36,33 @@ export function Versions({ run }: { run: RunView }): ReactNode {
         </p>
         {error && <Problem message={error} />}
         <ul className="flex flex-col gap-2">
-          {data?.versions.toReversed().map(({ number, origin, plan, score, discarded }) => (
-            <li key={number} className="flex flex-col gap-1 rounded-lg border bg-card p-2.5">
-              <div className="flex items-center gap-2">
-                <span className="font-medium">Version {number}</span>
-                {number === data.approved && <Chip tone="done">approved</Chip>}
-                {discarded !== null && <Chip>discarded</Chip>}
-                <Button
-                  size="sm"
-                  className="ml-auto"
-                  aria-label={`Run again from version ${number}`}
-                  disabled={starting}
-                  onClick={() => void runAgain(number)}
-                >
-                  Run again
-                </Button>
-              </div>
-              <p className="text-sm text-dim">
-                Score {score} · {count(plan.tasks.length, 'task')} · {ORIGINS[origin]}
-              </p>
-              {discarded && <p className="text-sm text-dim wrap-anywhere">{visible(discarded)}</p>}
-            </li>
-          ))}
+          {data?.versions
+            .toReversed()
+            .map(({ number, origin, basedOn, plan, score, discarded }) => (
+              <li key={number} className="flex flex-col gap-1 rounded-lg border bg-card p-2.5">
+                <div className="flex items-center gap-2">
+                  <span className="font-medium">Version {number}</span>
+                  {number === data.approved && <Chip tone="done">approved</Chip>}
+                  {discarded !== null && <Chip>discarded</Chip>}
+                  <Button
+                    size="sm"
+                    className="ml-auto"
+                    aria-label={`Run again from version ${number}`}
+                    disabled={starting}
+                    onClick={() => void runAgain(number)}
+                  >
+                    Run again
+                  </Button>
+                </div>
+                <p className="text-sm text-dim">
+                  Score {score} · {count(plan.tasks.length, 'task')} · {ORIGINS[origin]}
+                  {basedOn !== null && `, from version ${basedOn}`}
+                </p>
+                {discarded && (
+                  <p className="text-sm text-dim wrap-anywhere">{visible(discarded)}</p>
+                )}
+              </li>
+            ))}
         </ul>
       </Section>
     </aside>

@@ -78,11 +78,7 @@ export function useReview(run: RunView, view: PlanView, newest: VersionView): Re
     [plan, constraints, pending, protect],
   )
 
-  const predecessor = versions.findLast(
-    ({ number, discarded, superseded }) =>
-      number < version.number && discarded === null && superseded === version.superseded,
-  )
-  const usual = unsaved ? version : reviewing ? predecessor : undefined
+  const usual = unsaved ? version : reviewing ? numbered(version.basedOn) : undefined
   const baseline = focus.baseline === undefined ? usual : numbered(focus.baseline)
   const diff = useMemo(() => baseline && comparePlans(baseline.plan, plan), [baseline, plan])
 

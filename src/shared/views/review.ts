@@ -7,6 +7,8 @@ const versionViewSchema = z.object({
   /** From 1. */
   number: z.int(),
   origin: z.enum(['generated', 'refined', 'constrained', 'edited', 'brought']),
+  /** The version that it was refined or edited from. */
+  basedOn: z.int().nullable(),
   plan: planSchema,
   score: z.int(),
   /** Why an automatic refinement was not kept. */

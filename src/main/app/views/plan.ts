@@ -15,9 +15,10 @@ export function planView(tools: Tools<'store' | 'engine'>, runId: string): PlanV
   const approved = tasks.length > 0 ? approvedPlan(state) : null
   const asApproved = approved?.tasks.length === tasks.length && state.replan === null
   return {
-    versions: state.versions.map(({ version, origin, plan, score, discarded }) => ({
+    versions: state.versions.map(({ version, origin, basedOn, plan, score, discarded }) => ({
       number: version,
       origin,
+      basedOn,
       plan,
       score: score.parallelizationScore,
       discarded,
