@@ -43,6 +43,7 @@ const registry = {
   'run.inTurn': { label: 'Run this in its turn' },
   'run.replan': { label: 'Re-plan the remaining work…', menu: 'Run' },
   'run.keepPlan': { label: 'Keep the earlier plan', menu: 'Run' },
+  'run.stopRefining': { label: 'Stop refining', menu: 'Run' },
   'run.updateFromBase': { label: 'Update from base', menu: 'Run' },
   'run.settings': { label: 'Settings for this run…', menu: 'Run' },
   'run.cancel': { label: 'Cancel run…', menu: 'Run' },

@@ -136,6 +136,8 @@ export const appCalls = {
   'run.replan': call({ ...run, note: text.optional() }, done),
   /** Gives up a re-plan at any stage. Rejecting its plan does the same. */
   'run.keepPlan': call(run, done),
+  /** Gives up the refinement under way, and goes back to the review of the versions that there are. */
+  'run.stopRefining': call(run, done),
   'run.updateFromBase': call(run, done),
   /** The outcome arrives as the run's `delivery`. */
   'run.deliver': call({ ...run, method: deliveryMethodSchema }, done),

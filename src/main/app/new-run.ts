@@ -41,6 +41,7 @@ export function newRun(
     cancelled: false,
     replan: null,
     keepPlan: false,
+    stopRefining: false,
     pausedBeforeReplan: false,
     first: false,
     archived: false,

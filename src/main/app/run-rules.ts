@@ -7,7 +7,7 @@ import {
 } from '../../shared/views/run.ts'
 import { quoteTitle } from '../../shared/wording.ts'
 import type { Run } from '../engine/run.ts'
-import { isReplanning } from '../runs/drive/planner.ts'
+import { isRefining, isReplanning } from '../runs/drive/planner.ts'
 import { blocksToProbe } from '../runs/obstacles.ts'
 import { readRunRows, type RunRows } from '../runs/run-rows.ts'
 import { mergeOf } from '../store/rows/task.ts'
@@ -53,6 +53,11 @@ const RULES: Record<RunAction, Rule> = {
       return isAnswered && 'The review of the new plan has just been answered. Nothing was done.'
     },
     isIdle: ({ run }) => run.keepPlan,
+  },
+  stopRefining: {
+    refusal: ({ run, conductor }) =>
+      run.cancelled ? CANCELLED : !isRefining(conductor) && 'The plan is not being refined.',
+    isIdle: ({ run }) => run.stopRefining || run.keepPlan,
   },
   updateFromBase: {
     refusal(facts) {

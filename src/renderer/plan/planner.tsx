@@ -15,7 +15,14 @@ export function Planner({ run }: { run: RunView }): ReactNode {
     (chosen?.among === calls.length && calls.find(({ id }) => id === chosen.id)) || calls.at(-1)
   const cancel =
     run.status === 'planning' &&
-    (run.offers.includes('keepPlan') ? (
+    (run.offers.includes('stopRefining') ? (
+      <Button
+        title="Go back to review. The plan stays as it was."
+        onClick={() => runAction('run.stopRefining')}
+      >
+        Stop refining
+      </Button>
+    ) : run.offers.includes('keepPlan') ? (
       <Button onClick={() => runAction('run.keepPlan')}>Keep the earlier plan</Button>
     ) : (
       <Button onClick={() => runAction('run.cancel')}>Cancel…</Button>

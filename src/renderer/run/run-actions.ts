@@ -15,8 +15,9 @@ export function runActions(run: RunView, ask: (dialog: RunDialogName) => void): 
   const { id: runId, offers, first, archived } = run
   const offered = (action: RunAction, perform: MenuEntry['perform'], id: ActionId): MenuEntry[] =>
     offers.includes(action) ? [{ id, perform }] : []
-  const direct = (action: 'pause' | 'resume' | 'keepPlan' | 'updateFromBase'): MenuEntry[] =>
-    offered(action, () => command(`run.${action}`, { runId }), `run.${action}`)
+  const direct = (
+    action: 'pause' | 'resume' | 'keepPlan' | 'stopRefining' | 'updateFromBase',
+  ): MenuEntry[] => offered(action, () => command(`run.${action}`, { runId }), `run.${action}`)
   const confirmed = (action: RunAction & RunDialogName): MenuEntry[] =>
     offered(action, () => ask(action), `run.${action}`)
 
@@ -31,6 +32,7 @@ export function runActions(run: RunView, ask: (dialog: RunDialogName) => void): 
       ),
       confirmed('replan'),
       direct('keepPlan'),
+      direct('stopRefining'),
       direct('updateFromBase'),
     ],
     [

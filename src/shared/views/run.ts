@@ -110,6 +110,7 @@ export const runActionSchema = z.enum([
   'first',
   'replan',
   'keepPlan',
+  'stopRefining',
   'updateFromBase',
   'deliver',
   'archive',

@@ -7,15 +7,15 @@ import type { ReviewAnswer as GraphAnswer } from '../../conductor/review.ts'
 import type { ConductorState } from '../../conductor/state.ts'
 import { readProvider } from '../../capacity/providers.ts'
 import { conductorState, type Downbeat } from '../../planning/conductor-state.ts'
-import { isReplanning } from '../../runs/drive/planner.ts'
-import { type Backend, decide, refuseIfCancelled, requireRun } from '../backend.ts'
+import { isReplanning, stopRefining } from '../../runs/drive/planner.ts'
+import { act, type Backend, decide, refuseIfCancelled, requireRun } from '../backend.ts'
 import { requireProviders } from '../preflight.ts'
 import { openReview } from '../views/status.ts'
 import { conductorOf } from '../views/summary.ts'
 import { providersOf } from './start.ts'
 import { giveUpReplan } from './steering.ts'
 
-export const reviewHandlers = (backend: Backend): Handlers<'run.review'> => ({
+export const reviewHandlers = (backend: Backend): Handlers<'run.review' | 'run.stopRefining'> => ({
   async 'run.review'({ runId, reviewId, answer }) {
     const { store, engine, surface } = backend
     const { settings, repo } = requireRun(backend, runId)
@@ -45,6 +45,13 @@ export const reviewHandlers = (backend: Backend): Handlers<'run.review'> => ({
       return describe(answer, state)
     })
   },
+
+  'run.stopRefining': ({ runId }) =>
+    act(backend, runId, 'stopRefining', () => {
+      backend.store.runs.patch(runId, { stopRefining: true, paused: false })
+      stopRefining(backend, runId)
+      return 'Stopped the refinement.'
+    }),
 })
 
 function forTheGraph(answer: ReviewAnswer): GraphAnswer<Downbeat> {

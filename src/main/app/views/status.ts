@@ -77,6 +77,7 @@ function whilePlanning(
     const { score } = conductor.wait.detail as ReviewRequest<Downbeat>
     return { status: 'review', headline: `Plan ready · score ${score.parallelizationScore}` }
   }
+  if (rows.run.stopRefining) return { status: 'planning', headline: 'Going back to review' }
   if (conductor.status === 'needs-human' && conductor.resumeAt !== 'refine') {
     return { status: 'failed', headline: 'No plan could be made' }
   }

@@ -7,9 +7,10 @@ import { waveCountOf } from '../../tasks/graph.ts'
 import { hasLanded, isOpen } from '../../tasks/state.ts'
 import type { RunRows } from '../run-rows.ts'
 import { waveResult } from '../waves.ts'
-import { keepPlan, plannerOwner } from './planner.ts'
+import { keepPlan, plannerOwner, stopRefining } from './planner.ts'
 
-export const plannerIsHalted = (run: RunRow): boolean => run.paused || run.cancelled || run.keepPlan
+export const plannerIsHalted = (run: RunRow): boolean =>
+  run.paused || run.cancelled || run.keepPlan || run.stopRefining
 
 /** Wakes or re-enters the conductor graph where the rows call for it. `quiet`: no task is in a node. */
 export function steerConductor(
@@ -28,6 +29,8 @@ export function steerConductor(
   if (conductor.status === 'running') return
   if (run.keepPlan) {
     keepPlan(tools, run)
+  } else if (run.stopRefining) {
+    stopRefining(tools, run.id)
   } else if (run.replan) {
     const takenIds = tasks.filter(hasLanded).map(({ task }) => task.id)
     const input = { takenIds, agents: run.settings.agents }

@@ -83,6 +83,8 @@ export const runRowSchema = z.object({
   replan: z.object({ note: z.string().nullable() }).nullable(),
   /** A request to give the re-plan up, until the planner has stopped. */
   keepPlan: z.boolean().default(false),
+  /** A request to give the refinement up, until the planner has stopped. */
+  stopRefining: z.boolean().default(false),
   pausedBeforeReplan: z.boolean().default(false),
   first: z.boolean(),
   archived: z.boolean(),
