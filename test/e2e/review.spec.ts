@@ -140,7 +140,12 @@ test('a constraint and a changed answer refine the plan, and a stale answer is r
   })
   const { page, session, runId, panel, score, box, card, button } = await start(
     sandbox,
-    [answering('# Refine the plan', obedient)],
+    [
+      {
+        match: { heading: '# Refine the plan' },
+        turns: [{ end: { answer: obedient } }, { steps: [{ say: 'Hm.' }], end: 'hang' }],
+      },
+    ],
     parallel,
   )
   await box.fill('do not touch route.txt')
@@ -155,6 +160,9 @@ test('a constraint and a changed answer refine the plan, and a stale answer is r
   await page.getByLabel('Protected paths').fill('route.txt\n./vendor/**')
   await expectAccessible(page)
   await button('Save').click()
+  await card('seed').click()
+  await box.fill('ten books will do')
+  await box.press('Enter')
   await card('store').click()
   await box.fill('keep it in memory')
   await expect(page.getByRole('checkbox', { name: 'Only for “Loan store”' })).toBeChecked()
@@ -165,11 +173,31 @@ test('a constraint and a changed answer refine the plan, and a stale answer is r
   await expect(card('route')).toContainText('lend.txt')
   await expect(score).toContainText(/^0/)
   await expect(box).toBeEmpty()
+  await expect(page.getByRole('region', { name: 'Questions' })).toContainText('you answered')
+  await expect(button('Approve and run')).toBeDisabled()
+  await page.getByLabel('Where the constraint belongs').selectOption('Loan types')
+  await expectAccessible(page)
+  await button('Move it').click()
   await expect(button('Approve and run')).toBeEnabled()
   expect(sandbox.agentCalls()).toHaveLength(1)
   expect(sandbox.agentCalls()[0]?.prompt).toMatch(
-    /`vendor\/\*\*`.*is: Ten days.*For the task "store": keep it in memory/s,
+    /`vendor\/\*\*`.*For the task "store": keep it in memory.*loan\? Answer: Ten days/s,
   )
+
+  await box.fill('use UTC')
+  await box.press('Enter')
+  await expect(button('Approve and run')).toBeDisabled()
+  await page.getByRole('textbox', { name: 'How long is a loan?' }).fill('A month')
+  await box.press('ControlOrMeta+Enter')
+  await button('Stop refining').click()
+  await expect(page.getByRole('textbox', { name: 'How long is a loan?' })).toHaveValue('A month')
+  await button('Restore the plan’s answer').click()
+  await box.fill('no new packages')
+  await button('Keep them without refining').click()
+  await expect(button('Approve and run')).toBeEnabled()
+  await box.press('ControlOrMeta+Enter')
+  await button('Edit plan').click()
+  await page.getByRole('textbox', { name: 'Description' }).press('ControlOrMeta+Enter')
 
   const stale = session.call('run.review', {
     runId,

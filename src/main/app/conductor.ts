@@ -1,9 +1,11 @@
 import { splitAgent } from '../../shared/settings.ts'
 import { join } from 'node:path'
+import { withoutReplacedAnswers } from '../../shared/plan/answers.ts'
 import { constraintSchema } from '../../shared/plan/constraints.ts'
 import { isBetter, shouldRefine } from '../../shared/plan/refinement.ts'
 import { planSchema } from '../../shared/plan/schema.ts'
 import { scorePlan } from '../../shared/plan/score.ts'
+import { describeStray, followTasks, strayConstraints } from '../../shared/plan/task-constraints.ts'
 import { validatePlan } from '../../shared/plan/validate.ts'
 import { loadLessons } from '../prompts/lessons.ts'
 import { createConductorMachine } from '../conductor/machine.ts'
@@ -57,14 +59,19 @@ export const conductorMachine = (tools: Tools<'store' | 'home' | 'env'>): Conduc
             ({ basedOn, discarded }) => (basedOn === current && discarded) || [],
           )
           const byPerson = request.requestedBy === 'person'
+          const { plan, answers } = request
           return refinePlan(
-            { ...planRequest(tools, call.runId, request), plan: request.plan, byPerson, discarded },
+            { ...planRequest(tools, call.runId, request), plan, answers, byPerson, discarded },
             ask,
           )
         }),
       scorePlan: (plan, { agents }) => scorePlan(plan, agents),
       validatePlan: (plan, constraints, { protect, takenIds }) =>
         validatePlan(plan, { constraints, protect, takenIds }).map(({ message }) => message),
+      validateApproval: (plan, constraints, { takenIds }) =>
+        strayConstraints(constraints, plan, takenIds).map(describeStray),
+      carryConstraints: (constraints, { from, to }, { takenIds }) =>
+        followTasks(constraints, from, to, takenIds),
       isBetter(candidate, current) {
         const verdict = isBetter(candidate, current)
         return verdict.better || verdict.reason
@@ -88,7 +95,7 @@ function planRequest(
     repoPath: repo.root,
     spec,
     agents: request.agents,
-    constraints: request.constraints,
+    constraints: withoutReplacedAnswers(request.constraints),
     checks: commands.checks,
     allowed: describeAllowed(run, splitAgent(settings.agent).provider),
     protect: request.protect,

@@ -3,7 +3,7 @@ import { describeIssues } from '../engine/errors.ts'
 import type { Entry } from '../engine/machine.ts'
 import { changeConstraints, type ConstraintChange, constraintFields } from './constraints.ts'
 import type { ConductorOptions } from './ports.ts'
-import { attemptWave, type ConductorState, type Domain, type Planning } from './state.ts'
+import { attemptWave, type ConductorState, type Domain, noRequest, type Planning } from './state.ts'
 
 /** The payload of each entry, for `reenter`. */
 export interface ConductorEntries<D extends Domain = Domain> {
@@ -79,7 +79,7 @@ export const entries = (
       current: 0,
       iterations: 0,
       stopReason: null,
-      refineRequested: false,
+      ...noRequest(),
       approved: null,
       wavePlanId: null,
       ending: null,
@@ -99,7 +99,7 @@ export const entries = (
         ...attemptWave(state, state.waveIndex, state.waveRetries),
         failedWaves: state.failedWaves.filter((wave) => wave < state.waveIndex),
         beforeReplan: null,
-        refineRequested: false,
+        ...noRequest(),
         ending: null,
       }
     },
@@ -108,7 +108,7 @@ export const entries = (
   review: entry('review', z.strictObject({}), (state) => {
     if (state.current === 0) return 'There is no plan to review yet.'
     if (state.wavePlanId !== null) return 'The plan is under way. Plan the rest again instead.'
-    return { refineRequested: false, approved: null, ending: null }
+    return { ...noRequest(), approved: null, ending: null }
   }),
 })
 

@@ -49,5 +49,5 @@ export function initialState(options: ConductorOptions, seed: ConductorSeed): Co
   if (plan === undefined) return state
   const problems = problemsOf(ports, state, plan)
   if (problems.length > 0) throw new InputError(`The plan is not valid. ${problems.join(' ')}`)
-  return { ...state, ...addVersion(state, draftVersion(ports, state, 'brought', { plan })) }
+  return { ...state, ...addVersion(ports, state, draftVersion(ports, state, 'brought', { plan })) }
 }

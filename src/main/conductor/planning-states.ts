@@ -2,8 +2,14 @@ import type { WorkState } from '../engine/machine.ts'
 import { ok } from '../engine/outcome.ts'
 import { portState } from './call-port.ts'
 import type { ConductorOptions, ConductorPorts, GenerateRequest } from './ports.ts'
-import { type ConductorState, type PlanVersion, type StopReason, versionOf } from './state.ts'
-import { addVersion, draftVersion, problemsOf } from './versions.ts'
+import {
+  type ConductorState,
+  noRequest,
+  type PlanVersion,
+  type StopReason,
+  versionOf,
+} from './state.ts'
+import { addVersion, draftVersion, obstaclesToApproval, problemsOf } from './versions.ts'
 
 type State = WorkState<ConductorState>
 
@@ -14,6 +20,7 @@ export function generate(options: ConductorOptions): State {
     (call) => ports.generatePlan(requestOf(call.state), call),
     (result, state) =>
       addVersion(
+        ports,
         state,
         draftVersion(ports, state, result.brought ? 'brought' : 'generated', result),
       ),
@@ -31,7 +38,7 @@ export const scoreGate = ({ ports }: ConductorOptions): State => ({
     const unreviewed =
       stopReason !== null &&
       !state.config.requireReview &&
-      problemsOf(ports, state, versionOf(state).plan).length === 0
+      obstaclesToApproval(ports, state, versionOf(state).plan).length === 0
     return ok({ stopReason, approved: unreviewed ? state.current : null })
   },
 })
@@ -49,6 +56,7 @@ export const refine = (options: ConductorOptions): State =>
         problems: problemsOf(options.ports, state, plan),
         iteration: state.iterations + 1,
         requestedBy: state.refineRequested ? ('person' as const) : ('score' as const),
+        ...(state.answers?.length && { answers: structuredClone(state.answers) }),
       }
       return options.ports.refinePlan(request, call)
     },
@@ -58,12 +66,12 @@ export const refine = (options: ConductorOptions): State =>
       if (state.refineRequested) {
         // Obeying a constraint may cost parallelism, so the score has no say here.
         const version = draftVersion(ports, state, 'constrained', result)
-        const asked = { refineRequested: false, stopReason: 'constrained' as const }
-        return { ...addVersion(state, version), ...asked, iterations }
+        const asked = { ...noRequest(), stopReason: 'constrained' as const }
+        return { ...addVersion(ports, state, version), ...asked, iterations }
       }
       const version = draftVersion(ports, state, 'refined', result)
       const discarded = whyDiscard(ports, state, version)
-      return { ...addVersion(state, { ...version, discarded }), iterations }
+      return { ...addVersion(ports, state, { ...version, discarded }), iterations }
     },
   )
 

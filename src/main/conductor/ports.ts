@@ -1,7 +1,7 @@
 import type { ZodType } from 'zod'
 import type { Visit } from '../engine/machine.ts'
 import type { Declined, Waiting } from '../engine/outcome.ts'
-import type { ConductorConfig, ConductorState, Domain, PlanVersion } from './state.ts'
+import type { ConductorConfig, ConductorState, Domain, PlanAnswer, PlanVersion } from './state.ts'
 
 /** The last argument of every asynchronous port. */
 export interface PortCall<D extends Domain = Domain> extends Omit<Visit, 'ledger'> {
@@ -34,6 +34,8 @@ export type RefineRequest<D extends Domain = Domain> = GenerateRequest<D> & {
   /** Counts from 1. */
   iteration: number
   requestedBy: 'score' | 'person'
+  /** What the person answered for this one pass, if anything. */
+  answers?: PlanAnswer[]
 }
 
 export interface PlanResult<D extends Domain = Domain> {
@@ -76,6 +78,14 @@ export interface ConductorPorts<D extends Domain = Domain> {
 
   /** What stops a plan from being approved. Pure: it runs in whichever process answers a review. */
   validatePlan?(plan: D['plan'], constraints: D['constraint'][], input: D['input']): string[]
+  /** What else stops an approval, though not an edit or a refinement. Pure. */
+  validateApproval?(plan: D['plan'], constraints: D['constraint'][], input: D['input']): string[]
+  /** The constraints on one plan, as they apply to the plan that takes its place. Pure. */
+  carryConstraints?(
+    constraints: D['constraint'][],
+    plans: { from: D['plan']; to: D['plan'] },
+    input: D['input'],
+  ): D['constraint'][]
   /** `true` keeps an automatic refinement; a string is the reason for discarding it. */
   isBetter?(candidate: PlanVersion<D>, current: PlanVersion<D>): true | string
   /** `false` sends a plan that scores too low to review as it is. */

@@ -4,8 +4,20 @@ import type { WorkState } from '../engine/machine.ts'
 import { ok, wait } from '../engine/outcome.ts'
 import { changeConstraints, type ConstraintChange, constraintFields } from './constraints.ts'
 import type { ConductorOptions, ConductorPorts } from './ports.ts'
-import { type ConductorState, type Domain, type StopReason, versionOf } from './state.ts'
-import { addVersion, draftVersion, problemsOf } from './versions.ts'
+import {
+  type ConductorState,
+  type Domain,
+  type PlanAnswer,
+  type StopReason,
+  versionOf,
+} from './state.ts'
+import {
+  addVersion,
+  constraintsOn,
+  draftVersion,
+  obstaclesToApproval,
+  problemsOf,
+} from './versions.ts'
 
 /** The `detail` of the wait named `review`. */
 export interface ReviewRequest<D extends Domain = Domain> {
@@ -25,7 +37,12 @@ export type ReviewAnswer<D extends Domain = Domain> =
   | ({ action: 'approve' | 'edit'; version?: number; plan?: D['plan'] } & ConstraintChange<
       D['constraint']
     >)
-  | ({ action: 'refine'; version?: number; plan?: undefined } & ConstraintChange<D['constraint']>)
+  | ({
+      action: 'refine'
+      version?: number
+      plan?: undefined
+      answers?: PlanAnswer[]
+    } & ConstraintChange<D['constraint']>)
   | { action: 'reject'; reason?: string }
 
 export function review(options: ConductorOptions): WorkState<ConductorState> {
@@ -37,7 +54,11 @@ export function review(options: ConductorOptions): WorkState<ConductorState> {
       plan: planSchema.optional(),
       ...common,
     }),
-    z.strictObject({ action: z.literal('refine'), ...common }),
+    z.strictObject({
+      action: z.literal('refine'),
+      answers: z.array(z.strictObject({ question: z.string(), answer: z.string() })).optional(),
+      ...common,
+    }),
     z.strictObject({ action: z.literal('reject'), reason: z.string().optional() }),
   ])
   // The engine stores only what the schema above has passed.
@@ -60,7 +81,7 @@ export function review(options: ConductorOptions): WorkState<ConductorState> {
 function reviewRequest(ports: ConductorPorts, state: ConductorState): ReviewRequest {
   const { version, plan, score } = versionOf(state)
   const { stopReason: reason, iterations, constraints } = state
-  const problems = problemsOf(ports, state, plan)
+  const problems = obstaclesToApproval(ports, state, plan)
   return { version, plan, score, reason, iterations, constraints, problems }
 }
 
@@ -77,21 +98,28 @@ function applyAnswer(
   if (current < before.firstVersion) {
     return `Version ${current} is from before the run was planned again. Choose a later one.`
   }
-  const chosen = { current, constraints: changeConstraints(before.constraints, answer) }
-  if (action === 'refine') return { ...chosen, refineRequested: true }
+  const inForce = constraintsOn(ports, before, versionOf(before, current).plan)
+  const chosen = { current, constraints: changeConstraints(inForce, answer) }
+  if (answer.action === 'refine')
+    return { ...chosen, refineRequested: true, answers: answer.answers ?? [] }
 
   const state = { ...before, ...chosen }
   const edited = answer.plan !== undefined
   // Constraints alone may be edited into conflict with the plan: refining is what resolves that.
   if (!edited && action === 'edit') return chosen
-  const problems = problemsOf(ports, state, edited ? answer.plan : versionOf(state).plan)
+  const judge = action === 'approve' ? obstaclesToApproval : problemsOf
+  const problems = judge(ports, state, edited ? answer.plan : versionOf(state).plan)
   if (problems.length > 0) {
     return `${edited ? 'The edited plan' : `Version ${current}`} is not valid. ${problems.join(' ')}`
   }
   if (!edited) return { ...chosen, approved: current }
 
   try {
-    const added = addVersion(state, draftVersion(ports, state, 'edited', { plan: answer.plan }))
+    const added = addVersion(
+      ports,
+      state,
+      draftVersion(ports, state, 'edited', { plan: answer.plan }),
+    )
     const approved = action === 'approve' ? added.current : null
     return { ...chosen, ...added, stopReason: 'edited', approved }
   } catch (error) {

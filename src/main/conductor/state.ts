@@ -48,6 +48,12 @@ export interface PlanVersion<D extends Domain = Domain> {
   tokensUsed: number
 }
 
+/** What a person answers to a question that a plan raises. */
+export interface PlanAnswer {
+  question: string
+  answer: string
+}
+
 export type StopReason =
   | 'score-reached'
   | 'budget-spent'
@@ -86,6 +92,8 @@ export interface ConductorState<D extends Domain = Domain> {
   stopReason: StopReason | null
   /** A person asked for the coming refinement. */
   refineRequested: boolean
+  /** What they answered for that refinement. They lapse with it, so a plan must record them. */
+  answers?: PlanAnswer[]
   /** Set once the rest of the work is being planned again. */
   replan: { basedOn: number | null; note: string | null } | null
   /** What the last re-plan replaced. A re-plan that version 0.1.0 began has none. */
@@ -112,6 +120,12 @@ export type ConductorSeed<D extends Domain = Domain> = D['input'] & {
   /** A plan that a person brought: the planner is not called. */
   initialPlan?: D['plan']
 }
+
+/** The keys that end a person's request for a refinement, whether or not it was met. */
+export const noRequest = (): Pick<ConductorState, 'refineRequested' | 'answers'> => ({
+  refineRequested: false,
+  answers: [],
+})
 
 export function versionOf<D extends Domain>(
   state: ConductorState<D>,

@@ -19,19 +19,54 @@ export function draftVersion(
   return { version, plan, score, origin, basedOn, discarded: null, tokensUsed }
 }
 
+/** The constraints in force, as they apply to a plan that replaces the current one. */
+export function constraintsOn(
+  ports: ConductorPorts,
+  { constraints, versions, current, replan, input }: ConductorState,
+  plan: unknown,
+): unknown[] {
+  const from = versions[(current || replan?.basedOn || 0) - 1]?.plan
+  if (!ports.carryConstraints || from === undefined || from === plan) return constraints
+  return ports.carryConstraints(
+    structuredClone(constraints),
+    structuredClone({ from, to: plan }),
+    input,
+  )
+}
+
 /** The keys that record a version, and make it current unless it was discarded. */
-export const addVersion = (
+export function addVersion(
+  ports: ConductorPorts,
   state: ConductorState,
   version: PlanVersion,
-): Pick<ConductorState, 'versions' | 'current' | 'tokensUsed'> => ({
-  versions: [...state.versions, version],
-  current: version.discarded === null ? version.version : state.current,
-  tokensUsed: state.tokensUsed + version.tokensUsed,
-})
+): Pick<ConductorState, 'versions' | 'current' | 'constraints' | 'tokensUsed'> {
+  const kept = version.discarded === null
+  return {
+    versions: [...state.versions, version],
+    current: kept ? version.version : state.current,
+    constraints: kept ? constraintsOn(ports, state, version.plan) : state.constraints,
+    tokensUsed: state.tokensUsed + version.tokensUsed,
+  }
+}
 
-export const problemsOf = (
+export const problemsOf = (ports: ConductorPorts, state: ConductorState, plan: unknown): string[] =>
+  ports.validatePlan?.(...judged(ports, state, plan)) ?? []
+
+export const obstaclesToApproval = (
   ports: ConductorPorts,
-  { constraints, input }: ConductorState,
+  state: ConductorState,
   plan: unknown,
-): string[] =>
-  ports.validatePlan?.(structuredClone(plan), structuredClone(constraints), input) ?? []
+): string[] => [
+  ...problemsOf(ports, state, plan),
+  ...(ports.validateApproval?.(...judged(ports, state, plan)) ?? []),
+]
+
+const judged = (
+  ports: ConductorPorts,
+  state: ConductorState,
+  plan: unknown,
+): [plan: unknown, constraints: unknown[], input: object] => [
+  structuredClone(plan),
+  structuredClone(constraintsOn(ports, state, plan)),
+  state.input,
+]

@@ -29,6 +29,7 @@ export type {
   ConductorState,
   Domain,
   Ending,
+  PlanAnswer,
   PlanOrigin,
   PlanScore,
   PlanVersion,

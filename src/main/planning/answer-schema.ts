@@ -1,5 +1,9 @@
 import { z } from 'zod'
-import { planSchema } from '../../shared/plan/schema.ts'
+import { planSchema, questionSchema } from '../../shared/plan/schema.ts'
+
+const draftSchema = planSchema.extend({
+  questions: z.array(questionSchema.omit({ answered: true })),
+})
 
 /**
  * The plan's shape in the subset of JSON Schema that both CLIs take. Claude refuses draft 2020-12;
@@ -7,7 +11,7 @@ import { planSchema } from '../../shared/plan/schema.ts'
  */
 export const answerSchema: Record<string, unknown> = Object.fromEntries(
   Object.entries(
-    z.toJSONSchema(planSchema, {
+    z.toJSONSchema(draftSchema, {
       target: 'draft-7',
       io: 'output',
       override: ({ jsonSchema }) => delete jsonSchema.default,

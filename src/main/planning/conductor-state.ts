@@ -1,3 +1,4 @@
+import { withoutReplacedAnswers } from '../../shared/plan/answers.ts'
 import type { Constraint } from '../../shared/plan/constraints.ts'
 import type { Plan } from '../../shared/plan/schema.ts'
 import type { Score } from '../../shared/plan/score.ts'
@@ -13,10 +14,13 @@ export interface Downbeat {
   input: { agents: number; protect: string[]; takenIds: string[] }
 }
 
-export const conductorState = (
+export function conductorState(
   { engine }: Tools<'engine'>,
   runId: string,
-): ConductorState<Downbeat> => engine.context(runId)
+): ConductorState<Downbeat> {
+  const state: ConductorState<Downbeat> = engine.context(runId)
+  return { ...state, constraints: withoutReplacedAnswers(state.constraints) }
+}
 
 /** During a re-plan, the one that was approved last. */
 export const approvedPlan = (state: ConductorState<Downbeat>): Plan =>

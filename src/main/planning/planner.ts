@@ -1,8 +1,10 @@
+import { withAnswers } from '../../shared/plan/answers.ts'
 import type { Plan } from '../../shared/plan/schema.ts'
 import { answerSchema } from './answer-schema.ts'
 import { checkPlan, listErrors } from './check-plan.ts'
 import { convertPrompt } from './convert-prompt.ts'
 import {
+  basisOf,
   correctPrompt,
   planPrompt,
   refinePrompt,
@@ -59,6 +61,7 @@ async function askForPlan<Stop>(
   request: PlanRequest,
   ask: Ask<Stop>,
 ): Promise<PlannerResult<Stop>> {
+  const basis = basisOf(request)
   let prompt = firstPrompt
   for (let corrections = 0; ; corrections++) {
     const name = corrections === 0 ? 'draft' : `correction-${corrections}`
@@ -66,7 +69,8 @@ async function askForPlan<Stop>(
     if ('stop' in reply) return { kind: 'stopped', stop: reply.stop }
 
     const checked = checkPlan(reply.answer, rulesOf(request))
-    if (checked.ok) return { kind: 'plan', plan: checked.plan }
+    if (checked.ok)
+      return { kind: 'plan', plan: withAnswers(checked.plan, basis.answers, basis.plan) }
 
     const errors = reply.answer instanceof Object ? checked.errors : [NO_ANSWER]
     if (corrections === MAX_CORRECTIONS) {

@@ -1,4 +1,5 @@
 import { code, paragraphs } from '../../shared/markdown.ts'
+import { type Answer, answersOf } from '../../shared/plan/answers.ts'
 import type { Constraint } from '../../shared/plan/constraints.ts'
 import { coverage } from '../../shared/plan/coverage.ts'
 import type { Plan } from '../../shared/plan/schema.ts'
@@ -35,6 +36,8 @@ export interface RefineRequest extends PlanRequest {
   plan: Plan
   /** A person sent the plan back, so the constraints matter and the score does not. */
   byPerson: boolean
+  /** What they have just answered, which the plan does not follow yet. */
+  answers?: readonly Answer[]
   /** Why earlier refinements of this plan were not kept, so that the next differs from them. */
   discarded?: readonly string[]
 }
@@ -45,14 +48,24 @@ export const rulesOf = (request: PlanRequest): PlanRules => ({
   takenIds: request.replan?.landed.map(({ id }) => id),
 })
 
+/** The plan that a request starts from, and all that a person has answered about it. */
+export function basisOf(request: PlanRequest | RefineRequest): { plan?: Plan; answers: Answer[] } {
+  if ('plan' in request)
+    return { plan: request.plan, answers: answersOf(request.plan, request.answers) }
+  const plan = request.replan?.previous
+  return { plan, answers: answersOf(plan) }
+}
+
 export const planPrompt = (request: PlanRequest): string =>
   renderPrompt('plan', request.repoPath, commonValues(request))
 
 export function refinePrompt(request: RefineRequest): string {
   const { repoPath, byPerson, plan } = request
+  // The planner copies the shape that it is shown, and that of its answer has no `answered`.
+  const questions = plan.questions.map(({ text, assumed }) => ({ text, assumed }))
   return renderPrompt('refine', repoPath, {
     ...commonValues(request),
-    plan: JSON.stringify(plan, null, 1),
+    plan: JSON.stringify({ ...plan, questions }, null, 1),
     score: describeScore(request),
     goal: renderPrompt(byPerson ? 'refine-for-person' : 'refine-for-score', repoPath, {}).trim(),
   })
@@ -77,6 +90,7 @@ const list = (lead: string, items: readonly string[]): string =>
 
 function commonValues(request: PlanRequest): Record<string, string | number> {
   const { spec, agents, checks, constraints, protect = [], lessons, replan, repoPath } = request
+  const { answers } = basisOf(request)
   const context = paragraphs(
     list('## Checks\n\nThese must pass for every task:', checks.map(code)) ||
       '## Checks\n\nThe repository has none, so each acceptance must say how the agent can see that its work is right.',
@@ -86,9 +100,13 @@ function commonValues(request: PlanRequest): Record<string, string | number> {
       '## Constraints\n\nThe person who reviews the plan requires:',
       constraints.map(describeConstraint),
     ),
+    list(
+      '## Answers\n\nThe person who reviews the plan has answered these questions. Each answer replaces whatever was assumed or answered before: follow it through the requirements, decisions and tasks. Keep the question word for word, with the answer in `assumed`.',
+      answers.map(({ question, answer }) => `${question} Answer: ${answer}`),
+    ),
     list('## Protected paths\n\nNo task may write these:', protect.map(code)),
     lessons && `## Lessons from earlier work in this repository\n\n${lessons}`,
-    replan && describeReplan(replan),
+    replan && describeReplan(replan, answers),
   )
   return { spec, agents, context, rules: renderPrompt('plan-rules', repoPath, {}).trim() }
 }
@@ -101,12 +119,10 @@ function describeConstraint({ text, protect, taskId }: Constraint): string {
   return scope + text + enforced
 }
 
-function describeReplan({
-  landed,
-  failed,
-  previous,
-  note,
-}: NonNullable<PlanRequest['replan']>): string {
+function describeReplan(
+  { landed, failed, previous, note }: NonNullable<PlanRequest['replan']>,
+  answers: readonly Answer[],
+): string {
   const tried = new Set([...landed, ...failed].map(({ id }) => id))
   const unfinished = (previous?.tasks ?? []).filter(({ id }) => !tried.has(id))
   const standing =
@@ -135,7 +151,9 @@ function describeReplan({
     ),
     list(
       'These questions are settled:',
-      (previous?.questions ?? []).map(({ text, assumed }) => `${text} ${assumed}`),
+      (previous?.questions ?? [])
+        .filter(({ text }) => !answers.some(({ question }) => question === text))
+        .map(({ text, assumed }) => `${text} ${assumed}`),
     ),
     note && `The person who asked for a new plan says: ${note}`,
   )

@@ -4,6 +4,7 @@ import type { Plan } from '../../shared/plan/schema.ts'
 import { count } from '../../shared/wording.ts'
 import { useDraft } from '../state/use-draft.ts'
 import { Button } from '../ui/button.tsx'
+import { Chip } from '../ui/chip.tsx'
 import { cx } from '../ui/cx.ts'
 import { Textarea } from '../ui/fields.tsx'
 import { Prose } from './prose.tsx'
@@ -12,10 +13,10 @@ import type { Review } from './use-review.ts'
 
 /** First on the screen, since a wrong assumption makes the rest of the review moot. */
 export function Questions({ review, refine }: { review: Review; refine: Answer }): ReactNode {
-  const { run, plan, open, editing, feedback } = review
+  const { run, plan, open, editing, replies } = review
   const [wanted, setWanted] = useDraft<boolean | null>(run.id, 'plan-questions-shown', null)
   const shown = wanted ?? (open && !editing)
-  const changed = feedback.changedAnswers.length
+  const changed = replies.changed.length
   if (plan.questions.length === 0) return null
   return (
     <section
@@ -32,7 +33,7 @@ export function Questions({ review, refine }: { review: Review; refine: Answer }
           <ChevronRight className={cx('size-3.5 shrink-0 text-dim', shown && 'rotate-90')} />
           {count(plan.questions.length, 'question')}
           <span className="truncate font-normal text-dim">
-            · the plan assumes {plan.questions.length === 1 ? 'this answer' : 'these answers'}
+            · the plan follows {plan.questions.length === 1 ? 'this answer' : 'these answers'}
           </span>
         </button>
         {open && changed > 0 && (
@@ -72,13 +73,16 @@ function Question({
   refine: Answer
 }): ReactNode {
   const id = useId()
-  const { open, feedback } = review
-  const answer = feedback.answerTo(question)
+  const { open, replies } = review
+  const answer = replies.to(question)
   const changed = answer !== question.assumed
   return (
     <li className="grid items-baseline gap-x-4 gap-y-1 wrap-anywhere @xl:grid-cols-2">
-      <span id={id}>
-        <Prose text={question.text} />
+      <span className="flex items-baseline justify-between gap-2">
+        <span id={id}>
+          <Prose text={question.text} />
+        </span>
+        {question.answered && !changed && <Chip tone="accent">you answered</Chip>}
       </span>
       {open ? (
         <span className="relative">
@@ -91,12 +95,11 @@ function Question({
             )}
             value={answer}
             placeholder={question.assumed}
-            onChange={(event) => feedback.setAnswer(question.text, event.target.value)}
+            onChange={(event) => replies.set(question.text, event.target.value)}
             onKeyDown={(event) => {
               if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
-              if (feedback.changedAnswers.length === 0 && (event.ctrlKey || event.metaKey)) return
               event.preventDefault()
-              if (feedback.changedAnswers.length > 0 && refine.enabled) void refine.send()
+              if (replies.changed.length > 0 && refine.enabled) void refine.send()
             }}
           />
           {changed && (
@@ -104,9 +107,9 @@ function Question({
               variant="quiet"
               size="icon-sm"
               className="absolute top-0.5 right-0.5"
-              aria-label="Restore the assumed answer"
-              title="Restore the assumed answer"
-              onClick={() => feedback.setAnswer(question.text, question.assumed)}
+              aria-label="Restore the plan’s answer"
+              title="Restore the plan’s answer"
+              onClick={() => replies.set(question.text, question.assumed)}
             >
               <RotateCcw />
             </Button>

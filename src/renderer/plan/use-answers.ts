@@ -10,14 +10,14 @@ export interface Answer {
   obstacle?: string
 }
 
-export type Answers = Record<'approve' | 'refine' | 'save' | 'reject', Answer>
+export type Answers = Record<'approve' | 'refine' | 'save' | 'keep' | 'reject', Answer>
 
 /** Each answer names the version on screen and the review that it answers, so a stale one is refused. */
 export function useAnswers(review: Review): Answers {
-  const { run, view, version, plan, errors, open, edits, feedback } = review
+  const { run, version, plan, errors, open, edits, feedback, replies, saved, strays } = review
   const [send, sending] = useCommand('run.review')
-  const { constraints, pending, changedAnswers } = feedback
-  const typed = pending ? [pending] : []
+  const { constraints, pending } = feedback
+  const withTyped = pending ? [...constraints, pending] : constraints
 
   const answer = (value: ReviewAnswer, sent: () => void, obstacle?: string | false): Answer => ({
     enabled: (open || value.action === 'reject') && run.reviewId !== null && !sending && !obstacle,
@@ -33,9 +33,7 @@ export function useAnswers(review: Review): Answers {
   const broken = edits.unsaved && errors.length > 0
   const savable = constraints.filter(
     (one) =>
-      !broken ||
-      view.constraints.includes(one) ||
-      validatePlan(plan, { constraints: [one] }).length === 0,
+      !broken || saved.includes(one) || validatePlan(plan, { constraints: [one] }).length === 0,
   )
   const unsavable =
     broken && validatePlan(plan, { constraints: savable, protect: run.commands.protect }).length > 0
@@ -45,8 +43,9 @@ export function useAnswers(review: Review): Answers {
     approve: answer(
       {
         action: 'approve',
-        constraints: [...constraints, ...typed],
-        ...(edits.unsaved ? { plan } : { version: version.number }),
+        version: version.number,
+        constraints,
+        ...(edits.unsaved && { plan }),
       },
       () => {
         edits.clear()
@@ -54,19 +53,37 @@ export function useAnswers(review: Review): Answers {
         review.reset()
       },
       invalid ||
-        (changedAnswers.length > 0 &&
-          'This plan follows the assumed answers. Refine it with yours, or restore them.'),
+        (replies.changed.length > 0 &&
+          'This plan does not follow what you answered. Refine it, or restore its answers.') ||
+        (feedback.hasUnsent && 'The planner has not seen your new constraints.') ||
+        (strays.length > 0 &&
+          'A constraint has lost its task. Say where it belongs, or remove it.'),
     ),
     refine: answer(
       {
         action: 'refine',
         version: version.number,
-        constraints: [...constraints, ...changedAnswers, ...typed],
+        constraints: withTyped,
+        answers: replies.changed,
       },
-      feedback.clear,
+      () => {
+        replies.markSent()
+        feedback.clear()
+      },
       edits.unsaved && 'Save or discard your edits before refining.',
     ),
-    save: answer({ action: 'edit', plan, constraints: savable }, edits.clear, unsavable && invalid),
+    save: answer(
+      { action: 'edit', version: version.number, plan, constraints: savable },
+      () => {
+        edits.clear()
+        replies.passOn()
+      },
+      unsavable && invalid,
+    ),
+    keep: answer(
+      { action: 'edit', version: version.number, constraints: withTyped },
+      feedback.clear,
+    ),
     reject: answer({ action: 'reject' }, review.reset),
   }
 }

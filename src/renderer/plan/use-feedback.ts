@@ -1,6 +1,5 @@
 import { useMemo } from 'react'
 import { parseConstraint, type Constraint } from '../../shared/plan/constraints.ts'
-import type { Plan } from '../../shared/plan/schema.ts'
 import { useDraft } from '../state/use-draft.ts'
 
 /** Kept as changes to the run's list, so that a constraint added from the command line meanwhile stays. */
@@ -11,14 +10,14 @@ interface Unsent {
   /** The task that was selected when the typing began, and whether the constraint is for it alone. */
   about: string | null
   only?: boolean
-  /** By the text of the question. */
-  answers: [string, string][]
 }
 
-const NOTHING: Unsent = { added: [], removed: [], typed: '', about: null, answers: [] }
+const NOTHING: Unsent = { added: [], removed: [], typed: '', about: null }
 
 const keyOf = ({ text, protect, taskId }: Constraint): string =>
   JSON.stringify([text, protect, taskId])
+
+const wordsOf = (constraint: Constraint): string => keyOf({ ...constraint, taskId: null })
 
 export interface Feedback {
   /** The run's constraints, with the changes that have not been sent. */
@@ -33,17 +32,16 @@ export interface Feedback {
   addPending: () => void
   /** Null removes it. */
   replace: (old: Constraint, next: Constraint | null) => void
-  answerTo: (question: Plan['questions'][number]) => string
-  setAnswer: (question: string, answer: string) => void
-  /** One for each answer that differs from what the plan assumed. */
-  changedAnswers: Constraint[]
-  /** Forgets what was sent with an approval or a refinement. */
+  /** The box or the list holds words that the run has not been given. */
+  hasUnsent: boolean
+  loaded: boolean
+  /** Forgets what was sent. */
   clear: () => void
 }
 
-/** What the conductor has to say about a plan and has not sent yet. It outlives a restart. */
-export function useFeedback(runId: string, saved: Constraint[], plan: Plan): Feedback {
-  const [unsent, setUnsent] = useDraft(runId, 'plan-feedback', NOTHING)
+/** The constraints that the conductor has changed and not sent yet. They outlive a restart. */
+export function useFeedback(runId: string, saved: Constraint[]): Feedback {
+  const [unsent, setUnsent, loaded] = useDraft(runId, 'plan-feedback', NOTHING)
   const { added, removed, typed, about, only } = unsent
   const update = (fields: Partial<Unsent>): void => setUnsent((last) => ({ ...last, ...fields }))
 
@@ -59,7 +57,8 @@ export function useFeedback(runId: string, saved: Constraint[], plan: Plan): Fee
     // A protection must never be narrowed merely because a task happened to be selected.
     return { ...constraint, taskId: (only ?? constraint.protect.length === 0) ? about : null }
   }, [typed, about, only])
-  const answers = new Map(unsent.answers)
+  // Moving a constraint to another task adds no words, so it can go with an approval.
+  const sent = new Set(saved.map(wordsOf))
 
   return {
     constraints,
@@ -77,15 +76,8 @@ export function useFeedback(runId: string, saved: Constraint[], plan: Plan): Fee
         added: [...added.filter((other) => keyOf(other) !== keyOf(old)), ...(next ? [next] : [])],
         removed: [...removed, keyOf(old)],
       }),
-    answerTo: ({ text, assumed }) => answers.get(text) ?? assumed,
-    setAnswer: (question, answer) =>
-      update({ answers: [...new Map(answers).set(question, answer)] }),
-    changedAnswers: plan.questions.flatMap(({ text, assumed }) => {
-      const answer = answers.get(text)?.trim()
-      return answer && answer !== assumed
-        ? [{ text: `The answer to “${text}” is: ${answer}`, protect: [], taskId: null }]
-        : []
-    }),
+    hasUnsent: pending !== null || added.some((one) => !sent.has(wordsOf(one))),
+    loaded,
     clear: () => setUnsent(undefined),
   }
 }

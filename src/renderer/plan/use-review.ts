@@ -1,15 +1,18 @@
 import { useMemo } from 'react'
 import { comparePlans, type PlanDiff } from '../../shared/plan/compare.ts'
+import type { Constraint } from '../../shared/plan/constraints.ts'
 import { buildGraph, type PlanGraph } from '../../shared/plan/graph.ts'
 import { normalizePlan } from '../../shared/plan/normalize.ts'
 import type { Plan } from '../../shared/plan/schema.ts'
 import { scoreGraph, type Score } from '../../shared/plan/score.ts'
+import { followTasks, strayConstraints } from '../../shared/plan/task-constraints.ts'
 import { validatePlan, type PlanError } from '../../shared/plan/validate.ts'
 import type { PlanView, VersionView } from '../../shared/views/review.ts'
 import type { RunView } from '../../shared/views/run.ts'
 import { useDraft } from '../state/use-draft.ts'
 import { useEdits, type Edits } from './use-edits.ts'
 import { useFeedback, type Feedback } from './use-feedback.ts'
+import { useReplies, type Replies } from './use-replies.ts'
 
 /** What the conductor is looking at. It lapses when a new version arrives. */
 interface Focus {
@@ -37,6 +40,11 @@ export interface Review {
   editing: boolean
   edits: Edits
   feedback: Feedback
+  replies: Replies
+  /** The run's constraints, on the tasks of this version. */
+  saved: Constraint[]
+  /** The constraints whose task this plan does not have. */
+  strays: Constraint[]
   loaded: boolean
   show: (version: number) => void
   compareWith: (version: number | null) => void
@@ -66,7 +74,17 @@ export function useReview(run: RunView, view: PlanView, newest: VersionView): Re
   const graph = useMemo(() => buildGraph(plan), [plan])
   const score = useMemo(() => scoreGraph(graph, run.settings.agents), [graph, run.settings.agents])
 
-  const feedback = useFeedback(run.id, view.constraints, plan)
+  const current = numbered(view.current) ?? numbered(view.approved) ?? version
+  const landed = useMemo(
+    () => run.tasks.filter(({ status }) => status === 'landed').map(({ id }) => id),
+    [run.tasks],
+  )
+  const saved = useMemo(
+    () => followTasks(view.constraints, current.plan, version.plan, landed),
+    [view.constraints, current.plan, version.plan, landed],
+  )
+  const feedback = useFeedback(run.id, saved)
+  const replies = useReplies(run.id, view, version)
   const { constraints, pending } = feedback
   const { protect } = run.commands
   const errors = useMemo(
@@ -96,7 +114,10 @@ export function useReview(run: RunView, view: PlanView, newest: VersionView): Re
     editing: open && (unsaved || focus.editing === true),
     edits,
     feedback,
-    loaded: focusLoaded && edits.loaded,
+    replies,
+    saved,
+    strays: open ? strayConstraints(constraints, plan, landed) : [],
+    loaded: focusLoaded && edits.loaded && feedback.loaded && replies.loaded,
     show: (number) =>
       setFocus({ ...fresh, version: number, editing: edits.editedVersions.includes(number) }),
     reset: () => setFocus(undefined),

@@ -40,7 +40,9 @@ export function planToMarkdown(plan: Plan): string {
     plan.summary,
     ...section(
       '## Questions',
-      plan.questions.map(({ text, assumed }) => `${text} Assumed: ${assumed}`),
+      plan.questions.map(
+        ({ text, assumed, answered }) => `${text} ${answered ? 'Answered' : 'Assumed'}: ${assumed}`,
+      ),
     ),
     ...section(
       '## Requirements',

@@ -27,9 +27,10 @@ export function normalizePlan(plan: Plan): Plan {
     title: name(plan.title),
     summary: prose(plan.summary),
     requirements: plan.requirements.map(({ id, text }) => ({ id: name(id), text: prose(text) })),
-    questions: plan.questions.map(({ text, assumed }) => ({
+    questions: plan.questions.map(({ text, assumed, answered }) => ({
       text: prose(text),
       assumed: prose(assumed),
+      ...(answered && { answered }),
     })),
     decisions: list(plan.decisions, prose),
     tasks: plan.tasks.map(normalizeTask),

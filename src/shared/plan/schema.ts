@@ -24,6 +24,13 @@ const planTaskSchema = z.object({
 })
 export type PlanTask = z.infer<typeof planTaskSchema>
 
+export const questionSchema = z.object({
+  text: z.string(),
+  assumed: z.string(),
+  /** `assumed` is a person's answer, which no planner may change. */
+  answered: z.boolean().optional(),
+})
+
 /**
  * The shape of a plan and nothing more, so that a half-edited draft can be stored and sent.
  * `validatePlan` says whether it can run.
@@ -32,7 +39,7 @@ export const planSchema = z.object({
   title: z.string().default(''),
   summary: z.string().default(''),
   requirements: z.array(z.object({ id: z.string(), text: z.string() })).default([]),
-  questions: z.array(z.object({ text: z.string(), assumed: z.string() })).default([]),
+  questions: z.array(questionSchema).default([]),
   decisions: texts,
   tasks: z.array(planTaskSchema),
 })

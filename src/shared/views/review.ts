@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { answerSchema } from '../plan/answers.ts'
 import { constraintSchema } from '../plan/constraints.ts'
 import { passageSchema } from '../plan/passages.ts'
 import { planSchema } from '../plan/schema.ts'
@@ -24,6 +25,7 @@ export const planViewSchema = z.object({
   approved: z.int().nullable(),
   /** Every task of the run, follow-ups included. Null until a plan is approved. */
   running: planSchema.nullable(),
+  /** They name the tasks of the current version. */
   constraints: z.array(constraintSchema),
   refinementsUsed: z.int(),
   /** A sentence. */
@@ -37,7 +39,10 @@ export const planViewSchema = z.object({
 })
 export type PlanView = z.infer<typeof planViewSchema>
 
-/** Where it is given, `constraints` replaces the run's list. `version` defaults to the current one. */
+/**
+ * `version` is the one that was looked at, by default the current one. Where it is given,
+ * `constraints` replaces the run's list, and names the tasks of that version.
+ */
 export const reviewAnswerSchema = z.discriminatedUnion('action', [
   z.object({
     action: z.literal('approve'),
@@ -50,10 +55,14 @@ export const reviewAnswerSchema = z.discriminatedUnion('action', [
     action: z.literal('refine'),
     version: z.int().optional(),
     constraints: z.array(constraintSchema),
+    /** To questions of that version. They hold in the version that comes of it, and in no other. */
+    answers: z.array(answerSchema).optional(),
   }),
   z.object({
     action: z.literal('edit'),
-    plan: planSchema,
+    version: z.int().optional(),
+    /** Without it, only the constraints change. */
+    plan: planSchema.optional(),
     constraints: z.array(constraintSchema).optional(),
   }),
   z.object({ action: z.literal('reject') }),

@@ -1,5 +1,6 @@
 import type { Handlers } from '../../../shared/contract.ts'
 import { InputError } from '../../../shared/input-error.ts'
+import { withoutReplacedAnswers } from '../../../shared/plan/answers.ts'
 import { normalizePlan } from '../../../shared/plan/normalize.ts'
 import { validatePlan } from '../../../shared/plan/validate.ts'
 import type { ReviewAnswer } from '../../../shared/views/review.ts'
@@ -39,6 +40,7 @@ export const reviewHandlers = (backend: Backend): Handlers<'run.review' | 'run.s
         )
       }
       if (answer.action === 'reject' && isReplanning(run)) return giveUpReplan(backend, runId)
+      refuseUnknownQuestions(answer, state)
       const result = engine.signal(runId, reviewId, forTheGraph(answer), surface)
       if (!result.ok) throw new InputError(result.message)
       store.runs.patch(runId, { refineFailure: null, paused: false })
@@ -54,12 +56,22 @@ export const reviewHandlers = (backend: Backend): Handlers<'run.review' | 'run.s
     }),
 })
 
+function refuseUnknownQuestions(answer: ReviewAnswer, state: ConductorState<Downbeat>): void {
+  if (answer.action !== 'refine') return
+  const { version = state.current, answers = [] } = answer
+  const asked = state.versions[version - 1]?.plan.questions.map(({ text }) => text)
+  const unknown = asked && answers.find(({ question }) => !asked.includes(question))
+  if (unknown) throw new InputError(`Version ${version} does not ask “${unknown.question}”.`)
+}
+
 function forTheGraph(answer: ReviewAnswer): GraphAnswer<Downbeat> {
   if (answer.action === 'reject') return answer
+  if (answer.action === 'refine') {
+    const { constraints, ...rest } = answer
+    return { ...rest, replaceConstraints: withoutReplacedAnswers(constraints, rest.answers) }
+  }
   const { constraints: replaceConstraints, ...rest } = answer
-  return rest.action === 'refine'
-    ? { ...rest, replaceConstraints }
-    : { ...rest, replaceConstraints, plan: rest.plan && normalizePlan(rest.plan) }
+  return { ...rest, replaceConstraints, plan: rest.plan && normalizePlan(rest.plan) }
 }
 
 function describe(
@@ -72,14 +84,18 @@ function describe(
         ? 'Approved the plan with your edits.'
         : `Approved version ${answer.version ?? current}.`
     case 'edit':
-      return 'Edited the plan.'
+      return answer.plan ? 'Edited the plan.' : 'Changed the constraints.'
     case 'reject':
       return 'Rejected the plan.'
     case 'refine': {
       const added = answer.constraints.filter(
         ({ text }) => !constraints.some((known) => known.text === text),
       )
-      return `Asked for a refinement${added.length > 0 ? `: ${added.map(({ text }) => `“${text}”`).join(', ')}` : '.'}`
+      const words = [
+        ...added.map(({ text }) => `“${text}”`),
+        ...(answer.answers ?? []).map((one) => `“${one.answer}” in answer to “${one.question}”`),
+      ]
+      return `Asked for a refinement${words.length > 0 ? `: ${words.join(', ')}` : '.'}`
     }
   }
 }

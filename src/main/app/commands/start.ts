@@ -4,6 +4,7 @@ import { code } from '../../../shared/markdown.ts'
 import { aboutSignedOut, neededProviders } from '../../../shared/needed-providers.ts'
 import type { Constraint } from '../../../shared/plan/constraints.ts'
 import { type Plan, planSchema } from '../../../shared/plan/schema.ts'
+import { followTasks } from '../../../shared/plan/task-constraints.ts'
 import { openingsOf } from '../../../shared/sandbox.ts'
 import {
   type ProviderId,
@@ -15,7 +16,7 @@ import { NEEDS_FILES } from '../../../shared/views/repository.ts'
 import { lookForProvider } from '../../capacity/providers.ts'
 import { versionOf } from '../../conductor/state.ts'
 import { checkPlan, listErrors } from '../../planning/check-plan.ts'
-import { conductorState } from '../../planning/conductor-state.ts'
+import { approvedPlan, conductorState } from '../../planning/conductor-state.ts'
 import { specFromText, specTitle } from '../../planning/spec.ts'
 import { claimBranchName } from '../../runs/branch-name.ts'
 import type { RunRow } from '../../store/rows/run.ts'
@@ -43,6 +44,8 @@ export const startHandlers = (backend: Backend): Handlers<'run.start' | 'run.aga
     if (!state.versions[version - 1])
       throw new InputError(`There is no version ${version} of this plan.`)
     const { plan } = versionOf(state, version)
+    const current = state.versions[state.current - 1]?.plan ?? approvedPlan(state)
+    const constraints = followTasks(state.constraints, current, plan)
     const head = await startingPoint(backend, run, state, version)
     return startRun(backend, {
       repo: repo.root,
@@ -59,7 +62,7 @@ export const startHandlers = (backend: Backend): Handlers<'run.start' | 'run.aga
               ],
       },
       // An early version may not meet a later constraint.
-      constraints: checkPlan(plan, state).ok ? state.constraints : [],
+      constraints: checkPlan(plan, { constraints }).ok ? constraints : [],
       settings: { ...settings, requireReview: true },
       commands: commandsAtStart,
       consent: true,

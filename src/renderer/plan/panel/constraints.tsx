@@ -12,6 +12,7 @@ import { Code } from '../prose.tsx'
 import type { Answer } from '../use-answers.ts'
 import type { Review } from '../use-review.ts'
 import { ConstraintDialog } from './constraint-dialog.tsx'
+import { StrayConstraint } from './stray-constraint.tsx'
 
 interface ConstraintsProps {
   review: Review
@@ -21,7 +22,7 @@ interface ConstraintsProps {
 }
 
 export function Constraints({ review, task, refine }: ConstraintsProps): ReactNode {
-  const { open, feedback, graph } = review
+  const { open, feedback, graph, strays } = review
   const { constraints, pending, typed } = feedback
   const [edited, setEdited] = useState<Constraint | null>(null)
   const box = useRef<HTMLTextAreaElement>(null)
@@ -33,10 +34,9 @@ export function Constraints({ review, task, refine }: ConstraintsProps): ReactNo
   function onKeyDown(event: KeyboardEvent): void {
     if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
     const modified = event.ctrlKey || event.metaKey
-    if (modified && !pending) return
     event.preventDefault()
     if (!modified) feedback.addPending()
-    else if (refine.enabled) void refine.send()
+    else if (feedback.hasUnsent && refine.enabled) void refine.send()
   }
 
   if (!open && constraints.length === 0) return null
@@ -82,6 +82,7 @@ export function Constraints({ review, task, refine }: ConstraintsProps): ReactNo
           })}
         </ul>
       )}
+      {strays[0] && <StrayConstraint review={review} constraint={strays[0]} />}
       {open && (
         <Textarea
           ref={box}

@@ -10,8 +10,8 @@ import type { Answers } from '../use-answers.ts'
 import type { Review } from '../use-review.ts'
 
 export function Decision({ review, answers }: { review: Review; answers: Answers }): ReactNode {
-  const { run, view, version, edits, feedback, open } = review
-  const { approve, refine, reject } = answers
+  const { run, view, version, edits, feedback, replies, open } = review
+  const { approve, refine, keep, reject } = answers
   const [rejecting, setRejecting] = useState(false)
   useAction('plan.refine', refine.enabled && refine.send)
   useAction('plan.reject', reject.enabled && (() => setRejecting(true)))
@@ -19,7 +19,7 @@ export function Decision({ review, answers }: { review: Review; answers: Answers
 
   const isReplan = run.offers.includes('keepPlan')
   // With words for the planner on screen, sending them is the likelier wish.
-  const wantsRefining = feedback.pending !== null || feedback.changedAnswers.length > 0
+  const wantsRefining = feedback.hasUnsent || replies.changed.length > 0
   const obstacle = open
     ? ((wantsRefining ? refine.obstacle : undefined) ?? approve.obstacle)
     : 'This version is from before the re-plan.'
@@ -31,6 +31,17 @@ export function Decision({ review, answers }: { review: Review; answers: Answers
   return (
     <>
       {obstacle && <p className="text-sm text-waiting">{obstacle}</p>}
+      {open && feedback.hasUnsent && (
+        <Button
+          size="sm"
+          className="self-start"
+          title="The plan stays as it is, and the agents are told."
+          disabled={!keep.enabled}
+          onClick={() => void keep.send()}
+        >
+          Keep them without refining
+        </Button>
+      )}
       <div className="@container flex gap-1.5">
         <Button
           variant={wantsRefining ? 'default' : 'primary'}
