@@ -75,6 +75,37 @@ it('takes a piped spec through review and refinement to a merged branch', async 
   expect((await json('list')).value).toEqual([])
 })
 
+it('answers a question, stops a refinement, and places a constraint that lost its task', async () => {
+  const questions = ['How many?', 'Which colour?'].map((text) => ({ text, assumed: 'any' }))
+  const asking = (...tasks) => ({ ...planOf(...tasks), questions })
+  const { downbeat, json, spec, file, calls } = desk({
+    rules: [
+      {
+        match: { heading: '# Refine the plan' },
+        turns: [{ end: { answer: asking(task('a')) } }, { end: 'hang' }],
+      },
+    ],
+  })
+  const brought = file('plan.json', asking(task('a'), task('b')))
+  const { id } = (await json('run', spec, '--plan', brought)).value
+  // Version 0.1.0 stored its answers in this form.
+  const old = ['red', 'green'].map((to) => `The answer to “Which colour?” is: ${to}`)
+
+  const refined = await downbeat('refine', id, 'Use tabs', '--task', 'b', '--answer', '1=500')
+  expect(refined.stdout).toMatch(/You answered: 500[^]*Constraint 1 has lost its task/)
+
+  const hanging = downbeat('refine', id, '--answer', '1=nine thousand')
+  await expect.poll(() => calls().length).toBe(2)
+  expect((await downbeat('refine', id, '--stop')).exitCode).toBe(3)
+  expect((await hanging).stdout).toMatch(/version 2[^]*You answered: 500/)
+
+  await downbeat('constrain', id, '--move', '1', '--task', 'a', ...old)
+  expect((await json('approve', id)).value.status).toBe('done')
+  const prompt = calls().at(-1)?.prompt
+  expect(prompt).toMatch(/How many\? Answer: 500[^]*Use tabs[^]*is: green/)
+  expect(prompt).not.toMatch(/nine thousand|is: red/)
+})
+
 it('approves a plan that was edited as a file, and rejects another', async () => {
   const { json, spec, file, calls } = desk()
   const run = ['run', spec, '--plan', file('plan.json', { tasks: [task('a'), task('b')] })]

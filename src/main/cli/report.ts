@@ -34,7 +34,7 @@ export async function confirm(
 export async function showReview({ app }: Session, run: RunView): Promise<Line[]> {
   const view = await app.call('run.plan', { runId: run.id })
   return [
-    ...showPlan(view, versionOf(view), run.settings.agents),
+    ...showPlan(view, versionOf(view), run),
     ...run.notices.flatMap((notice) => ['', ...showNotice(notice)]),
   ]
 }

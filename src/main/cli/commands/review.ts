@@ -1,6 +1,6 @@
-import type { Command } from 'commander'
+import { type Command, Option } from 'commander'
 import { InputError } from '../../../shared/input-error.ts'
-import { parseConstraint } from '../../../shared/plan/constraints.ts'
+import type { Constraint } from '../../../shared/plan/constraints.ts'
 import { planToMarkdown } from '../../../shared/plan/export.ts'
 import type { Plan } from '../../../shared/plan/schema.ts'
 import { DEFAULT_AGENTS, scorePlan } from '../../../shared/plan/score.ts'
@@ -8,11 +8,18 @@ import type { ReviewAnswer } from '../../../shared/views/review.ts'
 import type { RunView } from '../../../shared/views/run.ts'
 import { act } from '../act.ts'
 import { EXIT } from '../exit-codes.ts'
+import {
+  answersTo,
+  changedConstraints,
+  type ConstraintOptions,
+  type NumberedAnswer,
+  numberedAnswers,
+} from '../feedback.ts'
 import { follow } from '../follow.ts'
-import { agentsOption, noWaitOption, versionOption } from '../options.ts'
+import { agentsOption, noWaitOption, versionOption, wholeNumber } from '../options.ts'
 import { confirm, versionOf } from '../report.ts'
 import { withRun, type Session } from '../session.ts'
-import { showPlan } from '../show/plan.ts'
+import { constraintsOf, showPlan } from '../show/plan.ts'
 import { showScore, showWaves } from '../show/score.ts'
 import { bullets, section, styled } from '../show/text.ts'
 import type { Terminal } from '../terminal.ts'
@@ -20,6 +27,11 @@ import type { Terminal } from '../terminal.ts'
 interface Options {
   planVersion?: number
   wait: boolean
+}
+
+interface RefineOptions extends Options, ConstraintOptions {
+  answer?: NumberedAnswer[]
+  stop?: boolean
 }
 
 // Loaded when needed, since it brings a Markdown parser.
@@ -36,7 +48,7 @@ export function addReviewCommands(program: Command, terminal: Terminal): void {
         const view = await app.call('run.plan', { runId: run.id })
         const version = versionOf(view, options.planVersion)
         if (options.markdown) terminal.document(version.plan, planToMarkdown(version.plan))
-        else terminal.result(version.plan, showPlan(view, version, run.settings.agents))
+        else terminal.result(version.plan, showPlan(view, version, run))
         return EXIT.done
       }),
     )
@@ -44,7 +56,7 @@ export function addReviewCommands(program: Command, terminal: Terminal): void {
   program
     .command('approve <RUN>')
     .description('carry out the plan')
-    .addOption(versionOption('approve an earlier version').conflicts('plan'))
+    .addOption(versionOption('approve an earlier version, or with --plan your edit of it'))
     .option('--plan <FILE>', 'approve this edited plan instead')
     .addOption(noWaitOption())
     .action(async (prefix: string, options: Options & { plan?: string }) => {
@@ -56,28 +68,50 @@ export function addReviewCommands(program: Command, terminal: Terminal): void {
     })
 
   program
-    .command('refine <RUN> <CONSTRAINT...>')
-    .description('send the plan back with constraints, each in quotes')
+    .command('refine <RUN> [CONSTRAINT...]')
+    .description('send the plan back with constraints, each in quotes, or answers')
+    .option('--answer <N=TEXT>', 'answer question N; may be repeated', numberedAnswers)
+    .option('--task <ID>', 'the constraints are for this task alone')
     .addOption(versionOption('start from an earlier version'))
+    .addOption(
+      new Option('--stop', 'give up the refinement under way, and go back to review').conflicts([
+        'answer',
+        'task',
+        'planVersion',
+      ]),
+    )
     .addOption(noWaitOption())
     .addHelpText(
       'after',
-      '\nExample:\n  downbeat refine RUN "do not touch src/db" "keep the old route working"',
+      '\nExamples:\n  downbeat refine RUN "do not touch src/db" "keep the old route working"\n  downbeat refine RUN --answer 1="500 operations"',
     )
-    .action((prefix: string, texts: string[], options: Options) =>
+    .action((prefix: string, texts: string[], options: RefineOptions) =>
       act(terminal, prefix, options, async (session, run) => {
-        if (texts.some((text) => text.trim() === '')) throw new InputError('A constraint is empty.')
-        // Single words are one sentence that was typed without quotes.
-        const sentences = texts.some((text) => /\s/.test(text)) ? texts : [texts.join(' ')]
-        const { constraints: earlier } = await session.app.call('run.plan', { runId: run.id })
-        const added = sentences
-          .map((text) => parseConstraint(text))
-          .filter(({ text }) => !earlier.some((old) => old.text === text))
-        await answer(session, run, {
-          action: 'refine',
-          version: options.planVersion,
-          constraints: [...earlier, ...added],
-        })
+        if (options.stop) {
+          if (texts.length > 0) throw new InputError('--stop takes no constraint.')
+          await session.app.call('run.stopRefining', { runId: run.id })
+          return
+        }
+        const { plan, ...which } = await withConstraints(session, run, texts, options)
+        const answers = answersTo(plan, options.answer)
+        await answer(session, run, { action: 'refine', ...which, answers })
+      }),
+    )
+
+  program
+    .command('constrain <RUN> [CONSTRAINT...]')
+    .description('add, move or drop a constraint without refining the plan')
+    .option('--task <ID>', 'what is added or moved is for this task alone')
+    .option('--move <N>', 'give constraint N to --task, or else to every task', wholeNumber(9999))
+    .option('--drop <N>', 'remove constraint N', wholeNumber(9999))
+    .addOption(versionOption('go back to an earlier version'))
+    .addOption(noWaitOption())
+    .action((prefix: string, texts: string[], options: Options & ConstraintOptions) =>
+      act(terminal, prefix, options, async (session, run) => {
+        if (texts.length === 0 && !options.move && !options.drop)
+          throw new InputError('Give a constraint, --move or --drop.')
+        const { version, constraints } = await withConstraints(session, run, texts, options)
+        await answer(session, run, { action: 'edit', version, constraints })
       }),
     )
 
@@ -128,6 +162,20 @@ export function addReviewCommands(program: Command, terminal: Terminal): void {
     )
 }
 
+/** The version that a command is about, and the constraints as the command leaves them. */
+async function withConstraints(
+  { app }: Session,
+  run: RunView,
+  texts: string[],
+  options: ConstraintOptions & Pick<Options, 'planVersion'>,
+): Promise<{ plan: Plan; version: number; constraints: Constraint[] }> {
+  requireReview(run)
+  const view = await app.call('run.plan', { runId: run.id })
+  const { plan, number } = versionOf(view, options.planVersion)
+  const constraints = changedConstraints(constraintsOf(view, plan, run), plan, texts, options)
+  return { plan, version: number, constraints }
+}
+
 export function approve(
   session: Session,
   run: RunView,
@@ -136,11 +184,13 @@ export function approve(
   return answer(session, run, { action: 'approve', ...which })
 }
 
+function requireReview({ id, reviewId, status }: RunView): string {
+  if (reviewId !== null) return reviewId
+  throw new InputError(
+    `${id} is not waiting for a review: its status is ${status}. See "downbeat status ${id}".`,
+  )
+}
+
 async function answer({ app }: Session, run: RunView, answer: ReviewAnswer): Promise<void> {
-  if (run.reviewId === null) {
-    throw new InputError(
-      `${run.id} is not waiting for a review: its status is ${run.status}. See "downbeat status ${run.id}".`,
-    )
-  }
-  await app.call('run.review', { runId: run.id, reviewId: run.reviewId, answer })
+  await app.call('run.review', { runId: run.id, reviewId: requireReview(run), answer })
 }

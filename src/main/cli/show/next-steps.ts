@@ -54,6 +54,7 @@ function forRun({ id, status, settled, reviewId, offers, delivery, head, base }:
       [`refine ${id} "CONSTRAINT"`, 'send it back to the planner'],
       [`reject ${id}`, keepsPlan ? 'keep the earlier plan' : 'drop it'],
     ),
+    ...when(offers.includes('stopRefining'), [`refine ${id} --stop`, 'go back to review']),
     ...when(offers.includes('resume'), [`resume ${id}`, 'go on with the run']),
     ...when(!offers.includes('resume') && !settled, [
       `resume ${id}`,

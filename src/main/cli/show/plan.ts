@@ -1,6 +1,10 @@
+import type { Constraint } from '../../../shared/plan/constraints.ts'
 import { lostPassages } from '../../../shared/plan/passages.ts'
+import type { Plan } from '../../../shared/plan/schema.ts'
 import { scorePlan } from '../../../shared/plan/score.ts'
+import { followTasks, strayConstraints } from '../../../shared/plan/task-constraints.ts'
 import type { PlanView, VersionView } from '../../../shared/views/review.ts'
+import type { RunView } from '../../../shared/views/run.ts'
 import { count } from '../../../shared/wording.ts'
 import { showScore, showWaves } from './score.ts'
 import { bullets, paragraph, section, styled, type Line } from './text.ts'
@@ -13,9 +17,20 @@ const adviceNote: Line = [
   ),
 ]
 
+const landedIn = ({ tasks }: RunView): string[] =>
+  tasks.filter(({ status }) => status === 'landed').map(({ id }) => id)
+
+/** The run's constraints, on the tasks of one of its versions. */
+export function constraintsOf(view: PlanView, plan: Plan, run: RunView): Constraint[] {
+  const current = view.versions.find(({ number }) => number === view.current)
+  return followTasks(view.constraints, current?.plan ?? plan, plan, landedIn(run))
+}
+
 /** One version of a plan, with all that a review of it needs. */
-export function showPlan(view: PlanView, { plan, number }: VersionView, agents: number): Line[] {
-  const score = scorePlan(plan, agents)
+export function showPlan(view: PlanView, { plan, number }: VersionView, run: RunView): Line[] {
+  const score = scorePlan(plan, run.settings.agents)
+  const constraints = constraintsOf(view, plan, run)
+  const strays = run.reviewId === null ? [] : strayConstraints(constraints, plan, landedIn(run))
   const covered = new Set(plan.tasks.flatMap(({ covers }) => covers))
   const { pace } = view
   const forecast =
@@ -26,7 +41,12 @@ export function showPlan(view: PlanView, { plan, number }: VersionView, agents: 
     ...paragraph(plan.summary),
     ...section(
       'Questions',
-      bullets(plan.questions.map(({ text, assumed }) => `${text}\nAssumed: ${assumed}`)),
+      bullets(
+        plan.questions.map(
+          ({ text, assumed, answered }, index) =>
+            `${index + 1}. ${text}\n${answered ? 'You answered' : 'Assumed'}: ${assumed}`,
+        ),
+      ),
     ),
     ...section('Lost or reworded from your document', bullets(lostPassages(view.passages, plan))),
     ...section('Assumed in reading the plan', bullets(view.assumptions)),
@@ -42,13 +62,20 @@ export function showPlan(view: PlanView, { plan, number }: VersionView, agents: 
     ...section(
       'Constraints',
       bullets(
-        view.constraints.map(
-          ({ text, protect }) =>
-            `${text} (${protect.length > 0 ? `enforced: ${protect.join(', ')}` : 'advice'})`,
+        constraints.map(
+          ({ text, protect, taskId }, index) =>
+            `${index + 1}. ${taskId === null ? '' : `For ${taskId}: `}${text} (${protect.length > 0 ? `enforced: ${protect.join(', ')}` : 'advice'})`,
         ),
       ),
     ),
     ...(view.constraints.some(({ protect }) => protect.length === 0) ? [adviceNote] : []),
+    ...strays.flatMap((stray) => {
+      const at = constraints.indexOf(stray) + 1
+      return paragraph(
+        `Constraint ${at} has lost its task. Before approving: downbeat constrain ${run.id} --plan-version ${number} --move ${at} [--task ID], or --drop ${at}`,
+        '  ',
+      )
+    }),
     ...showWaves(plan, score),
     ...showScore(score),
     ...paragraph(view.stoppedBecause ?? '', '  '),
@@ -60,7 +87,15 @@ export function showPlan(view: PlanView, { plan, number }: VersionView, agents: 
   ]
 }
 
-export function describeVersion({ number, origin, plan, score, discarded }: VersionView): string {
-  const facts = `Version ${number}, ${origin}: ${count(plan.tasks.length, 'task')}, score ${score}.`
+export function describeVersion({
+  number,
+  origin,
+  basedOn,
+  plan,
+  score,
+  discarded,
+}: VersionView): string {
+  const from = basedOn === null ? '' : ` from version ${basedOn}`
+  const facts = `Version ${number}, ${origin}${from}: ${count(plan.tasks.length, 'task')}, score ${score}.`
   return discarded === null ? facts : `${facts} Discarded: ${discarded}`
 }
