@@ -187,7 +187,8 @@ describe.each(Object.entries({ TASK_MASTER, SPEC_KIT, KIRO }))(
         ),
       }),
     )('reads the same with %s', (_name, variant) => {
-      expect(read(variant)).toEqual(read(text))
+      const withoutLineNumbers = (content) => json(read(content)).replace(/"Lines? [^:]*:/g, '"')
+      expect(withoutLineNumbers(variant)).toEqual(withoutLineNumbers(text))
     })
   },
 )

@@ -16,7 +16,7 @@ const FILE_DIALOGS = {
   },
   plan: {
     title: 'Choose a plan',
-    filters: [{ name: 'Plans and task lists', extensions: ['json', 'md'] }, ALL_FILES],
+    filters: [{ name: 'Plans and task lists', extensions: ['json', 'jsonl', 'md'] }, ALL_FILES],
   },
 }
 

@@ -1,6 +1,6 @@
 import type { Heading, Nodes, RootContent } from 'mdast'
-import { fromMarkdown } from 'mdast-util-from-markdown'
 import type { Passage } from '../../shared/plan/passages.ts'
+import { parseMarkdown } from './parse-markdown.ts'
 
 const STEP_LABEL = /^\W*(?:step|task)\s+\d[\w.]*\W*/i
 const OTHER_LABEL = /^\W*(?:(?:phase|stage|part)\s+)?\d[\w.]*\W+/i
@@ -58,7 +58,7 @@ export function readPassages(markdown: string): { passages: Passage[]; done: num
   }
 
   readAll(
-    fromMarkdown(markdown.replace(/^---\n.*?\n---\n/s, (front) => '\n'.repeat(front.length)))
+    parseMarkdown(markdown.replace(/^---\n.*?\n---\n/s, (front) => '\n'.repeat(front.length)))
       .children,
     false,
   )

@@ -2,12 +2,14 @@ import { InputError } from '../../../shared/input-error.ts'
 import type { Plan } from '../../../shared/plan/schema.ts'
 import { checkPlan, listErrors } from '../check-plan.ts'
 import { readInput } from '../read-input.ts'
+import { isBeads, isJsonLines, readBeads } from './beads.ts'
+import { readBox, readChecklist } from './checklist.ts'
 import type { Draft, ImportOptions } from './draft.ts'
 import { ImportError } from './import-error.ts'
-import { readKiro } from './kiro.ts'
 import { limitValues, MAX_PLAN_BYTES } from './limits.ts'
+import { NUMBERED_TASK, readNumbered } from './numbered.ts'
 import { readOwnFormat } from './own-format.ts'
-import { readSpecKit } from './spec-kit.ts'
+import { readSpecKit, SPEC_KIT_TASK } from './spec-kit.ts'
 import { isTaskMaster, readTaskMaster } from './task-master.ts'
 
 export interface ImportedPlan {
@@ -17,7 +19,7 @@ export interface ImportedPlan {
   assumptions: string[]
 }
 
-/** Reads Downbeat's JSON, Task Master's tasks.json, or a tasks.md of spec-kit or Kiro. */
+/** Reads Downbeat's JSON, Task Master's, Beads' issues.jsonl, or a tasks.md of spec-kit, Kiro or OpenSpec. */
 export function importPlan(path: string, options: ImportOptions = {}): ImportedPlan {
   const { plan, assumptions } = readDraft(readInput(path, 'plan', MAX_PLAN_BYTES), path, options)
   const checked = checkPlan(plan)
@@ -27,18 +29,32 @@ export function importPlan(path: string, options: ImportOptions = {}): ImportedP
 
 function readDraft(text: string, path: string, options: ImportOptions): Draft {
   if (text.trim() === '') throw new InputError(`${path} is empty. A plan needs at least one task.`)
-  const data =
-    /^\s*(\{|\[\s*[{\]])/.test(text) || /\.json$/i.test(path) ? parseJson(text, path) : null
+  const beads = isBeads(text)
+  const isJson = /^\s*(\{|\[\s*(\{|\]\s*$))/.test(text) || /\.json$/i.test(path)
+  const data = isJson && !beads && !isJsonLines(text) ? parseJson(text, path) : null
   if (data && isTaskMaster(data)) return readTaskMaster(data, options)
   if (options.tag !== undefined) {
     throw new ImportError('untagged', `${path} is not a Task Master file, so it has no tags.`)
   }
-  const draft = data ? readOwnFormat(data) : (readSpecKit(text, options) ?? readKiro(text, options))
+  if (beads) return readBeads(text, options)
+  const draft = data ? readOwnFormat(data) : readMarkdown(text, path, options)
   if (draft) return draft
   throw new ImportError(
     'unrecognised',
-    `${path} has no tasks that Downbeat can read. Bring its own JSON, Task Master's tasks.json, or a tasks.md with lines such as "- [ ] T001 …" (spec-kit) or "- [ ] 1.1 …" (Kiro).`,
+    `${path} has no tasks that Downbeat can read. Bring its own JSON, Task Master's tasks.json, Beads' issues.jsonl, or a tasks.md with lines such as "- [ ] T001 …" (spec-kit) or "- [ ] 1.1 …" (Kiro, OpenSpec).`,
   )
+}
+
+/** The kind of id that more boxes have decides the format, and the other boxes are named as left out. */
+function readMarkdown(text: string, path: string, options: ImportOptions): Draft | null {
+  const specKit = readChecklist(text, SPEC_KIT_TASK)
+  const numbered = specKit.others.filter(
+    (other) => !other.quoted && NUMBERED_TASK.test(readBox(other.text)?.text ?? ''),
+  )
+  if (numbered.length > specKit.items.length) {
+    return readNumbered(readChecklist(text, NUMBERED_TASK), path, options)
+  }
+  return specKit.items.length > 0 ? readSpecKit(specKit, options) : null
 }
 
 function parseJson(text: string, path: string): object {

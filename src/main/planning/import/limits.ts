@@ -42,6 +42,6 @@ export function describer(): (paragraphs: string[]) => string {
     if (total > MAX_PLAN_BYTES) {
       throw tooLarge('plan, with each heading repeated in its tasks,', MAX_PLAN_BYTES)
     }
-    return paragraphs.join('\n\n')
+    return paragraphs.filter(Boolean).join('\n\n')
   }
 }
