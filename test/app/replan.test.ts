@@ -28,10 +28,12 @@ it('goes on as it was when a re-plan is rejected: paused, and then in the same s
 it('is done again after a rejected re-plan, whose version starts a run from the landed work', async () => {
   const world = await setUpApp({ rules: [replans] })
   const run = await world.start(planOf('a'))
-  await run.settled()
+  const { endedAt } = await run.settled()
   await run.do('run.replan')
+  expect(await run.settled()).toMatchObject({ status: 'review', endedAt: null })
   await run.answer({ action: 'reject' })
   const done = await run.settled()
+  expect(done.endedAt).toBe(endedAt)
   expect([done.status, statuses(done)]).toEqual(['done', { a: 'landed' }])
 
   const again = world.handleOn((await run.do('run.again', { version: 2 })).runId)
@@ -41,6 +43,10 @@ it('is done again after a rejected re-plan, whose version starts a run from the 
 
   await again.deliver('merge')
   expect(world.repo.git('ls-files').split('\n')).toEqual(['README.md', 'a.txt', 'c.txt'])
+
+  await run.do('run.replan')
+  await run.answer({ action: 'approve' })
+  expect((await run.settled()).endedAt).toBeGreaterThan(endedAt!)
 })
 
 it('has a way back while the planner works, and after it has failed', async () => {

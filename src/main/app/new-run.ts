@@ -43,6 +43,7 @@ export function newRun(
     keepPlan: false,
     stopRefining: false,
     pausedBeforeReplan: false,
+    endedBeforeReplan: null,
     first: false,
     archived: false,
     approved: null,

@@ -92,6 +92,7 @@ function adoptPlan(store: Store, runId: string, plan: Plan, version: number | nu
   store.runs.patch(runId, (run) => ({
     approved: version,
     admitted: firstWave,
+    endedBeforeReplan: null,
     approvedAt: run.approvedAt ?? store.now(),
     predictedMs: run.predictedMs ?? predictDuration(store, plan, run.settings),
   }))

@@ -48,6 +48,7 @@ export function steeringHandlers(backend: Backend): Handlers<Steering> {
           trouble: null,
           replan: null,
           keepPlan: false,
+          endedBeforeReplan: null,
         })
         forgetRun(store, runId)
         return `Cancelled the run.${store.tasks.of(runId).some(isTakenOver) ? ` ${WORKTREE_STAYS}` : ''}`
@@ -129,6 +130,7 @@ export function steeringHandlers(backend: Backend): Handlers<Steering> {
         store.runs.patch(runId, {
           replan: { note: note?.trim() || null },
           pausedBeforeReplan: run.replan ? run.pausedBeforeReplan : run.paused,
+          endedBeforeReplan: run.endedBeforeReplan ?? requireSummary(store, runId).endedAt,
           paused: false,
           trouble: null,
         })

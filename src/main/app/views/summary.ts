@@ -3,7 +3,8 @@ import { InputError } from '../../../shared/input-error.ts'
 import { hasEnded, type RunSummary } from '../../../shared/views/run.ts'
 import type { Run } from '../../engine/run.ts'
 import { conductorState } from '../../planning/conductor-state.ts'
-import { readRunRows } from '../../runs/run-rows.ts'
+import { isReplanning } from '../../runs/drive/planner.ts'
+import { canGoOn, readRunRows } from '../../runs/run-rows.ts'
 import type { Store } from '../../store/store.ts'
 import type { Tools } from '../../store/tools.ts'
 import { standingOf } from './status.ts'
@@ -31,14 +32,17 @@ export function refreshSummary(
 ): void {
   const { store } = tools
   const rows = readRunRows(store, runId)
-  const { id, title, repo, createdAt, archived } = rows.run
+  const { id, title, repo, createdAt, archived, endedBeforeReplan } = rows.run
   const { status, headline, attention } = standingOf(
     rows,
     conductorOf(tools, runId),
     () => conductorState(tools, runId),
     settled,
   )
-  const endedAt = hasEnded(status) ? (requireSummary(store, runId).endedAt ?? store.now()) : null
+  const isAsBefore = endedBeforeReplan !== null && !isReplanning(rows.run)
+  const known = isAsBefore ? endedBeforeReplan : requireSummary(store, runId).endedAt
+  const endedAt = hasEnded(status) ? (known ?? store.now()) : null
+  if (isAsBefore && (settled || canGoOn(rows))) store.runs.patch(runId, { endedBeforeReplan: null })
   store.index.update({
     id,
     title,

@@ -86,6 +86,8 @@ export const runRowSchema = z.object({
   /** A request to give the refinement up, until the planner has stopped. */
   stopRefining: z.boolean().default(false),
   pausedBeforeReplan: z.boolean().default(false),
+  /** When the run had ended, if it had. It has ended then again if the re-plan is given up. */
+  endedBeforeReplan: z.number().nullable().default(null),
   first: z.boolean(),
   archived: z.boolean(),
 
