@@ -1,4 +1,4 @@
-import { validatePlan } from '../../shared/plan/validate.ts'
+import { validatePlan, whyInvalid } from '../../shared/plan/validate.ts'
 import type { ReviewAnswer } from '../../shared/views/review.ts'
 import { useCommand } from '../state/use-command.ts'
 import type { Review } from './use-review.ts'
@@ -38,7 +38,7 @@ export function useAnswers(review: Review): Answers {
   const unsavable =
     broken && validatePlan(plan, { constraints: savable, protect: run.commands.protect }).length > 0
 
-  const invalid = errors.length > 0 && 'The plan is invalid. Edit or refine it first.'
+  const invalid = errors.length > 0 && whyInvalid(errors)
   return {
     approve: answer(
       {

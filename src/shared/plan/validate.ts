@@ -34,6 +34,12 @@ export interface PlanRules {
 export const tooManyTasks = (tasks: number): string =>
   `The plan has ${count(tasks, 'task')}; the limit is ${count(MAX_TASKS, 'task')}. Split it into several runs.`
 
+/** For where there is room for one reason. */
+export function whyInvalid([first, ...others]: readonly PlanError[]): string {
+  const more = others.length > 0 ? ` It has ${count(others.length, 'other problem')}.` : ''
+  return `The plan cannot run. ${first?.message ?? ''}${more}`
+}
+
 /** Everything that stops a normalised plan from running. Empty when it is valid. */
 export function validatePlan(plan: Plan, rules: PlanRules = {}): PlanError[] {
   const { tasks } = plan

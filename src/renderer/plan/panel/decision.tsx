@@ -6,6 +6,7 @@ import { selectRun } from '../../state/store.ts'
 import { useCommand } from '../../state/use-command.ts'
 import { Button } from '../../ui/button.tsx'
 import { ConfirmDialog } from '../../ui/dialog.tsx'
+import { Prose } from '../prose.tsx'
 import type { Answers } from '../use-answers.ts'
 import type { Review } from '../use-review.ts'
 
@@ -30,7 +31,11 @@ export function Decision({ review, answers }: { review: Review; answers: Answers
       : `Approve version ${version.number}`
   return (
     <>
-      {obstacle && <p className="text-sm text-waiting">{obstacle}</p>}
+      {obstacle && (
+        <p className="text-sm text-waiting wrap-anywhere">
+          <Prose text={obstacle} tasks={review.plan.tasks} />
+        </p>
+      )}
       {open && feedback.hasUnsent && (
         <Button
           size="sm"
