@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { repositoryFilesSchema } from './plan/known-paths.ts'
 import { passageSchema } from './plan/passages.ts'
 import { planSchema } from './plan/schema.ts'
 import {
@@ -117,6 +118,8 @@ export const appCalls = {
   'run.search': call({ query: text }, z.array(text)),
   'run.get': call(run, runViewSchema),
   'run.plan': call(run, planViewSchema),
+  /** What the paths in a constraint are resolved against, beside those of the plan. */
+  'run.files': call(run, repositoryFilesSchema),
   'run.spec': call(run, text),
   'run.history': call(run, z.array(historyEntrySchema)),
   /** The run's record as JSON Lines, for a bug report. */

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest'
-import { parseConstraint } from '../../src/shared/plan/constraints.ts'
 import { planSchema } from '../../src/shared/plan/schema.ts'
 import { planner, planOf, setUpApp, statuses } from '../support/app.ts'
+import { constraintAmong } from '../support/constraint.ts'
 import { createRepository } from '../support/repository.ts'
 
 it('refines on request, keeps the lower score, refuses a stale answer, and runs the version that was approved', async () => {
@@ -21,7 +21,10 @@ it('refines on request, keeps the lower score, refuses a stale answer, and runs 
     world.app.subscribe(({ runs }) => shown.push(...runs.map(({ headline }) => headline)))
   watch()
 
-  await run.answer({ action: 'refine', constraints: [parseConstraint('Do not touch b.txt')] })
+  await run.answer({
+    action: 'refine',
+    constraints: [constraintAmong('Do not touch b.txt', 'b.txt')],
+  })
   expect(await run.settled()).toMatchObject({ status: 'review', score: 0 })
   expect(world.calls()[1]).toMatchObject({
     readOnly: true,
@@ -98,7 +101,7 @@ it('says why no plan could be made, and goes back to review when only a refineme
   })
 
   await run.do('run.resume')
-  await run.answer({ action: 'refine', constraints: [parseConstraint('Smaller tasks')] })
+  await run.answer({ action: 'refine', constraints: [constraintAmong('Smaller tasks')] })
   expect(await run.settled()).toMatchObject({
     status: 'review',
     notices: [{ title: 'The refinement failed.' }],

@@ -26,7 +26,7 @@ it('takes a piped spec through review and refinement to a merged branch', async 
   const refined = await downbeat('refine', id.slice(0, 4), 'do', 'not', 'touch', 'src/db')
   expect(refined.exitCode).toBe(3)
   expect(refined.stdout).toMatch(
-    /version 2[^]*do not touch src\/db \(enforced: src\/db\/\*\*\)[^]*Wave 2/,
+    /version 2[^]*do not touch src\/db\s+Enforced on `?src\/db\/\*\*[^]*Wave 2/,
   )
   expect(await downbeat('approve', id, '--plan-version', '1')).toMatchObject({
     exitCode: 2,
@@ -48,6 +48,8 @@ it('takes a piped spec through review and refinement to a merged branch', async 
   })
   expect(done.stderr).toMatch(/a +landed +Add a\n[^]*b +landed +Add b/)
   expect(done.stderr).not.toContain('\x1b')
+  expect(done.stderr).not.toContain('Planning')
+  expect(done.value.title).toBe('Add fïles')
   expect(checkoutState(repo.root)).toEqual(before)
   expect(calls()).toHaveLength(4)
   expect(await downbeat('approve', id)).toMatchObject({

@@ -148,6 +148,10 @@ test('a constraint and a changed answer refine the plan, and a stale answer is r
     ],
     parallel,
   )
+  await box.fill('do not touch CI/CD')
+  await expect(panel).toContainText('not enforced. No file or folder matches CI/CD.')
+  await box.fill('do not touch readme.md')
+  await expect(panel).toContainText('Enforced on README.md')
   await box.fill('do not touch route.txt')
   await expect(panel).toContainText('Enforced on route.txt')
   await box.press('Enter')
@@ -155,8 +159,9 @@ test('a constraint and a changed answer refine the plan, and a stale answer is r
     'Task Lend route writes route.txt, but route.txt is protected.',
   )
   await expect(button('Approve and run')).toBeDisabled()
+  await expect(panel).toContainText(/The plan cannot run. Task Lend route writes route.txt/)
 
-  await button('do not touch route.txt enforced').click()
+  await page.getByRole('button', { name: /^do not touch route.txt enforced/ }).click()
   await page.getByLabel('Protected paths').fill('route.txt\n./vendor/**')
   await expectAccessible(page)
   await button('Save').click()

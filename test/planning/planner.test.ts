@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest'
 import { answerSchema } from '../../src/main/planning/answer-schema.ts'
 import { generatePlan, refinePlan, type Question } from '../../src/main/planning/planner.ts'
 import { InputError } from '../../src/shared/input-error.ts'
-import { parseConstraint } from '../../src/shared/plan/constraints.ts'
+import { constraintAmong } from '../support/constraint.ts'
 import { chain, planOf, task } from '../shared/plan/plans.ts'
 import { scratch } from './scratch.ts'
 
@@ -31,7 +31,7 @@ describe('generating a plan', () => {
     const { asked, ask } = model({ tasks: [task('a', { writes: ['./a.ts'] })] })
     const fields = {
       spec: 'Keep {{rules}} and $& as text',
-      constraints: [parseConstraint('do not touch src/db')],
+      constraints: [constraintAmong('do not touch src/db', 'src/db/a.ts')],
       protect: ['LICENSE'],
       lessons: 'Mind the cache.',
     }
@@ -122,7 +122,7 @@ describe('refining a plan', () => {
   it("holds the answer to a person's constraint", async () => {
     const moved = planOf([task('a', { writes: ['b.ts'] })])
     const { asked, ask } = model(good, moved)
-    const constraints = [parseConstraint('do not touch a.ts')]
+    const constraints = [constraintAmong('do not touch a.ts', 'a.ts')]
     expect(
       await refinePlan({ ...request({ constraints }), plan: good, byPerson: true }, ask),
     ).toEqual({ kind: 'plan', plan: moved })

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest'
 import { parseConstraint } from '../../src/shared/plan/constraints.ts'
+import { KnownPaths } from '../../src/shared/plan/known-paths.ts'
 import { forTask, gate, planOf, setUpApp, statuses, write } from '../support/app.ts'
 import { createRepository, writeFiles } from '../support/repository.ts'
 
@@ -65,23 +66,39 @@ it('shows checks that ask git the tree that will land', async () => {
 
 it('sends a write to a path that a constraint or the repository protects to repair', async () => {
   const world = await setUpApp({
-    repo: createRepository({ 'db/schema.sql': 'v1\n', 'downbeat.json': '{"protect":["LICENSE"]}' }),
+    repo: createRepository({
+      'db/schema.sql': 'v1\n',
+      'src/db/store.js': 'v1\n',
+      'downbeat.json': '{"protect":["LICENSE"]}',
+    }),
     rules: [
       forTask(
         'a',
-        [write('a.txt'), { run: 'mv db/schema.sql schema.sql' }, write('LICENSE')],
-        [{ run: 'mv schema.sql db/ && rm LICENSE' }],
+        [
+          write('a.txt'),
+          { run: 'mv db/schema.sql schema.sql' },
+          write('LICENSE'),
+          write('src/db/store.js'),
+        ],
+        [{ run: 'mv schema.sql db/ && rm LICENSE && echo v1 > src/db/store.js' }],
       ),
     ],
   })
   const run = await world.start(planOf('a'), { settings: { requireReview: true } })
-  await run.answer({ action: 'approve', constraints: [parseConstraint('Do not touch db/')] })
+  const known = new KnownPaths(await run.do('run.files'))
+  const texts = ['Do not touch store.js', `Do not touch ${world.repo.root}/db/`]
+  const constraints = texts.map((text) => parseConstraint(text, known))
+  await run.answer({ action: 'approve', constraints })
 
   expect((await run.settled()).status).toBe('done')
   const [work, repair] = world.calls('a')
-  expect(work?.prompt).toMatch(/Do not touch db\/.*refused:\n- `LICENSE`\n- `db\/\*\*`/s)
-  expect(repair?.prompt).toContain('Protected files were changed: LICENSE and db/schema.sql.')
-  expect(await run.files()).toEqual(['a.txt', 'db/schema.sql', 'downbeat.json'])
+  expect(work?.prompt).toMatch(
+    /Do not touch store.js.*refused:\n- `LICENSE`\n- `src\/db\/store.js`\n- `db\/\*\*`/s,
+  )
+  expect(repair?.prompt).toContain(
+    'Protected files were changed: LICENSE, db/schema.sql and src/db/store.js.',
+  )
+  expect(await run.files()).toEqual(['a.txt', 'db/schema.sql', 'downbeat.json', 'src/db/store.js'])
 })
 
 it('holds a question, an empty diff, a denied command and a deleted test for a person, at no cost', async () => {

@@ -1,7 +1,8 @@
 import { InvalidArgumentError } from 'commander'
 import { InputError } from '../../shared/input-error.ts'
 import type { Answer } from '../../shared/plan/answers.ts'
-import { type Constraint, parseConstraint } from '../../shared/plan/constraints.ts'
+import { type Constraint, parseConstraint, protectsAFile } from '../../shared/plan/constraints.ts'
+import { KnownPaths, type RepositoryFiles } from '../../shared/plan/known-paths.ts'
 import type { Plan } from '../../shared/plan/schema.ts'
 import { count } from '../../shared/wording.ts'
 
@@ -41,6 +42,7 @@ export interface ConstraintOptions {
 export function changedConstraints(
   earlier: Constraint[],
   plan: Plan,
+  files: RepositoryFiles,
   texts: string[],
   { task, move, drop }: ConstraintOptions,
 ): Constraint[] {
@@ -54,8 +56,16 @@ export function changedConstraints(
     .map((one) => (one === moved ? { ...one, taskId } : one))
   // Single words are one sentence that was typed without quotes.
   const unquoted = texts.length > 1 && !texts.some((text) => /\s/.test(text))
-  const added = (unquoted ? [texts.join(' ')] : texts)
-    .map((text) => parseConstraint(text, taskId))
-    .filter(({ text }) => !kept.some((old) => old.text === text && old.taskId === taskId))
-  return [...kept, ...added]
+  const known = new KnownPaths(files, plan)
+  const typed = (unquoted ? [texts.join(' ')] : texts).map((text) =>
+    parseConstraint(text, known, taskId),
+  )
+  const twinIn = (list: Constraint[], one: Constraint): Constraint | undefined =>
+    list.find((other) => other.text === one.text && other.taskId === one.taskId)
+  // Saying it again resolves anew one that protected nothing.
+  const renewed = kept.map((old) => {
+    const again = twinIn(typed, old)
+    return again && protectsAFile(again, known) && !protectsAFile(old, known) ? again : old
+  })
+  return [...renewed, ...typed.filter((one) => !twinIn(kept, one))]
 }

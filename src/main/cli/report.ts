@@ -1,4 +1,5 @@
 import { InputError } from '../../shared/input-error.ts'
+import type { RepositoryFiles } from '../../shared/plan/known-paths.ts'
 import type { PlanView, VersionView } from '../../shared/views/review.ts'
 import type { RunView } from '../../shared/views/run.ts'
 import type { Session } from './session.ts'
@@ -31,10 +32,18 @@ export async function confirm(
   terminal.result(await runJson(app, runId), text.split('\n'))
 }
 
-export async function showReview({ app }: Session, run: RunView): Promise<Line[]> {
-  const view = await app.call('run.plan', { runId: run.id })
+/** Null where no constraint needs them, or the repository is gone: a plan can be read without. */
+export const filesFor = async (
+  { app }: Session,
+  { id }: RunView,
+  { constraints }: PlanView,
+): Promise<RepositoryFiles | null> =>
+  constraints.length === 0 ? null : app.call('run.files', { runId: id }).catch(() => null)
+
+export async function showReview(session: Session, run: RunView): Promise<Line[]> {
+  const view = await session.app.call('run.plan', { runId: run.id })
   return [
-    ...showPlan(view, versionOf(view), run),
+    ...showPlan(view, versionOf(view), run, await filesFor(session, run, view)),
     ...run.notices.flatMap((notice) => ['', ...showNotice(notice)]),
   ]
 }

@@ -1,5 +1,6 @@
 import { useMemo } from 'react'
 import { parseConstraint, type Constraint } from '../../shared/plan/constraints.ts'
+import type { KnownPaths } from '../../shared/plan/known-paths.ts'
 import { useDraft } from '../state/use-draft.ts'
 
 /** Kept as changes to the run's list, so that a constraint added from the command line meanwhile stays. */
@@ -40,7 +41,7 @@ export interface Feedback {
 }
 
 /** The constraints that the conductor has changed and not sent yet. They outlive a restart. */
-export function useFeedback(runId: string, saved: Constraint[]): Feedback {
+export function useFeedback(runId: string, saved: Constraint[], known: KnownPaths): Feedback {
   const [unsent, setUnsent, loaded] = useDraft(runId, 'plan-feedback', NOTHING)
   const { added, removed, typed, about, only } = unsent
   const update = (fields: Partial<Unsent>): void => setUnsent((last) => ({ ...last, ...fields }))
@@ -53,10 +54,10 @@ export function useFeedback(runId: string, saved: Constraint[]): Feedback {
   }, [saved, added, removed])
   const pending = useMemo(() => {
     if (typed.trim() === '') return null
-    const constraint = parseConstraint(typed)
+    const constraint = parseConstraint(typed, known)
     // A protection must never be narrowed merely because a task happened to be selected.
     return { ...constraint, taskId: (only ?? constraint.protect.length === 0) ? about : null }
-  }, [typed, about, only])
+  }, [typed, about, only, known])
   // Moving a constraint to another task adds no words, so it can go with an approval.
   const sent = new Set(saved.map(wordsOf))
 

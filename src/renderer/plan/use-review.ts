@@ -2,6 +2,7 @@ import { useMemo } from 'react'
 import { comparePlans, type PlanDiff } from '../../shared/plan/compare.ts'
 import type { Constraint } from '../../shared/plan/constraints.ts'
 import { buildGraph, type PlanGraph } from '../../shared/plan/graph.ts'
+import { KnownPaths, type RepositoryFiles } from '../../shared/plan/known-paths.ts'
 import { normalizePlan } from '../../shared/plan/normalize.ts'
 import type { Plan } from '../../shared/plan/schema.ts'
 import { scoreGraph, type Score } from '../../shared/plan/score.ts'
@@ -10,6 +11,7 @@ import { validatePlan, type PlanError } from '../../shared/plan/validate.ts'
 import type { PlanView, VersionView } from '../../shared/views/review.ts'
 import type { RunView } from '../../shared/views/run.ts'
 import { useDraft } from '../state/use-draft.ts'
+import { useQuery } from '../state/use-query.ts'
 import { useEdits, type Edits } from './use-edits.ts'
 import { useFeedback, type Feedback } from './use-feedback.ts'
 import { useReplies, type Replies } from './use-replies.ts'
@@ -22,6 +24,8 @@ interface Focus {
   baseline?: number | null
   editing?: boolean
 }
+
+const NO_FILES: RepositoryFiles = { roots: [], files: [] }
 
 /** Everything that the parts of the Plan tab show, derived once for each edit. */
 export interface Review {
@@ -40,6 +44,9 @@ export interface Review {
   editing: boolean
   edits: Edits
   feedback: Feedback
+  known: KnownPaths
+  /** Why the repository's files are not among those known. */
+  filesError: string | null
   replies: Replies
   /** The run's constraints, on the tasks of this version. */
   saved: Constraint[]
@@ -83,7 +90,9 @@ export function useReview(run: RunView, view: PlanView, newest: VersionView): Re
     () => followTasks(view.constraints, current.plan, version.plan, landed),
     [view.constraints, current.plan, version.plan, landed],
   )
-  const feedback = useFeedback(run.id, saved)
+  const files = useQuery('run.files', { runId: run.id }, run.planKey)
+  const known = useMemo(() => new KnownPaths(files.data ?? NO_FILES, plan), [files.data, plan])
+  const feedback = useFeedback(run.id, saved, known)
   const replies = useReplies(run.id, view, version)
   const { constraints, pending } = feedback
   const { protect } = run.commands
@@ -114,10 +123,12 @@ export function useReview(run: RunView, view: PlanView, newest: VersionView): Re
     editing: open && (unsaved || focus.editing === true),
     edits,
     feedback,
+    known,
+    filesError: files.error,
     replies,
     saved,
     strays: open ? strayConstraints(constraints, plan, landed) : [],
-    loaded: focusLoaded && edits.loaded && feedback.loaded && replies.loaded,
+    loaded: focusLoaded && !files.loading && edits.loaded && feedback.loaded && replies.loaded,
     show: (number) =>
       setFocus({ ...fresh, version: number, editing: edits.editedVersions.includes(number) }),
     reset: () => setFocus(undefined),

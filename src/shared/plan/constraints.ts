@@ -1,5 +1,8 @@
 import { z } from 'zod'
-import { isGlob, isOutsideRepository, normalizePath } from './paths.ts'
+import { count, listInProse } from '../wording.ts'
+import type { KnownPaths } from './known-paths.ts'
+import { leadingPaths } from './path-list.ts'
+import { protectedPaths } from './protection.ts'
 
 export const constraintSchema = z.object({
   text: z.string(),
@@ -34,60 +37,100 @@ const PROHIBITIONS: { before: RegExp; after?: RegExp }[] = [
   },
 ]
 
-const FILLER =
-  /^(?:the|any|anything|all|files?|code|to|in|into|under|inside|within|of|folders?|director(?:y|ies)|and|n?or|&)$/i
-const FOLDER = /^(?:folder|directory)\b/i
 const EXCEPTION =
-  /\b(?:except|unless|until|before|other\s+than|apart\s+from|besides|outside|more\s+than|without\s+(?:a|an|also|first|adding|updating))\b/i
+  /(?<![^\s(])(?:except|unless|until|before|other\s+than|apart\s+from|besides|outside|more\s+than|without\s+(?:a|an|also|first|adding|updating))[\s:,]/i
 
-/** The glob that a word stands for, when it can only be a path. */
-function globFor(word: string, next: string): string | null {
-  const quoted = /^[`"'“‘](.+)[`"'”’]$/.exec(word)?.[1]
-  const written = quoted ?? word
-  if (/['’]s$|:\/\//.test(written)) return null
-  const path = normalizePath(written.replace(/^\//, ''))
-  if (path === '.' || isOutsideRepository(path)) return null
-  if (isGlob(path)) return path.includes('/') ? path : `**/${path}`
-  if (/[/\\]$/.test(written)) return `${path}/**`
-  if (/\.\p{L}[\p{L}\d]*$/u.test(path) || /^(?:\p{Lu}\w+file|LICENSE)$/u.test(path)) return path
-  if (/[/\\]/.test(written)) return `${path}/**`
-  if (FOLDER.test(next)) return `**/${path}/**`
-  return word.startsWith('`') ? path : null
+/** Turns a path through the checkout's own folder into one from its root. */
+function fromRoot(text: string, roots: readonly string[]): string {
+  return roots.reduce((result, root) => {
+    const folder = root
+      .normalize('NFC')
+      .split(/[/\\]/)
+      .map((segment) => segment.replace(/[$()*+.?[\]^{|}]/g, '\\$&'))
+      .join(String.raw`[/\\]+`)
+    const start = String.raw`(?<![\p{L}\p{N}/\\])(?:file:///?)?`
+    return result.replace(new RegExp(String.raw`${start}${folder}[/\\]+`, 'giu'), '/')
+  }, text.normalize('NFC'))
 }
 
-/** Reads the list of paths at the start of `text`, and stops at the first word that is not one. */
-function leadingPaths(text: string): { globs: string[]; rest: string } {
-  const words: string[] = text.match(/(?:`[^`]+`|"[^"]+"|“[^”]+”)[,.;:!]*|\S+/g) ?? []
-  const globs: string[] = []
-  for (const [index, token] of words.entries()) {
-    const word = token.replace(/[,.;:!]+$/, '')
-    const glob = FILLER.test(word) ? undefined : globFor(word, words[index + 1] ?? '')
-    if (glob === null) return { globs, rest: words.slice(index).join(' ').replace(/\.$/, '') }
-    if (glob) globs.push(glob)
-    if (/[.;!]$/.test(token)) break
-  }
-  return { globs, rest: '' }
-}
+/** A bulleted list after a colon belongs to the sentence that leads to it. */
+const sentencesOf = (text: string): string[] =>
+  text
+    .replace(/\r\n?/g, '\n')
+    .replace(/:((?:\s*\n *[-*•] .+)+)/g, (_, items: string) => {
+      return `: ${items.replace(/\s*\n *[-*•] /g, ', ').slice(2)}`
+    })
+    .split(/\n|(?<=[.;!?])\s|(?<=[。；！])/)
 
-/**
- * A negation and a path ("do not touch src/db") becomes a protected glob. Anything less certain,
- * such as "do not import from src/db" or a rule with an exception, stays advice: enforcing the
- * wrong thing would fail good work.
- */
-export function parseConstraint(text: string, taskId: string | null = null): Constraint {
-  const trimmed = text.trim()
-  const protect = trimmed
-    .split(/\n|(?<=[.;!])\s/)
+function forbiddenBy(text: string, known: KnownPaths): { globs: string[]; unmatched: string[] } {
+  const lists = sentencesOf(fromRoot(text, known.roots))
     .filter((sentence) => !EXCEPTION.test(sentence))
     .flatMap((sentence) =>
       PROHIBITIONS.flatMap(({ before, after }) =>
-        [...sentence.matchAll(before)].flatMap((match) => {
-          const { globs, rest } = leadingPaths(sentence.slice(match.index + match[0].length))
-          return !after || after.test(rest) ? globs : []
-        }),
+        [...sentence.matchAll(before)]
+          .map((match) => leadingPaths(sentence.slice(match.index + match[0].length), known))
+          .filter(({ rest }) => !after || after.test(rest)),
       ),
     )
-  return { text: trimmed, protect: [...new Set(protect)], taskId }
+  return {
+    globs: [...new Set(lists.flatMap(({ globs }) => globs))],
+    unmatched: [...new Set(lists.flatMap(({ unmatched }) => unmatched))],
+  }
+}
+
+/**
+ * A negation and a known path ("do not touch src/db") becomes a protected glob. Anything less
+ * certain, such as "do not import from src/db" or a rule with an exception, stays advice: enforcing
+ * the wrong thing would fail good work.
+ */
+export const parseConstraint = (
+  text: string,
+  known: KnownPaths,
+  taskId: string | null = null,
+): Constraint => ({ text: text.trim(), protect: forbiddenBy(text.trim(), known).globs, taskId })
+
+/** False of advice, and of globs under which there is nothing yet. */
+export const protectsAFile = ({ protect }: Constraint, known: KnownPaths): boolean =>
+  protect.some((glob) => known.under(glob).length > 0)
+
+export const ADVICE = 'Advice, which is not enforced.'
+
+/**
+ * What the gate does with a constraint, in words with paths in backticks. It goes by the stored
+ * globs. Without `known`, as when the repository is gone, it only lists them.
+ */
+export function describeProtection(
+  { text, protect }: Constraint,
+  known: KnownPaths | null,
+): string {
+  const quoted = (paths: string[]): string =>
+    listInProse(
+      paths.map((path) => `\`${path}\``),
+      Infinity,
+    )
+  if (!known) return protect.length > 0 ? `Enforced on ${quoted(protect)}.` : ADVICE
+
+  const { globs, unmatched } = forbiddenBy(text, known)
+  const sentences: string[] = []
+  if (protect.length > 0) {
+    const shown = protect.map((glob) => {
+      const files = known.under(glob)
+      if (files.length === 1 && files[0]?.normalize('NFC') === glob) return `\`${glob}\``
+      return `\`${glob}\` (${files.length > 0 ? count(files.length, 'file') : 'no such file yet'})`
+    })
+    sentences.push(`Enforced on ${listInProse(shown, Infinity)}.`)
+  } else sentences.push(ADVICE)
+
+  const idle = unmatched.filter((name) => !protect.some((glob) => glob.includes(name)))
+  if (idle.length > 0) sentences.push(`No file or folder matches ${quoted(idle)}.`)
+  // The files have changed since, or the globs were set by hand or by an earlier release.
+  const open = globs.filter((glob) => {
+    if (protect.includes(glob)) return false
+    const files = known.under(glob)
+    return protectedPaths(files, protect).length < files.length
+  })
+  if (open.length > 0) sentences.push(`It does not protect ${quoted(open)}.`)
+  return sentences.join(' ')
 }
 
 /** The globs that bind one task: those of the whole plan and its own. */

@@ -84,9 +84,24 @@ describe('on the command line', () => {
     expect(() => numberedAnswers('1= ')).toThrow('the number of a question')
   })
 
+  it('resolves anew a constraint that protected nothing, when it is said again', () => {
+    const text = 'do not touch store.js'
+    const again = (protect) =>
+      changedConstraints(
+        [{ ...advice(text), protect }],
+        plan,
+        { roots: [], files: ['db/store.js'] },
+        [text],
+        {},
+      )
+    expect(again(['store.js'])).toMatchObject([{ protect: ['db/store.js'] }])
+    expect(again(['db/**'])).toMatchObject([{ protect: ['db/**'] }])
+  })
+
   it('adds, moves and drops constraints', () => {
     const earlier = [advice('One', 'gone'), advice('Two')]
-    const change = (texts, options) => changedConstraints(earlier, plan, texts, options)
+    const change = (texts, options) =>
+      changedConstraints(earlier, plan, { roots: [], files: [] }, texts, options)
     expect(change(['be', 'brief'], { task: 'b', move: 1, drop: 2 })).toEqual([
       advice('One', 'b'),
       advice('be brief', 'b'),

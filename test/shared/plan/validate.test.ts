@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest'
-import { parseConstraint } from '../../../src/shared/plan/constraints.ts'
+import { constraintAmong } from '../../support/constraint.ts'
 import { normalizePlan } from '../../../src/shared/plan/normalize.ts'
-import { validatePlan, type PlanRules } from '../../../src/shared/plan/validate.ts'
+import { validatePlan, whyInvalid, type PlanRules } from '../../../src/shared/plan/validate.ts'
 import { chain, planOf, task } from './plans.ts'
 
 const errors = (tasks: ReturnType<typeof task>[], rules?: PlanRules) =>
@@ -93,7 +93,14 @@ describe('validation', () => {
 
   it('holds only its own task to a constraint on one task', () => {
     const tasks = [task('a', { writes: ['x.ts'] }), task('b', { writes: ['x.ts'] })]
-    const constraints = [parseConstraint('do not touch x.ts', 'b')]
+    const constraints = [{ ...constraintAmong('do not touch x.ts', 'x.ts'), taskId: 'b' }]
     expect(errors(tasks, { constraints })).toMatchObject([{ kind: 'protected', taskIds: ['b'] }])
   })
+})
+
+it('says why a plan cannot run, and how many other reasons there are', () => {
+  const found = errors([task('a', { dependsOn: ['x', 'y'] })])
+  expect(whyInvalid(found)).toBe(
+    'The plan cannot run. Task "a" depends on "x", which is not in the plan. It has 1 other problem.',
+  )
 })

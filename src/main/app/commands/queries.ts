@@ -13,6 +13,7 @@ import { readRunRows } from '../../runs/run-rows.ts'
 import { jobFolder } from '../../store/places.ts'
 import { type Backend, requireRun, requireTask } from '../backend.ts'
 import { diffFiles, wholePatch } from '../views/diff.ts'
+import { filesView } from '../views/files.ts'
 import { historyOf } from '../views/history.ts'
 import { planView } from '../views/plan.ts'
 import { recordOf } from '../views/record.ts'
@@ -22,7 +23,7 @@ import { noSuchRun } from '../views/summary.ts'
 import { taskDetail } from '../views/tasks.ts'
 
 type Name =
-  | `run.${'find' | 'search' | 'get' | 'plan' | 'spec' | 'history' | 'export'}`
+  | `run.${'find' | 'search' | 'get' | 'plan' | 'files' | 'spec' | 'history' | 'export'}`
   | `call.${'transcript' | 'search' | 'prompt' | 'log'}`
   | `diff.${'files' | 'patch' | 'whole'}`
   | 'report.get'
@@ -61,6 +62,7 @@ export function queryHandlers(backend: Backend): Handlers<Name> {
     },
     'run.get': ({ runId }) => runView(backend, runId, backend.driver.diskFault),
     'run.plan': ({ runId }) => planView(backend, known(runId)),
+    'run.files': ({ runId }) => filesView(requireRun(backend, runId)),
     'run.spec': ({ runId }) => store.index.spec(known(runId)),
     'run.history': ({ runId }) => historyOf(backend, known(runId)),
     'run.export': ({ runId }) => recordOf(backend, known(runId)),

@@ -17,7 +17,7 @@ import {
 } from '../feedback.ts'
 import { follow } from '../follow.ts'
 import { agentsOption, noWaitOption, versionOption, wholeNumber } from '../options.ts'
-import { confirm, versionOf } from '../report.ts'
+import { confirm, filesFor, versionOf } from '../report.ts'
 import { withRun, type Session } from '../session.ts'
 import { constraintsOf, showPlan } from '../show/plan.ts'
 import { showScore, showWaves } from '../show/score.ts'
@@ -44,11 +44,15 @@ export function addReviewCommands(program: Command, terminal: Terminal): void {
     .addOption(versionOption('an earlier version'))
     .option('--markdown', 'every task in full, as Markdown')
     .action((prefix: string, options: Options & { markdown?: boolean }) =>
-      withRun(terminal, prefix, async ({ app }, run) => {
-        const view = await app.call('run.plan', { runId: run.id })
+      withRun(terminal, prefix, async (session, run) => {
+        const view = await session.app.call('run.plan', { runId: run.id })
         const version = versionOf(view, options.planVersion)
         if (options.markdown) terminal.document(version.plan, planToMarkdown(version.plan))
-        else terminal.result(version.plan, showPlan(view, version, run))
+        else
+          terminal.result(
+            version.plan,
+            showPlan(view, version, run, await filesFor(session, run, view)),
+          )
         return EXIT.done
       }),
     )
@@ -172,7 +176,14 @@ async function withConstraints(
   requireReview(run)
   const view = await app.call('run.plan', { runId: run.id })
   const { plan, number } = versionOf(view, options.planVersion)
-  const constraints = changedConstraints(constraintsOf(view, plan, run), plan, texts, options)
+  const files = await app.call('run.files', { runId: run.id })
+  const constraints = changedConstraints(
+    constraintsOf(view, plan, run),
+    plan,
+    files,
+    texts,
+    options,
+  )
   return { plan, version: number, constraints }
 }
 

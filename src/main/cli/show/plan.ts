@@ -1,4 +1,5 @@
-import type { Constraint } from '../../../shared/plan/constraints.ts'
+import { type Constraint, describeProtection } from '../../../shared/plan/constraints.ts'
+import { KnownPaths, type RepositoryFiles } from '../../../shared/plan/known-paths.ts'
 import { lostPassages } from '../../../shared/plan/passages.ts'
 import type { Plan } from '../../../shared/plan/schema.ts'
 import { scorePlan } from '../../../shared/plan/score.ts'
@@ -13,7 +14,7 @@ import { duration } from './time.ts'
 const adviceNote: Line = [
   styled(
     'dim',
-    '  Advice is not enforced. To protect a folder, write it as a path: "do not touch src/".',
+    '  To protect a path that is not there yet, begin it with ./ as in "do not touch ./vendor/".',
   ),
 ]
 
@@ -27,7 +28,13 @@ export function constraintsOf(view: PlanView, plan: Plan, run: RunView): Constra
 }
 
 /** One version of a plan, with all that a review of it needs. */
-export function showPlan(view: PlanView, { plan, number }: VersionView, run: RunView): Line[] {
+export function showPlan(
+  view: PlanView,
+  { plan, number }: VersionView,
+  run: RunView,
+  files: RepositoryFiles | null,
+): Line[] {
+  const known = files && new KnownPaths(files, plan)
   const score = scorePlan(plan, run.settings.agents)
   const constraints = constraintsOf(view, plan, run)
   const strays = run.reviewId === null ? [] : strayConstraints(constraints, plan, landedIn(run))
@@ -63,8 +70,8 @@ export function showPlan(view: PlanView, { plan, number }: VersionView, run: Run
       'Constraints',
       bullets(
         constraints.map(
-          ({ text, protect, taskId }, index) =>
-            `${index + 1}. ${taskId === null ? '' : `For ${taskId}: `}${text} (${protect.length > 0 ? `enforced: ${protect.join(', ')}` : 'advice'})`,
+          (one, index) =>
+            `${index + 1}. ${one.taskId === null ? '' : `For ${one.taskId}: `}${one.text}\n${describeProtection(one, known)}`,
         ),
       ),
     ),

@@ -1,23 +1,31 @@
 import { useState, type ReactNode } from 'react'
-import { parseConstraint, type Constraint } from '../../../shared/plan/constraints.ts'
+import {
+  describeProtection,
+  parseConstraint,
+  type Constraint,
+} from '../../../shared/plan/constraints.ts'
+import type { KnownPaths } from '../../../shared/plan/known-paths.ts'
 import { isOutsideRepository, normalizePath } from '../../../shared/plan/paths.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { Field, Textarea } from '../../ui/fields.tsx'
+import { Prose } from '../prose.tsx'
 
 interface ConstraintDialogProps {
   constraint: Constraint
+  known: KnownPaths
   onSave: (constraint: Constraint) => void
   onClose: () => void
 }
 
 export function ConstraintDialog({
   constraint,
+  known,
   onSave,
   onClose,
 }: ConstraintDialogProps): ReactNode {
   const [text, setText] = useState(constraint.text)
-  const parsed = (words: string): string => parseConstraint(words).protect.join('\n')
+  const parsed = (words: string): string => parseConstraint(words, known).protect.join('\n')
   // The globs follow the text until they are set by hand.
   const given = constraint.protect.join('\n')
   const [byHand, setByHand] = useState(given === parsed(constraint.text) ? null : given)
@@ -69,6 +77,11 @@ export function ConstraintDialog({
           onChange={({ target }) => setByHand(target.value)}
         />
       </Field>
+      {valid && (
+        <p role="status" className="text-sm text-dim">
+          <Prose text={describeProtection({ ...constraint, text, protect }, known)} />
+        </p>
+      )}
     </Dialog>
   )
 }

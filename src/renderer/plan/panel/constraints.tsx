@@ -1,6 +1,11 @@
 import { X } from 'lucide-react'
 import { useRef, useState, type KeyboardEvent, type ReactNode } from 'react'
-import type { Constraint } from '../../../shared/plan/constraints.ts'
+import {
+  ADVICE,
+  describeProtection,
+  protectsAFile,
+  type Constraint,
+} from '../../../shared/plan/constraints.ts'
 import type { PlanTask } from '../../../shared/plan/schema.ts'
 import { visible } from '../../../shared/visible.ts'
 import { useAction } from '../../actions/use-action.ts'
@@ -8,7 +13,7 @@ import { Button } from '../../ui/button.tsx'
 import { Chip } from '../../ui/chip.tsx'
 import { Checkbox, Textarea } from '../../ui/fields.tsx'
 import { Section } from '../../ui/section.tsx'
-import { Code } from '../prose.tsx'
+import { Prose } from '../prose.tsx'
 import type { Answer } from '../use-answers.ts'
 import type { Review } from '../use-review.ts'
 import { ConstraintDialog } from './constraint-dialog.tsx'
@@ -22,7 +27,7 @@ interface ConstraintsProps {
 }
 
 export function Constraints({ review, task, refine }: ConstraintsProps): ReactNode {
-  const { open, feedback, graph, strays } = review
+  const { open, feedback, graph, strays, known, filesError } = review
   const { constraints, pending, typed } = feedback
   const [edited, setEdited] = useState<Constraint | null>(null)
   const box = useRef<HTMLTextAreaElement>(null)
@@ -45,13 +50,15 @@ export function Constraints({ review, task, refine }: ConstraintsProps): ReactNo
       {constraints.length > 0 && (
         <ul
           tabIndex={open ? undefined : 0}
-          className="flex max-h-[13vh] flex-col gap-1 overflow-y-auto"
+          className="flex max-h-[18vh] flex-col gap-1 overflow-y-auto"
         >
           {constraints.map((constraint, index) => {
             const text =
               (constraint.taskId === null ? '' : `${titleOf(constraint.taskId)}: `) +
               visible(constraint.text)
             const enforced = constraint.protect.length > 0
+            const tone = protectsAFile(constraint, known) ? 'done' : 'waiting'
+            const protection = describeProtection(constraint, filesError ? null : known)
             return (
               <li
                 key={index}
@@ -60,12 +67,17 @@ export function Constraints({ review, task, refine }: ConstraintsProps): ReactNo
                 <button
                   type="button"
                   disabled={!open}
-                  title={[text, ...constraint.protect].join('\n')}
-                  className="flex h-7 min-w-0 flex-1 items-center gap-2 rounded-lg pr-1 pl-2.5 text-left -outline-offset-2"
+                  title={`${text}\n${protection.replaceAll('`', '')}`}
+                  className="grid min-h-7 min-w-0 flex-1 grid-cols-[minmax(0,1fr)_auto] items-center gap-x-2 rounded-lg py-1 pr-1 pl-2.5 text-left -outline-offset-2"
                   onClick={() => setEdited(constraint)}
                 >
-                  <span className="flex-1 truncate">{text}</span>
-                  <Chip tone={enforced ? 'done' : 'dim'}>{enforced ? 'enforced' : 'advice'}</Chip>
+                  <span className="truncate">{text}</span>
+                  <Chip tone={enforced ? tone : 'dim'}>{enforced ? 'enforced' : 'advice'}</Chip>
+                  {protection !== ADVICE && (
+                    <span className="col-span-2 text-sm text-dim">
+                      <Prose text={protection} />
+                    </span>
+                  )}
                 </button>
                 {open && (
                   <Button
@@ -96,13 +108,8 @@ export function Constraints({ review, task, refine }: ConstraintsProps): ReactNo
       )}
       {open && pending && (
         <p role="status" className="text-sm text-dim">
-          {pending.protect.length > 0 ? (
-            <>
-              Enforced on <Code>{pending.protect.join(', ')}</Code>.
-            </>
-          ) : (
-            'Advice for the planner and the agents.'
-          )}{' '}
+          <Prose text={describeProtection(pending, known)} />{' '}
+          {filesError && `The repository's files could not be read. ${filesError} `}
           Enter adds it to the list.
         </p>
       )}
@@ -117,6 +124,7 @@ export function Constraints({ review, task, refine }: ConstraintsProps): ReactNo
       {edited && (
         <ConstraintDialog
           constraint={edited}
+          known={known}
           onSave={(next) => feedback.replace(edited, next)}
           onClose={() => setEdited(null)}
         />
