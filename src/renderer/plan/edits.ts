@@ -12,6 +12,14 @@ export function freshId(prefix: string, used: readonly string[]): string {
   return `${prefix}${number}`
 }
 
+const same = (a: unknown, b: unknown): boolean => a === b || JSON.stringify(a) === JSON.stringify(b)
+
+/** Task by task, since an edit leaves most of them the very same objects. */
+export const samePlan = (a: Plan, b: Plan): boolean =>
+  a.tasks.length === b.tasks.length &&
+  a.tasks.every((task, at) => same(task, b.tasks[at])) &&
+  same({ ...a, tasks: [] }, { ...b, tasks: [] })
+
 export const changeTask = (plan: Plan, id: string, fields: Partial<PlanTask>): Plan => ({
   ...plan,
   tasks: plan.tasks.map((task) => (task.id === id ? { ...task, ...fields } : task)),

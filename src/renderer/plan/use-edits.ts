@@ -2,6 +2,7 @@ import { create } from 'zustand'
 import type { Plan } from '../../shared/plan/schema.ts'
 import type { VersionView } from '../../shared/views/review.ts'
 import { useDraft } from '../state/use-draft.ts'
+import { samePlan } from './edits.ts'
 
 const MOST_UNDONE = 200
 
@@ -45,7 +46,7 @@ export function useEdits(runId: string, version: VersionView): Edits {
   }
 
   function move(plan: Plan, history: History): void {
-    const unchanged = JSON.stringify(plan) === JSON.stringify(version.plan)
+    const unchanged = samePlan(plan, version.plan)
     useHistories.setState({ [key]: history })
     setDrafts((all) => ({ ...all, [version.number]: unchanged ? undefined : plan }))
   }

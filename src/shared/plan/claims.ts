@@ -12,12 +12,11 @@ export interface Claim {
 }
 
 export function toClaim(entry: string): Claim {
-  const segments = literalSegments(entry)
-  return {
-    entry,
-    path: segments.join('/'),
-    folders: segments.map((_, depth) => segments.slice(0, depth).join('/')),
-  }
+  const path = literalSegments(entry).join('/')
+  const folders = path === '' ? [] : ['']
+  for (let end = path.indexOf('/'); end >= 0; end = path.indexOf('/', end + 1))
+    folders.push(path.slice(0, end))
+  return { entry, path, folders }
 }
 
 export const overlap = (a: Claim, b: Claim): boolean =>

@@ -43,7 +43,11 @@ export interface PlanDiff {
   fields: (typeof PLAN_FIELDS)[number][]
 }
 
-const differs = (a: unknown, b: unknown): boolean => JSON.stringify(a) !== JSON.stringify(b)
+function differs(a: unknown, b: unknown): boolean {
+  if (a === b) return false
+  if (!Array.isArray(a) || !Array.isArray(b)) return JSON.stringify(a) !== JSON.stringify(b)
+  return a.length !== b.length || a.some((item, at) => differs(item, b[at]))
+}
 
 /** Tasks are matched by id. */
 export function comparePlans(before: Plan, after: Plan): PlanDiff {

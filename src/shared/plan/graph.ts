@@ -28,9 +28,25 @@ export interface PlanGraph {
   criticalPath: string[]
 }
 
+/** One edit asks for the same graph several times: to score it, to compare it and to draw it. */
+const built = new WeakMap<readonly PlanTask[], { shape: string; graph: PlanGraph }>()
+
 /** The plan must have no repeated id and no declared cycle; `validatePlan` reports both. */
-export function buildGraph(plan: Pick<Plan, 'tasks'>): PlanGraph {
-  const list = plan.tasks.map(toNode)
+export function buildGraph({ tasks }: Pick<Plan, 'tasks'>): PlanGraph {
+  // A program may have changed its plan in place since it last asked.
+  const shape = JSON.stringify(
+    tasks.map(({ id, size, dependsOn, writes, reads }) => [id, size, dependsOn, writes, reads]),
+  )
+  const last = built.get(tasks)
+  if (last?.shape === shape && tasks.every((task) => last.graph.nodes.get(task.id)?.task === task))
+    return last.graph
+  const graph = graphOf(tasks)
+  built.set(tasks, { shape, graph })
+  return graph
+}
+
+function graphOf(tasks: readonly PlanTask[]): PlanGraph {
+  const list = tasks.map(toNode)
   const nodes = new Map(list.map((node) => [node.id, node]))
   for (const node of list) {
     for (const id of new Set(node.task.dependsOn)) {
@@ -97,15 +113,30 @@ function addImpliedDependencies(nodes: readonly TaskNode[]): void {
   const writers = new ClaimIndex<TaskNode>()
   for (const node of nodes) writers.add(node.claims, node)
 
+  // A chain can lead back to an earlier task only by way of one that waits for a later one. Most
+  // plans have none, which spares a search for every task.
+  let firstOutOfOrder = nodes.findIndex(({ index, dependencies }) =>
+    dependencies.some((other) => other.index > index),
+  )
+  if (firstOutOfOrder < 0) firstOutOfOrder = nodes.length
+
   // Last task first, so that of two tasks that read each other's files the later one waits.
   for (const reader of nodes.toReversed()) {
     const implied = writers.owners(reader.task.reads.map(toClaim))
     implied.delete(reader)
     for (const declared of reader.dependencies) implied.delete(declared)
-    const waitsForReader = dependentsAmong(reader, [...implied], nodes.length)
+    const waitsForReader = dependentsAmong(
+      reader,
+      [...implied].filter(({ index }) => index >= Math.min(reader.index, firstOutOfOrder)),
+      nodes.length,
+    )
     for (const writer of implied) {
-      if (waitsForReader(writer)) reader.dropped.push(writer)
-      else link(writer, reader)
+      if (waitsForReader(writer)) {
+        reader.dropped.push(writer)
+        continue
+      }
+      link(writer, reader)
+      if (writer.index > reader.index) firstOutOfOrder = Math.min(firstOutOfOrder, reader.index)
     }
   }
 }
@@ -116,8 +147,9 @@ function dependentsAmong(
   candidates: readonly TaskNode[],
   size: number,
 ): (candidate: TaskNode) => boolean {
-  const reached = new Uint8Array(size)
   const open = candidates.filter((candidate) => candidate.dependencies.length > 0)
+  if (open.length === 0) return () => false
+  const reached = new Uint8Array(size)
   const queue = [start]
   for (const node of queue) {
     for (let last = open.at(-1); last && reached[last.index]; last = open.at(-1)) open.pop()

@@ -5,8 +5,12 @@ const WILDCARD = /[*?{]/
 
 export const isGlob = (entry: string): boolean => WILDCARD.test(entry)
 
+/** Nearly every entry is like this already, and an edit asks about each several times. */
+const PLAIN = /^(?!.*\/(?:[./]|$))\w[\w./-]*$/
+
 /** One spelling for a path, folder or glob. An entry that leaves the repository still does. */
 export function normalizePath(entry: string): string {
+  if (PLAIN.test(entry)) return entry
   const slashed = entry.trim().normalize('NFC').replaceAll('\\', '/')
   const segments: string[] = []
   for (const segment of slashed.split('/')) {

@@ -17,6 +17,7 @@ export interface ScheduleState {
  */
 export function tasksToStart(graph: PlanGraph, state: ScheduleState): string[] {
   const { done, holding, mayStart, freeSlots } = state
+  if (freeSlots <= 0) return []
   const held = new ClaimIndex<string>()
   for (const id of holding) held.add(graph.nodes.get(id)?.claims ?? [], id)
 

@@ -1,6 +1,7 @@
 import * as fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { allDependents, buildGraph } from '../../../src/shared/plan/graph.ts'
+import { normalizePath } from '../../../src/shared/plan/paths.ts'
 import { isBetter } from '../../../src/shared/plan/refinement.ts'
 import { SIZE_WEIGHTS } from '../../../src/shared/plan/schema.ts'
 import { scorePlan } from '../../../src/shared/plan/score.ts'
@@ -19,6 +20,23 @@ const overlap = (a: string[], b: string[]) =>
 
 const pairs = <Item>(items: Item[]) =>
   items.flatMap((a) => items.filter((b) => b !== a).map((b) => [a, b] as const))
+
+describe('the short cuts of a large plan', () => {
+  it('give a path the same spelling with or without a space after it', async () => {
+    const anyPath = fc.string({ unit: fc.constantFrom('a', '.', '/', '-', '\\'), maxLength: 6 })
+    await fc.assert(
+      fc.property(anyPath, (path) => normalizePath(path) === normalizePath(`${path} `)),
+      { seed: 12, numRuns: 2000 },
+    )
+  })
+
+  it('score a plan afresh when a program has changed it in place', () => {
+    const plan = planOf([task('a'), task('b')])
+    expect(scorePlan(plan).waves).toEqual([['a', 'b']])
+    plan.tasks[1]!.dependsOn.push('a')
+    expect(scorePlan(plan).waves).toEqual([['a'], ['b']])
+  })
+})
 
 describe('for any plan', () => {
   it('waves respect every dependency and shared file', async () => {

@@ -3,20 +3,20 @@ import type { TaskNode } from '../../../shared/plan/graph.ts'
 import { sizeSchema, type PlanTask } from '../../../shared/plan/schema.ts'
 import { providerSchema } from '../../../shared/settings.ts'
 import { Button } from '../../ui/button.tsx'
-import { Checkbox, Field, Input, Textarea } from '../../ui/fields.tsx'
-import { Section } from '../../ui/section.tsx'
+import { Field, Input, Textarea } from '../../ui/fields.tsx'
 import { Segmented } from '../../ui/segmented.tsx'
 import { editorOf } from '../editor.ts'
 import { changeTask } from '../edits.ts'
-import { Prose } from '../prose.tsx'
 import type { Review } from '../use-review.ts'
+import { useSteady } from '../use-steady.ts'
 import { Problems } from './findings.tsx'
+import { TaskCovers } from './task-covers.tsx'
 import { TaskRelations } from './task-relations.tsx'
 
 const SIZES = sizeSchema.options.map((size) => ({ value: size, label: size }))
 
 export function TaskForm({ review, node }: { review: Review; node: TaskNode }): ReactNode {
-  const { run, plan, edits, errors } = review
+  const { run, edits, errors } = review
   const agents = useId()
   // The draft, not the normalised task, or a space could never be typed at the end of a word.
   const task = edits.draft.tasks[node.index] ?? node.task
@@ -27,6 +27,7 @@ export function TaskForm({ review, node }: { review: Review; node: TaskNode }): 
       changeTask(edits.draft, task.id, fields),
       `${task.id} ${Object.keys(fields).join()}`,
     )
+  const cover = useSteady((covers: string[]) => set({ covers }))
   const lines = (
     field: 'writes' | 'reads' | 'acceptance',
     label: string,
@@ -92,28 +93,7 @@ export function TaskForm({ review, node }: { review: Review; node: TaskNode }): 
         />
       </Field>
       {lines('acceptance', 'Acceptance', 'One statement to a line')}
-      {plan.requirements.length > 0 && (
-        <Section title="Covers">
-          {plan.requirements.map(({ id, text }) => (
-            <Checkbox
-              key={id}
-              label={
-                <span className="min-w-0 wrap-anywhere">
-                  <Prose text={`${id} ${text}`} />
-                </span>
-              }
-              checked={task.covers.includes(id)}
-              onChange={(covers) =>
-                set({
-                  covers: covers
-                    ? [...task.covers, id]
-                    : task.covers.filter((other) => other !== id),
-                })
-              }
-            />
-          ))}
-        </Section>
-      )}
+      <TaskCovers requirements={edits.draft.requirements} covers={task.covers} onChange={cover} />
       <Button
         variant="danger"
         className="self-start"

@@ -1,5 +1,5 @@
 import { Plus, X } from 'lucide-react'
-import { useState, type ReactNode } from 'react'
+import { memo, useState, type ReactNode } from 'react'
 import type { TaskNode } from '../../../shared/plan/graph.ts'
 import { sharedEntry } from '../../../shared/plan/shared-files.ts'
 import { toClaim } from '../../../shared/plan/claims.ts'
@@ -10,6 +10,7 @@ import { Select } from '../../ui/select.tsx'
 import { editorOf } from '../editor.ts'
 import { Code, TaskLink } from '../prose.tsx'
 import type { Review } from '../use-review.ts'
+import { useSteady } from '../use-steady.ts'
 
 const MOST_LISTED = 60
 
@@ -94,13 +95,14 @@ export function TaskRelations({ review, node }: { review: Review; node: TaskNode
         ]
   })
   const linked = new Set(node.dependencies)
-  const candidates = others.filter((other) => !linked.has(other))
+  const candidates = others
+    .filter((other) => !linked.has(other))
+    .map(({ id, task }) => ({ id, title: task.title }))
+  const add = useSteady((id: string) => editor?.connect(id, node.id))
   return (
     <>
       <Relations title="Waits for" relations={dependencies}>
-        {editor && candidates.length > 0 && (
-          <AddDependency candidates={candidates} onAdd={(id) => editor.connect(id, node.id)} />
-        )}
+        {editor && candidates.length > 0 && <AddDependency candidates={candidates} onAdd={add} />}
       </Relations>
       <Relations title="Needed by" relations={node.dependents.map((other) => ({ other }))} />
       <Relations title="Takes turns with" relations={sharers} />
@@ -108,20 +110,27 @@ export function TaskRelations({ review, node }: { review: Review; node: TaskNode
   )
 }
 
+interface AddDependencyProps {
+  candidates: { id: string; title: string }[]
+  onAdd: (id: string) => void
+}
+
+/** Typing in a task changes none of the others, of which there may be hundreds. */
+const sameChoice = (a: AddDependencyProps, b: AddDependencyProps): boolean =>
+  a.onAdd === b.onAdd &&
+  a.candidates.length === b.candidates.length &&
+  a.candidates.every(
+    ({ id, title }, at) => id === b.candidates[at]?.id && title === b.candidates[at].title,
+  )
+
 /** Choosing and adding are two steps, because arrow keys on a closed list choose at every press. */
-function AddDependency({
+const AddDependency = memo(function AddDependency({
   candidates,
   onAdd,
-}: {
-  candidates: TaskNode[]
-  onAdd: (id: string) => void
-}): ReactNode {
+}: AddDependencyProps): ReactNode {
   const [picked, setPicked] = useState('')
   const chosen = candidates.find(({ id }) => id === picked)?.id ?? ''
-  const options = candidates.map(({ id, task }) => ({
-    value: id,
-    label: visible(task.title) || id,
-  }))
+  const options = candidates.map(({ id, title }) => ({ value: id, label: visible(title) || id }))
   return (
     <div className="flex gap-1.5">
       <Select
@@ -142,4 +151,4 @@ function AddDependency({
       </Button>
     </div>
   )
-}
+}, sameChoice)
