@@ -5,6 +5,7 @@ import { exitWith } from '../bin/runtime/setup-error.mjs'
 import { ensureBuilt } from './lib/build.mjs'
 import { binOf, readJson, root } from './lib/project.mjs'
 import {
+  installGh,
   installGitFilters,
   installSandbox,
   keepTemporaryFilesInMemory,
@@ -48,6 +49,7 @@ const results = join(root, 'test-results')
 await exitWith(async () => {
   await ensureBuilt()
   mkdirSync(results, { recursive: true })
+  await installGh()
   keepTemporaryFilesInMemory()
   // Making a command may install what it needs, so they are made one at a time.
   const prepared = []

@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises'
-import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
+import { cacheFolder } from './cache-folder.mjs'
 import { isOnPath } from './run.mjs'
 import { SetupError } from './setup-error.mjs'
 import { installSystemPackages } from './system-packages.mjs'
@@ -14,8 +14,7 @@ const name = 'pgadmin4-desktop-9.11-h123220d_1'
 const url = `https://conda.anaconda.org/conda-forge/linux-64/${name}.conda`
 const sha256 = '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed'
 
-const cache = process.env.XDG_CACHE_HOME || join(homedir(), '.cache')
-const folder = join(cache, 'downbeat', 'electron-41.1.0')
+const folder = join(cacheFolder, 'electron-41.1.0')
 
 export const fallbackElectron = join(folder, 'electron')
 export const hasFallbackBuild = process.platform === 'linux' && process.arch === 'x64'

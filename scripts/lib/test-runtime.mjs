@@ -1,7 +1,9 @@
-import { readFileSync, statfsSync } from 'node:fs'
+import { existsSync, readFileSync, statfsSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import { cacheFolder } from '../../bin/runtime/cache-folder.mjs'
 import { hasDisplay } from '../../bin/runtime/console.mjs'
 import { electronAsNode, electronDistribution } from '../../bin/runtime/electron.mjs'
-import { isOnPath } from '../../bin/runtime/run.mjs'
+import { isOnPath, run } from '../../bin/runtime/run.mjs'
 import { SetupError } from '../../bin/runtime/setup-error.mjs'
 import { installSystemPackages } from '../../bin/runtime/system-packages.mjs'
 import { binOf } from './project.mjs'
@@ -46,6 +48,28 @@ export function installGitFilters() {
     'git-crypt': 'git-crypt',
     'git-lfs': 'git-lfs',
   })
+}
+
+export async function installGh() {
+  if (!(await fromCondaForge('gh', 'gh'))) installIfMissing('Testing pull requests', { gh: 'gh' })
+}
+
+/**
+ * Puts a program on the PATH, from a folder in the cache that micromamba fills once.
+ * @param {string} program
+ * @param {string} name Of the package that brings it.
+ */
+async function fromCondaForge(program, name) {
+  if (isOnPath(program)) return true
+  const prefix = join(cacheFolder, name)
+  const bin = join(prefix, process.platform === 'win32' ? 'Library/bin' : 'bin')
+  if (!existsSync(bin) && isOnPath('micromamba')) {
+    console.error(`Installing ${name} from conda-forge into ${prefix}…`)
+    const args = ['create', '-qy', '-p', prefix, '--override-channels', '-c', 'conda-forge', name]
+    await run({ file: 'micromamba', args })
+  }
+  process.env.PATH += delimiter + bin
+  return isOnPath(program)
 }
 
 /** macOS has a sandbox of its own, and Windows none. */

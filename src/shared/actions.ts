@@ -45,6 +45,8 @@ const registry = {
   'run.keepPlan': { label: 'Keep the earlier plan', menu: 'Run' },
   'run.stopRefining': { label: 'Stop refining', menu: 'Run' },
   'run.updateFromBase': { label: 'Update from base', menu: 'Run' },
+  'run.follow': { label: 'Follow the pull request', menu: 'Run' },
+  'run.unfollow': { label: 'Stop following the pull request' },
   'run.settings': { label: 'Settings for this run…', menu: 'Run' },
   'run.cancel': { label: 'Cancel run…', menu: 'Run' },
   'run.archive': { label: 'Archive run', menu: 'Run' },

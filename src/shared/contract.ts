@@ -21,6 +21,7 @@ import {
   fileChangeSchema,
 } from './views/changes.ts'
 import { providerViewSchema } from './views/provider.ts'
+import { ROUNDS } from './views/pull-request.ts'
 import { reportViewSchema } from './views/report.ts'
 import { commandsSchema, findingSchema, repositoryViewSchema } from './views/repository.ts'
 import { planViewSchema, reviewAnswerSchema } from './views/review.ts'
@@ -144,6 +145,14 @@ export const appCalls = {
   'run.updateFromBase': call(run, done),
   /** The outcome arrives as the run's `delivery`. */
   'run.deliver': call({ ...run, method: deliveryMethodSchema }, done),
+  /** Follows the pull request for so many rounds, or for one look and what comes of it. */
+  'run.follow': call(
+    { ...run, once: z.boolean().optional(), rounds: z.int().min(1).max(ROUNDS.most).optional() },
+    done,
+  ),
+  'run.unfollow': call(run, done),
+  /** Has a task made of a review thread, as far as the comment at `upTo`, the last that was shown. */
+  'run.takeThread': call({ ...run, upTo: text }, done),
   /** The outcome arrives as the run's `report`. */
   'run.report': call(run, done),
   /** "Read this before merging." */

@@ -2,6 +2,13 @@
 
 export const code = (text: string): string => `\`${text}\``
 
+/** No text can close the fence, which is longer than any run of backticks in it. */
+export function fenced(text: string): string {
+  const longest = Math.max(2, ...(text.match(/`+/g) ?? []).map(({ length }) => length))
+  const fence = '`'.repeat(longest + 1)
+  return text && `${fence}\n${text}\n${fence}`
+}
+
 export const bullets = (items: readonly string[]): string =>
   items.map((item) => `- ${item}`).join('\n')
 

@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs'
-import { delimiter, join } from 'node:path'
+import { join } from 'node:path'
 import { expect, it } from 'vitest'
-import { standIn } from '../git/support.ts'
-import { addRemote, gitIn, temporaryFolder } from '../support/repository.ts'
+import { githubForTest } from '../support/github/for-test.ts'
+import { gitIn, temporaryFolder } from '../support/repository.ts'
 import { desk, forTask, task, writesItsFile } from './desk.ts'
 
 const statuses = ({ value }: { value: { tasks: { id: string; status: string }[] } }) =>
@@ -202,20 +202,16 @@ it('waits at a usage limit, saying until when, and moves to the other CLI on req
   expect(calls().map(({ provider }) => provider)).toEqual(['claude', 'codex'])
 })
 
-it('takes a GitHub issue to a pull request, after an update from the base', async () => {
+it('takes a GitHub issue to a pull request, after an update from the base, and follows that', async () => {
   const { downbeat, json, repo, env, calls } = desk()
-  const remote = addRemote(repo)
-  const issue = JSON.stringify({
-    title: 'Add a file',
-    body: 'Any will do.',
-    url: 'https://example.com/issues/7',
-  })
-  const gh = `case "$1 $2" in "issue view") echo '${issue}';; "pr create") cat >/dev/null; echo https://example.com/pull/8;; esac`
-  env.PATH = standIn('gh', gh) + delimiter + env.PATH
+  const github = await githubForTest()
+  Object.assign(env, github.env)
+  const { bare: remote, issues } = github.host(repo)
+  issues.push({ title: 'Add a file', body: 'Any will do.' })
 
   const { exitCode, value: run } = await json(
     'run',
-    '#7',
+    '#1',
     '--quick',
     '--setup',
     'mkdir -p node_modules',
@@ -228,7 +224,23 @@ it('takes a GitHub issue to a pull request, after an update from the base', asyn
   expect((await downbeat('update', run.id)).exitCode).toBe(0)
   expect(await downbeat('pr', run.id)).toMatchObject({
     exitCode: 0,
-    stdout: expect.stringContaining('https://example.com/pull/8'),
+    stdout: expect.stringContaining('/acme/widget/pull/1'),
   })
   expect(gitIn(remote, 'show', `${run.branch}:later.txt`)).toBe('later')
+
+  const pull = github.pulls[0]!
+  const comments = [{ author: 'passer-by', canPush: false, body: 'Add a test.' }]
+  pull.threads.push({ path: 'later.txt', isResolved: false, comments })
+  const { stdout } = await downbeat('follow', run.id, '--once')
+  expect(stdout).toMatch(/later.txt:1 +Yours to choose\n +passer-by: Add a test./)
+  const url = /--take '?([^\s']+)/.exec(stdout)![1]!
+  expect((await json('follow', run.id, '--take', url)).value.pullRequest.threads).toMatchObject([
+    { standing: 'answered' },
+  ])
+  const following = downbeat('pr', run.id, '--follow')
+  await expect
+    .poll(async () => (await json('status', run.id)).value.pullRequest.following)
+    .not.toBeNull()
+  expect((await downbeat('follow', run.id, '--stop')).exitCode).toBe(0)
+  expect((await following).exitCode).toBe(0)
 })

@@ -1,15 +1,8 @@
-import { chmodSync, readFileSync, rmSync } from 'node:fs'
-import { join } from 'node:path'
+import { rmSync } from 'node:fs'
 import { expect, it } from 'vitest'
 import { forTask, gate, planOf, setUpApp, write } from '../support/app.ts'
-import {
-  addRemote,
-  checkoutState,
-  createRepository,
-  gitIn,
-  temporaryFolder,
-  writeFiles,
-} from '../support/repository.ts'
+import { githubForTest } from '../support/github/for-test.ts'
+import { checkoutState, createRepository, gitIn } from '../support/repository.ts'
 
 it('refuses to merge over a file of the user, and then squashes beside their other changes', async () => {
   const { repo, ...world } = await setUpApp()
@@ -105,11 +98,8 @@ it('checks the merge with a base that has moved, and mends it by an update that 
 })
 
 it('pushes to the remote, and opens a pull request that lists requirements, tasks and checks', async () => {
-  const tools = temporaryFolder()
-  const gh = `[ "$2" = list ] || { cat > '${tools}/body'; echo https://example.com/pull/1; }`
-  writeFiles(tools, { gh: `#!/bin/sh\n${gh}\n` })
-  chmodSync(join(tools, 'gh'), 0o755)
-  const { repo, ...world } = await setUpApp({ tools, rules: [forTask('b', [])] })
+  const github = await githubForTest()
+  const { repo, ...world } = await setUpApp({ variables: github.env, rules: [forTask('b', [])] })
   const requirements = [
     { id: 'R1', text: 'Has an a' },
     { id: 'R2', text: 'Has a b' },
@@ -122,13 +112,13 @@ it('pushes to the remote, and opens a pull request that lists requirements, task
   const { branch, head } = await run.settled()
   expect((await run.deliver('pull-request'))?.message).toContain('This repository has no remote.')
 
-  const remote = addRemote(repo)
+  const remote = github.host(repo).bare
   expect(await run.deliver('pull-request')).toMatchObject({
     state: 'delivered',
-    url: 'https://example.com/pull/1',
+    url: 'http://github.localhost/acme/widget/pull/1',
   })
   expect(gitIn(remote, 'rev-parse', branch)).toBe(head)
-  expect(readFileSync(join(tools, 'body'), 'utf8').match(/^- .*/gm)).toEqual([
+  expect(github.pulls[0]?.body.match(/^- .*/gm)).toEqual([
     '- **Unmet:** R2: Has a b · “Task b” did not land.',
     '- **Did not land:** Its work is not on the branch · “Task b” · You skipped it.',
     '- [ ] R1: Has an a (unverified)',

@@ -1,7 +1,6 @@
-import { mkdirSync, writeFileSync } from 'node:fs'
-import { delimiter, join } from 'node:path'
 import type { Page } from '@playwright/test'
-import { addRemote, createRepository, gitIn } from '../support/repository.ts'
+import { startGitHub } from '../support/github/server.ts'
+import { createRepository, gitIn } from '../support/repository.ts'
 import { expectAccessible } from './support/axe.ts'
 import { perform } from './support/console.ts'
 import { plays, startPlan } from './support/fleet.ts'
@@ -170,21 +169,15 @@ test('changes are read, commented on, followed up and merged', async ({ sandbox 
 })
 
 test('5,000 files are browsed, updated from base, proposed and squashed', async ({ sandbox }) => {
-  const bin = join(sandbox.folder, 'bin')
-  const url = 'https://example.invalid/pull/7'
-  mkdirSync(bin)
-  writeFileSync(
-    join(bin, 'gh'),
-    `#!/bin/sh\n[ "$2" = list ] || { cat >/dev/null; echo ${url}; }\n`,
-    { mode: 0o755 },
-  )
+  using github = await startGitHub()
+  const url = 'http://github.localhost/acme/widget/pull/1'
   const many = 'mkdir f && for n in $(seq 5000); do echo "line of file $n." > f/$n.txt; done'
   const session = await sandbox.launch({
     scenario: { rules: [{ turns: [{ steps: [{ run: many }] }] }] },
-    env: { PATH: `${bin}${delimiter}${process.env.PATH}` },
+    env: github.env,
   })
   const repo = createRepository()
-  const remote = addRemote(repo)
+  const remote = github.host(repo).bare
   const run = await startPlan(session, {
     repo: repo.root,
     plan: { title: 'Many files', tasks: [{ id: 'many', title: 'Write them', writes: ['f'] }] },
@@ -223,6 +216,24 @@ test('5,000 files are browsed, updated from base, proposed and squashed', async 
     await review.getByRole('link').click()
     await expect.poll(() => sandbox.native.uses('openExternal')).toEqual([{ url }])
     expect(gitIn(remote, 'rev-parse', branch)).toBe(repo.git('rev-parse', branch))
+  })
+
+  await test.step('it is followed, and a stranger’s thread waits to be chosen', async () => {
+    const head = repo.git('rev-parse', branch)
+    github.jobs.push(
+      { name: 'lint', conclusion: 'SUCCESS', head },
+      { name: 'test', conclusion: null, head },
+    )
+    const comments = [{ author: 'passer-by', canPush: false, body: 'Is <b>this</b> line needed?' }]
+    github.pulls[0]!.threads.push({ path: 'f/1.txt', isResolved: false, comments })
+    await review.getByRole('switch', { name: 'Follow' }).click()
+    await review.getByRole('tab', { name: 'Pull request' }).click()
+    await expect(review.getByRole('article')).toContainText('No write accessIs <b>this</b>')
+    await expect(review).toContainText('checks running · 1 open thread')
+    await expect(review.getByRole('button', { name: 'Make a task of it' })).toBeEnabled()
+
+    await review.getByRole('switch', { name: 'Follow' }).click()
+    await expect.poll(async () => (await run.get()).wakesAt).toBeNull()
   })
 
   await test.step('a squash adds one commit', async () => {

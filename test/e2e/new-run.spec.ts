@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs'
-import { delimiter, join } from 'node:path'
+import { join } from 'node:path'
 import type { Page } from '@playwright/test'
+import { startGitHub } from '../support/github/server.ts'
 import {
   commitOnBranch,
   createRepository,
@@ -22,19 +23,18 @@ async function dropFile(page: Page, path: string) {
 test('a spec comes from a file, a drop or an issue, and nothing typed is lost', async ({
   sandbox,
 }) => {
-  test.skip(process.platform === 'win32', 'The stand-in for gh is a shell script.')
+  using github = await startGitHub()
   const repo = emptyRepository()
   repo.write({ 'README.md': '# Fresh\n' })
   const files = join(sandbox.folder, 'files')
   writeFiles(files, { 'chosen.md': '\ufeff# Chosen\r\n\r\n한 글\r\n', 'dropped.md': '# Dropped\n' })
-  const issue = { title: 'From the tracker', body: 'Details.', number: 7, url: '', comments: [] }
-  writeFileSync(join(files, 'gh'), `#!/bin/sh\necho '${JSON.stringify(issue)}'\n`, { mode: 0o755 })
+
   const session = await sandbox.launch({
     scenario: {
       accounts: { codex: { signedIn: false } },
       rules: [{ turns: [{ steps: [{ write: 'note.txt', content: 'Noted.\n' }] }] }],
     },
-    env: { PATH: files + delimiter + process.env.PATH },
+    env: github.env,
   })
   const { page } = session
   const { dialog, repository, spec, start } = await openNewRun(page)
@@ -65,8 +65,9 @@ test('a spec comes from a file, a drop or an issue, and nothing typed is lost', 
   await page.keyboard.press('Escape')
   await dropFile(page, join(files, 'dropped.md'))
   await expect(spec).toHaveValue(/^# Dropped/)
+  github.host(repo).issues.push({ title: 'From the tracker', body: 'Details.' })
   await dialog.getByRole('button', { name: 'From a GitHub issue' }).click()
-  await page.keyboard.type('7\n')
+  await page.keyboard.type('1\n')
   await expect(spec).toHaveValue(/From the tracker\s+Details\./)
 
   await dialog.getByRole('button', { name: 'Quick', exact: true }).click()

@@ -1,19 +1,15 @@
-import { readFileSync } from 'node:fs'
-import { delimiter, join } from 'node:path'
 import { assert, describe, expect, it } from 'vitest'
 import { advanceBase } from '../../src/main/git/advance-base.ts'
 import { makeDeliveryCommit } from '../../src/main/git/delivery-commit.ts'
-import { openPullRequest } from '../../src/main/git/pull-request.ts'
-import { pushBranch } from '../../src/main/git/push.ts'
+import { pushBranch } from '../../src/main/git/remote-branch.ts'
 import {
   addRemote,
   checkoutState,
   commitOnBranch,
   createRepository,
   gitIn,
-  temporaryFolder,
 } from '../support/repository.ts'
-import { newWorktree, standIn } from './support.ts'
+import { newWorktree } from './support.ts'
 
 const { env } = process
 
@@ -121,10 +117,10 @@ describe('moving the base branch', () => {
   })
 })
 
-it('pushes to a remote, unless there is none or a hook objects', async () => {
+it('pushes to a remote, unless a hook objects', async () => {
   const { repo, head } = finishedRun()
-  const push = () => pushBranch(repo, { branch: 'downbeat/run', commit: head }, { env })
-  expect(await push()).toEqual({ kind: 'refused', message: expect.stringContaining('no remote') })
+  const push = () =>
+    pushBranch(repo, { remote: 'origin', branch: 'downbeat/run', commit: head }, { env })
   const remote = addRemote(repo)
   repo.hook('pre-push', 'echo "not on Fridays"; exit 1')
   expect(await push()).toEqual({
@@ -133,67 +129,6 @@ it('pushes to a remote, unless there is none or a hook objects', async () => {
   })
   repo.write({ '.git/hooks': null })
   repo.git('branch', '--force', 'downbeat/run', 'main')
-  expect(await push()).toEqual({ kind: 'pushed', remote: 'origin' })
+  expect(await push()).toEqual({ kind: 'pushed' })
   expect(gitIn(remote, 'rev-parse', 'downbeat/run')).toBe(head)
-})
-
-describe('a pull request', () => {
-  const url = 'https://example.com/pull/1'
-  const draft = { branch: 'downbeat/run', base: 'main', title: '--web $(x)', body: '# Tâches\n' }
-
-  it('is opened once, with its body on stdin', async () => {
-    const repo = createRepository()
-    const record = join(temporaryFolder(), 'record')
-    const folder = standIn(
-      'gh',
-      `if [ "$2" = create ]; then printf '%s\\n' "$@" >> "$RECORD"; cat >> "$RECORD"; fi\nif [ -f "$RECORD" ]; then echo ${url}; fi`,
-    )
-    const open = () =>
-      openPullRequest(repo, {
-        ...draft,
-        env: { PATH: folder + delimiter + env.PATH, RECORD: record },
-      })
-    expect(await open()).toEqual({ kind: 'opened', url })
-    expect(await open()).toEqual({ kind: 'already-open', url })
-    expect(readFileSync(record, 'utf8')).toBe(
-      'pr\ncreate\n--head=downbeat/run\n--base=main\n--title=--web $(x)\n--body-file=-\n# Tâches\n',
-    )
-  })
-
-  it.each([
-    ['acme', 'me:downbeat/run', '.headRepositoryOwner.login == "me"'],
-    ['me', 'downbeat/run', '.isCrossRepository | not'],
-  ])('to a repository of %s names its head %s', async (owner, head, filter) => {
-    const repo = createRepository()
-    repo.git('remote', 'add', 'origin', 'https://example.com/me/widget.git')
-    repo.git('remote', 'add', 'other', `https://example.com/${owner}/widget.git`)
-    const record = join(temporaryFolder(), 'record')
-    const folder = standIn(
-      'gh',
-      `case "$*" in
-        repo*/me/widget.git) echo me ;;
-        repo*) echo ${owner} ;;
-        *) echo "$*" >> "$RECORD"; if [ "$2" = create ]; then cat > /dev/null; echo ${url}; fi ;;
-      esac`,
-    )
-    const withGh = { PATH: folder + delimiter + env.PATH, RECORD: record }
-    expect(await openPullRequest(repo, { ...draft, env: withGh })).toEqual({ kind: 'opened', url })
-    const [list, create] = readFileSync(record, 'utf8').split('\n')
-    expect(list).toContain('--head=downbeat/run ')
-    expect(list).toContain(`select(${filter})`)
-    expect(create).toContain(`--head=${head} `)
-  })
-
-  it('is refused when gh is missing or signed out', async () => {
-    const repo = createRepository()
-    const open = (PATH: string) => openPullRequest(repo, { ...draft, env: { PATH } })
-    expect(await open(temporaryFolder())).toEqual({
-      kind: 'refused',
-      message: expect.stringContaining('was not found'),
-    })
-    expect(await open(standIn('gh', 'echo "run gh auth login" >&2; exit 4'))).toEqual({
-      kind: 'refused',
-      message: 'run gh auth login',
-    })
-  })
 })

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { execa } from 'execa'
 import { onTestFinished, type TestContext, vi } from 'vitest'
-import { cacheFolder } from '../real-clis/install.ts'
+import { cacheFolder } from '../../bin/runtime/cache-folder.mjs'
 import { gitIn, temporaryFolder } from '../support/repository.ts'
 
 const MINOR = 56

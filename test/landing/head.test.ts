@@ -1,19 +1,11 @@
-import { chmodSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { openDatabase } from '../../src/main/store/database.ts'
 import { APP_MIGRATIONS } from '../../src/main/store/migrations.ts'
 import { desk, task } from '../cli/desk.ts'
 import { forTask, gate, planOf, setUpApp, statuses, write } from '../support/app.ts'
-import {
-  addRemote,
-  createRepository,
-  type Files,
-  gitIn,
-  temporaryFolder,
-  type TestRepository,
-  writeFiles,
-} from '../support/repository.ts'
+import { githubForTest } from '../support/github/for-test.ts'
+import { createRepository, type Files, gitIn, type TestRepository } from '../support/repository.ts'
 
 const commands = {
   checks: [
@@ -74,11 +66,9 @@ it('does not end without a look at its tip, and believes no trailer', async () =
 })
 
 it('delivers only a commit that was judged', async () => {
-  const tools = temporaryFolder()
-  writeFiles(tools, { gh: '#!/bin/sh\necho https://example.com/pull/1\n' })
-  chmodSync(join(tools, 'gh'), 0o755)
-  const { repo, ...world } = await setUpApp({ tools })
-  const remote = addRemote(repo)
+  const github = await githubForTest()
+  const { repo, ...world } = await setUpApp({ variables: github.env })
+  const remote = github.host(repo).bare
   const run = await world.start(planOf('a'), { commands })
   const { branch, base } = await run.settled()
 

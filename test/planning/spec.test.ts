@@ -1,7 +1,6 @@
-import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import { specFromIssue } from '../../src/main/planning/github-issue.ts'
+
 import { specFromFile, specFromText, specTitle } from '../../src/main/planning/spec.ts'
 import { scratch, scratchFile } from './scratch.ts'
 
@@ -42,31 +41,5 @@ describe('a spec', () => {
     ['???', 'Untitled run'],
   ])('%j has the title %j', (spec, title) => {
     expect(specTitle(spec)).toBe(title)
-  })
-})
-
-// The stand-in for gh is a shell script, which Windows cannot run.
-describe.skipIf(process.platform === 'win32')('a GitHub issue', () => {
-  const withGh = (script: string) => scratch({ gh: `#!/bin/sh\n${script}` })
-
-  it.each([
-    ['#12', '12'],
-    ['acme/widget#12', '12 --repo acme/widget'],
-    ['https://github.com/acme/widget/issues/12#top', 'https://github.com/acme/widget/issues/12'],
-  ])('%s is read through gh, in the repository', async (issue, args) => {
-    const dir = withGh(
-      String.raw`echo "$@" > args; printf '%s' '{"title":"Batches","body":"a\r\nb","url":"u"}'`,
-    )
-    expect(await specFromIssue(issue, dir, { PATH: dir })).toBe('# Batches\n\na\nb\n\nSource: u')
-    expect(readFileSync(join(dir, 'args'), 'utf8')).toBe(
-      `issue view ${args} --json title,body,url\n`,
-    )
-  })
-
-  it('says why it could not be read', async () => {
-    const dir = withGh('echo "please run gh auth login" >&2; exit 4')
-    await expect(specFromIssue('1', dir, { PATH: dir })).rejects.toThrow('please run gh auth login')
-    await expect(specFromIssue('1', dir, { PATH: scratch() })).rejects.toThrow('gh was not found')
-    await expect(specFromIssue('--web', dir, { PATH: dir })).rejects.toThrow('names no issue')
   })
 })

@@ -8,11 +8,10 @@ import {
   renameSync,
   rmSync,
 } from 'node:fs'
-import { homedir } from 'node:os'
+
 import { join } from 'node:path'
 import { execa } from 'execa'
-
-export const cacheFolder = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'downbeat')
+import { cacheFolder } from '../../bin/runtime/cache-folder.mjs'
 
 /** Installs the pinned CLIs (about 700 MB) outside the checkout, once for each lockfile. */
 export async function installRealClis() {

@@ -75,6 +75,7 @@ interface Options {
   tools?: string
   /** In place of the scripted agent's. */
   env?: NodeJS.ProcessEnv
+  now?: () => number
 }
 
 /** The real app on a temporary data folder. A task with no rule of its own writes `<id>.txt`. */
@@ -95,7 +96,7 @@ export async function setUpApp({
     ...builtAgents(scenario, script),
   }
   const open = async (surface: AppOptions['surface'] = 'console'): Promise<App> => {
-    const app = await openApp({ home, env, surface })
+    const app = await openApp({ home, env, surface, now: options.now })
     onTestFinished(() => app.close({ agents: 'stop' }))
     return app
   }

@@ -1,9 +1,10 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { cacheFolder } from '../../bin/runtime/cache-folder.mjs'
 import { readCalls } from '../../src/main/scripted/calls.ts'
 import type { Scenario } from '../../src/main/scripted/scenario.ts'
 import { builtAgents } from './built.ts'
-import { cacheFolder, installRealClis } from '../real-clis/install.ts'
+import { installRealClis } from '../real-clis/install.ts'
 import { startModelServer } from './model-server/server.ts'
 import { isolatedGit, writeFiles } from './repository.ts'
 

@@ -24,7 +24,12 @@ export interface App {
    */
   follow(
     runId: string,
-    options?: { signal?: AbortSignal; onChange?: (run: RunView) => void },
+    options?: {
+      signal?: AbortSignal
+      onChange?: (run: RunView) => void
+      /** Goes on past the run's end, until this holds too. */
+      until?: (run: RunView) => boolean
+    },
   ): Promise<RunView>
   /** Looks at the clock and the rows again, as after sleep. */
   poke(): void

@@ -95,7 +95,10 @@ export class Driver {
     this.#soon = undefined
     if (performance.now() < this.#notBefore) return
     const { store } = this.#tools
-    const runIds = new Set([...store.index.unsettled().filter(this.#drives), ...this.#runs.keys()])
+    const runIds = new Set([
+      ...store.index.due(store.now()).filter(this.#drives),
+      ...this.#runs.keys(),
+    ])
     for (const runId of runIds) {
       try {
         this.#tickRun(runId)

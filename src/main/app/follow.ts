@@ -10,7 +10,7 @@ export function follow(
   backend: Backend,
   publisher: Publisher,
   runId: string,
-  { signal, onChange }: NonNullable<Parameters<App['follow']>[1]>,
+  { signal, onChange, until = () => true }: NonNullable<Parameters<App['follow']>[1]>,
 ): Promise<RunView> {
   const { promise, resolve, reject } = Promise.withResolvers<RunView>()
   const stopped = AbortSignal.any([backend.closing, ...(signal ? [signal] : [])])
@@ -21,7 +21,7 @@ export function follow(
       if (!onChange && !diskFault && !requireSummary(backend.store, runId).settled) return
       const run = runView(backend, runId, diskFault)
       onChange?.(run)
-      if (run.settled) resolve(run)
+      if (run.settled && until(run)) resolve(run)
     } catch (error) {
       reject(error)
     }

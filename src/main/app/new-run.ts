@@ -90,7 +90,15 @@ export function recordRun(
     archived: false,
   }
   store.index.add(
-    { ...listed, status: 'planning', headline: '', settled: false, attention: null, endedAt: null },
+    {
+      ...listed,
+      status: 'planning',
+      headline: '',
+      settled: false,
+      wakesAt: null,
+      attention: null,
+      endedAt: null,
+    },
     spec,
   )
   store.runs.put(run)

@@ -19,6 +19,7 @@ import type { Backend } from './backend.ts'
 import { closingHandlers } from './commands/closing.ts'
 import { deletionHandlers } from './commands/deletion.ts'
 import { followUpHandlers } from './commands/follow-ups.ts'
+import { followingHandlers } from './commands/following.ts'
 import { intakeHandlers } from './commands/intake.ts'
 import { preferenceHandlers } from './commands/preferences.ts'
 import { queryHandlers } from './commands/queries.ts'
@@ -86,6 +87,7 @@ export async function openApp({
     ...taskHandlers(backend),
     ...followUpHandlers(backend),
     ...closingHandlers(backend),
+    ...followingHandlers(backend),
     ...deletionHandlers(backend),
     ...queryHandlers(backend),
   }

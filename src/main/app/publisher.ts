@@ -55,7 +55,9 @@ export class Publisher {
     const changed = new Set(
       revisions.keys().filter((id) => revisions.get(id) !== this.#revisions.get(id)),
     )
-    for (const id of driver.diskFault === this.#diskFault ? [] : store.index.unsettled())
+    for (const id of driver.diskFault === this.#diskFault
+      ? []
+      : store.index.due(this.#backend.store.now()))
       changed.add(id)
     const removed = [...this.#revisions.keys()].filter((id) => !revisions.has(id))
     const listing = this.#listing([...changed].flatMap((id) => store.index.get(id) ?? []))

@@ -5,13 +5,14 @@ import {
   runActionSchema,
   type RunSummary,
 } from '../../shared/views/run.ts'
-import { quoteTitle } from '../../shared/wording.ts'
+
 import type { Run } from '../engine/run.ts'
 import { isRefining, isReplanning } from '../runs/drive/planner.ts'
 import { blocksToProbe } from '../runs/obstacles.ts'
 import { readRunRows, type RunRows } from '../runs/run-rows.ts'
 import { mergeOf } from '../store/rows/task.ts'
 import type { Tools } from '../store/tools.ts'
+import { CANCELLED, whyNoMoreTasks } from '../tasks/append.ts'
 import { hasFailed, isOpen } from '../tasks/state.ts'
 import { conductorOf, requireSummary } from './views/summary.ts'
 
@@ -25,8 +26,6 @@ interface Rule {
   /** It would do no harm, so a script may ask for it, but nobody is offered it. */
   isIdle?: (facts: Facts) => boolean
 }
-
-export const CANCELLED = 'The run was cancelled. "Run again" starts a new one from its plan.'
 
 const RULES: Record<RunAction, Rule> = {
   pause: {
@@ -74,6 +73,11 @@ const RULES: Record<RunAction, Rule> = {
       return run.delivery?.state === 'working' && 'A delivery is under way.'
     },
   },
+  follow: {
+    refusal: ({ run, pullRequest }) =>
+      pullRequest ? run.cancelled && CANCELLED : 'The run has no pull request. Open one first.',
+    isIdle: ({ pullRequest }) => !!pullRequest?.following || pullRequest?.seen?.state === 'merged',
+  },
   archive: { isIdle: ({ run, status }) => !hasEnded(status) && !run.archived },
   cancel: {
     refusal: ({ status }) =>
@@ -101,15 +105,6 @@ function whyNotResume(facts: Facts): string | false {
     !tasks.some(hasFailed) &&
     'Every task has landed or was skipped. Retry a skipped task, or re-plan.'
   )
-}
-
-export function whyNoMoreTasks({ run, tasks }: Pick<RunRows, 'run' | 'tasks'>): string | false {
-  if (run.cancelled) return CANCELLED
-  if (run.approved === null || run.replan)
-    return 'Tasks can be added only while a plan is approved.'
-  const failed = tasks.find(hasFailed)
-  if (!failed || run.settings.failurePolicy !== 'halt') return false
-  return `${quoteTitle(failed.task)} has failed, and holds up later work. Retry or skip it first.`
 }
 
 /** What is unmet may be the very thing that an open task is about to do. */

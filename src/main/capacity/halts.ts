@@ -1,4 +1,5 @@
 import { once } from 'node:events'
+import type { Control } from '../process/control.ts'
 import { stop } from '../process/supervisor.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import type { Store } from '../store/store.ts'
@@ -29,5 +30,25 @@ export async function stopWhen<Result>(
     return await Promise.race([job, stopping.then(() => job)])
   } finally {
     over.abort()
+  }
+}
+
+/** For work that is not under a keeper: its signal aborts when the app closes or a person halts it. */
+export async function whileWanted<Result>(
+  store: Store,
+  { signal, halted }: Control,
+  ifHalted: Result,
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const over = new AbortController()
+  const end = (): void => over.abort()
+  until(store, halted, over.signal).then(end, end)
+  try {
+    return await work(AbortSignal.any([signal, over.signal]))
+  } catch (error) {
+    if (over.signal.aborted && !signal.aborted) return ifHalted
+    throw error
+  } finally {
+    end()
   }
 }

@@ -5,8 +5,18 @@ import { report } from './report.ts'
 import type { Session } from './session.ts'
 import { runJson } from './run-json.ts'
 
+interface Terms {
+  until?: (run: RunView) => boolean
+  /** The command that goes on after an interruption. */
+  toGoOn?: string
+}
+
 /** Works until the run ends or needs a person, and shows its progress on the way. */
-export async function watch({ app, terminal, signal }: Session, from: RunView): Promise<RunView> {
+export async function watch(
+  { app, terminal, signal }: Session,
+  from: RunView,
+  { until }: Terms = {},
+): Promise<RunView> {
   const runId = from.id
   const plan = await app.call('run.plan', { runId })
   const progress = new Progress(terminal)
@@ -24,7 +34,7 @@ export async function watch({ app, terminal, signal }: Session, from: RunView): 
     shown.catch(() => {})
   }
   try {
-    const run = await app.follow(runId, { signal, onChange })
+    const run = await app.follow(runId, { signal, onChange, until })
     onChange(run)
     await shown
     return run
@@ -35,16 +45,16 @@ export async function watch({ app, terminal, signal }: Session, from: RunView): 
 }
 
 /** The same, and if it is interrupted it says how to go on. */
-export async function follow(session: Session, from: RunView): Promise<RunView> {
+export async function follow(session: Session, from: RunView, terms: Terms = {}): Promise<RunView> {
   const { app, terminal, signal } = session
   try {
-    return await watch(session, from)
+    return await watch(session, from, terms)
   } catch (error) {
     if (signal.aborted) {
       terminal.note([
         '',
         'Interrupted. Nothing is lost; to go on, run:',
-        `  downbeat resume ${from.id}`,
+        `  downbeat ${terms.toGoOn ?? `resume ${from.id}`}`,
       ])
       terminal.result(await runJson(app, from.id), [])
     }

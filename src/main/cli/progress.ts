@@ -3,6 +3,7 @@ import type { Notice, RunView } from '../../shared/views/run.ts'
 import type { TaskStatus } from '../../shared/views/task.ts'
 import { showAnswers } from './show/next-steps.ts'
 import { describeVersion } from './show/plan.ts'
+import { describeFollowing } from './show/pull-request.ts'
 import { showFindings, showNotice, taskCells } from './show/run.ts'
 import { showStatus } from './show/status.ts'
 import { bullets, styled, table, type Line } from './show/text.ts'
@@ -56,6 +57,10 @@ export class Progress {
     if (!isLive && this.#isNews('run', run.headline)) this.#say([run.headline])
     const delivering = run.delivery?.state === 'working' ? run.delivery.message : ''
     if (this.#isNews('delivery', delivering) && delivering !== '') this.#say([delivering])
+    const { pullRequest } = run
+    const hindrance = (pullRequest?.following && pullRequest.note) ?? ''
+    if (this.#isNews('hindrance', hindrance) && pullRequest && hindrance !== '')
+      this.#say([describeFollowing(pullRequest)])
     const reporting = run.report?.state === 'working' ? run.report.id : ''
     if (this.#isNews('report', reporting) && reporting !== '')
       this.#say(['Writing the closing report'])

@@ -21,7 +21,8 @@ export async function readSpec(spec: string, repo: string): Promise<string> {
   const words = spec.split(/\s+/).filter((word) => word !== '')
   const stats = statsOf(spec)
   if (stats?.isFIFO()) return readStream(createReadStream(spec))
-  if (stats === undefined && issue.test(spec)) return specFromIssue(spec, repo, process.env)
+  if (stats === undefined && issue.test(spec))
+    return specFromIssue({ cwd: repo, env: process.env }, spec)
   // A mistyped file name must be an error, never a spec that agents set to work on.
   const isSentence = stats === undefined && words.length >= 3 && !isLikePath(words, repo)
   if (isSentence || words.length === 0) return specFromText(spec)

@@ -8,7 +8,7 @@ type TaskJson = Pick<TaskView, 'id' | 'status' | 'title' | 'why' | 'hold'> & { e
 /** What `--json` prints for a run. Scripts rely on it: add to it, and change nothing. */
 export async function runJson(app: App, runId: string): Promise<object> {
   const run = await app.call('run.get', { runId })
-  const { id, status, branch, score, title, repo, delivery, outcome } = run
+  const { id, status, branch, score, title, repo, delivery, outcome, pullRequest } = run
   const tasks = [
     ...run.tasks.map(({ id, status, title, why, hold, evidence: { tests, criteria } }) => ({
       id,
@@ -25,7 +25,19 @@ export async function runJson(app: App, runId: string): Promise<object> {
     detail: detailOf(notice),
     until: notice.until,
   }))
-  return { id, status, branch, score, tasks, title, repo, notices, delivery, report: outcome }
+  return {
+    id,
+    status,
+    branch,
+    score,
+    tasks,
+    title,
+    repo,
+    notices,
+    delivery,
+    report: outcome,
+    pullRequest,
+  }
 }
 
 /** They are not the run's until the plan is approved, but a script wants to see what it approves. */

@@ -8,8 +8,7 @@ import { checkCommit, pathsRewritten } from '../checks/run-checks.ts'
 import { setUpAfterReset } from '../checks/set-up.ts'
 import { advanceBase } from '../git/advance-base.ts'
 import { makeDeliveryCommit } from '../git/delivery-commit.ts'
-import { openPullRequest } from '../git/pull-request.ts'
-import { pushBranch } from '../git/push.ts'
+
 import { resolveCommit, treeOf } from '../git/revisions.ts'
 import { reconcileHead } from '../landing/head.ts'
 import type { Control } from '../process/control.ts'
@@ -20,7 +19,8 @@ import type { Tools } from '../store/tools.ts'
 import { tasksOf } from '../tasks/rows.ts'
 import { isOpen } from '../tasks/state.ts'
 import { pathsChanged } from '../workspace/work.ts'
-import { commitMessage, pullRequestBody, subjectOf } from './describe.ts'
+import { commitMessage } from './describe.ts'
+import { propose } from './pull-request/propose.ts'
 
 type Outcome = Pick<Delivery, 'state' | 'message' | 'needsUpdate'> & Partial<Pick<Delivery, 'url'>>
 
@@ -53,6 +53,7 @@ export async function deliver(
       // With nothing left to hold back, the pause would only surprise the next follow-up.
       paused: paused && !cancelled && tasksOf(store, runId).some(isOpen),
     }))
+    if (outcome.state === 'working') return
     recordEvent(
       store,
       { runId },
@@ -84,7 +85,7 @@ async function attempt(
       `The run began on a detached HEAD, so it has no base branch. Its work is on ${run.branch}.`,
     )
   }
-  if (method === 'pull-request') return propose(tools, run, branch)
+  if (method === 'pull-request') return propose(tools, run, branch, { signal, halted })
   // The base may move again while the checks run.
   for (;;) {
     const outcome = await merge(tools, run, { branch, method }, { signal, halted })
@@ -158,30 +159,4 @@ async function rewrittenOnlyOnMerge(
   if (always === 'halted') return 'halted'
   const paths = await pathsChanged(run, { from: tree, to: rewritten })
   return paths.filter((path) => !always.includes(path))
-}
-
-async function propose(
-  tools: Tools<'store' | 'engine' | 'env'>,
-  run: RunRow,
-  base: string,
-): Promise<Outcome> {
-  const env = await tools.env
-  const push = await pushBranch(run.repo, { branch: run.branch, commit: run.head }, { env })
-  if (push.kind === 'refused') return refused(push.message)
-  const body = pullRequestBody(tools, run, await treeOf(run.repo, run.head))
-  const opened = await openPullRequest(run.repo, {
-    branch: run.branch,
-    base,
-    title: subjectOf(tools, run),
-    body,
-    env,
-  })
-  if (opened.kind === 'refused') {
-    return refused(
-      `${run.branch} was pushed to ${push.remote}, but has no pull request. ${opened.message}`,
-    )
-  }
-  const message =
-    opened.kind === 'opened' ? 'Opened a pull request.' : 'Pushed to the open pull request.'
-  return { state: 'delivered', message, url: opened.url }
 }

@@ -7,7 +7,9 @@ export function managePower(app: App, watch: RunWatch): void {
   let blocker: number | null = null
   watch.onChange(() => {
     // By status rather than by live process, so that the gap between two agents is covered too.
-    const working = watch.going().some(({ status }) => status !== 'limited') || app.working() > 0
+    const working =
+      watch.runs().some(({ settled, status }) => !settled && status !== 'limited') ||
+      app.working() > 0
     if (working && watch.settings.keepAwake) {
       blocker ??= powerSaveBlocker.start('prevent-app-suspension')
     } else if (blocker !== null) {

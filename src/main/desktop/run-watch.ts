@@ -34,7 +34,7 @@ export class RunWatch {
 
   /** The runs that will move on without a person. */
   going(): RunSummary[] {
-    return this.runs().filter((run) => !run.settled)
+    return this.runs().filter((run) => !run.settled || run.wakesAt !== null)
   }
 
   onRun(listener: RunListener): void {

@@ -32,7 +32,7 @@ export function showTrayWhileClosed(watch: RunWatch, window: ConsoleWindow): voi
       return
     }
     tray ??= createTray(window)
-    const runs = watch.runs().filter((run) => !run.settled || needsYou(run))
+    const runs = watch.runs().filter((run) => !run.settled || run.wakesAt !== null || needsYou(run))
     const items = runs.slice(0, MOST_RUNS).map(runItem)
     // Replacing the menu closes it under the pointer.
     const key = JSON.stringify(items)

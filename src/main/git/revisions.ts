@@ -28,3 +28,8 @@ export async function isAncestor(
   const args = ['merge-base', '--is-ancestor', ancestor, descendant]
   return (await git(repo.root, args, { exitCodes: [0, 1] })).exitCode === 0
 }
+
+/** Null for histories that share no commit. */
+export async function mergeBase(repo: Repository, a: string, b: string): Promise<string | null> {
+  return (await gitValue(repo.root, ['merge-base', a, b], { exitCodes: [0, 1] })) || null
+}

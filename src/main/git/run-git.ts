@@ -22,6 +22,8 @@ export interface GitOptions {
   /** Output past this many bytes is dropped and git is stopped. */
   maxBytes?: number
   timeoutMs?: number
+  /** Ends git, and rejects with the reason. */
+  signal?: AbortSignal
 }
 
 export interface GitResult {
@@ -134,7 +136,7 @@ async function runOnce(
     ...program.env,
     ...options.env,
   }
-  const { maxBytes, timeoutMs: timeout, input } = options
+  const { maxBytes, timeoutMs: timeout, input, signal } = options
 
   // Git is started dozens of times for each task, and execa would add half as much again to each.
   const result = await new Promise<GitResult>((resolve) => {
@@ -145,6 +147,7 @@ async function runOnce(
         cwd,
         env,
         timeout,
+        signal,
         encoding: 'buffer',
         maxBuffer: maxBytes ?? 500_000_000,
         windowsHide: true,
@@ -170,6 +173,7 @@ async function runOnce(
   }).catch((error: unknown) => {
     if (existsSync(cwd)) throw error
   })
+  signal?.throwIfAborted()
   if (!result || !existsSync(cwd)) throw new InputError(`The folder ${cwd} does not exist.`)
   return result
 }

@@ -6,7 +6,7 @@ import { recordEvent } from '../store/history.ts'
 import { runRefs } from '../store/places.ts'
 import type { Control } from '../process/control.ts'
 import type { RunRow } from '../store/rows/run.ts'
-import { mergeOf } from '../store/rows/task.ts'
+import { newBaseOf } from '../store/rows/task.ts'
 import type { Tools } from '../store/tools.ts'
 import type { Trouble } from '../store/trouble.ts'
 import { tellTask } from '../tasks/rows.ts'
@@ -129,7 +129,7 @@ function recordLandings(
         workedMs: timeWorked(store, task),
       })
       if (!isTakenOver(landed)) releaseWorktree(tools, runId, task.id)
-      const merged = mergeOf(task)
+      const merged = newBaseOf(task)
       // The run's own changes are now those since the commit that it took in.
       if (merged) store.runs.patch(runId, ({ base }) => ({ base: { ...base, commit: merged } }))
     }

@@ -4,6 +4,7 @@ import { simulate } from '../../shared/plan/simulate.ts'
 import type { RunSettings } from '../../shared/settings.ts'
 import type { PlanView } from '../../shared/views/review.ts'
 import type { RunRow } from '../store/rows/run.ts'
+import { mergeOf } from '../store/rows/task.ts'
 import type { Store } from '../store/store.ts'
 
 const SAMPLE = { least: 3, mostRows: 500 }
@@ -12,8 +13,8 @@ const SAMPLE = { least: 3, mostRows: 500 }
 export function readPace(store: Store): PlanView['pace'] {
   const paces = store.tasks
     .latest(SAMPLE.mostRows)
-    .flatMap(({ workedMs, task, origin }) =>
-      workedMs && origin.kind !== 'update' ? workedMs / SIZE_WEIGHTS[task.size] : [],
+    .flatMap((row) =>
+      row.workedMs && !mergeOf(row) ? row.workedMs / SIZE_WEIGHTS[row.task.size] : [],
     )
     .sort((a, b) => a - b)
   if (paces.length < SAMPLE.least) return null

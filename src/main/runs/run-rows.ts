@@ -1,6 +1,7 @@
 import type { Settings } from '../../shared/settings.ts'
 import { blocksOf } from '../capacity/blocks.ts'
 import type { BlockRow, ProviderRow } from '../store/rows/provider.ts'
+import type { PullRequestRow } from '../store/rows/pull-request.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import type { SlotRow } from '../store/rows/work.ts'
 import { readSettings } from '../store/settings.ts'
@@ -20,6 +21,7 @@ export interface RunRows {
   slots: SlotRow[]
   blocks: BlockRow[]
   providers: ProviderRow[]
+  pullRequest: PullRequestRow | undefined
 }
 
 export function readRunRows(store: Store, runId: string): RunRows {
@@ -36,6 +38,7 @@ export function readRunRows(store: Store, runId: string): RunRows {
     slots: store.slots.of(runId),
     blocks: blocksOf(store, runId),
     providers: store.providers.all(),
+    pullRequest: store.pullRequests.get(runId),
   }
 }
 

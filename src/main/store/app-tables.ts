@@ -26,3 +26,13 @@ export const APP_TABLES = `
 
   ${[...OF_A_RUN, 'drafts', 'providers', 'blocks', 'proofs', 'repositories', 'locks', 'preferences'].map(documents).join('')}
 `
+
+/** Earlier versions kept a pull request's address only in the run's last delivery. */
+export const PULL_REQUESTS = `
+  ${documents('pull_requests')}
+  INSERT INTO pull_requests
+    SELECT id, id, json_object('id', id, 'runId', id, 'url', doc ->> '$.delivery.url', 'pushed', doc ->> '$.delivery.head')
+    FROM runs WHERE doc ->> '$.delivery.url' IS NOT NULL;
+
+  CREATE INDEX waking_runs ON run_index (summary ->> 'wakesAt') WHERE summary ->> 'wakesAt' IS NOT NULL;
+`

@@ -1,5 +1,5 @@
 import type { Database } from 'better-sqlite3'
-import { APP_TABLES } from './app-tables.ts'
+import { APP_TABLES, PULL_REQUESTS } from './app-tables.ts'
 import { ENGINE_TABLES } from './engine-tables.ts'
 import { migrateTaskStates } from './migrate-task-states.ts'
 
@@ -12,4 +12,9 @@ export type Migration = string | ((database: Database) => void)
 /** For a program that uses the library. */
 export const ENGINE_MIGRATIONS: readonly string[] = [ENGINE_TABLES]
 
-export const APP_MIGRATIONS: readonly Migration[] = [ENGINE_TABLES, APP_TABLES, migrateTaskStates]
+export const APP_MIGRATIONS: readonly Migration[] = [
+  ENGINE_TABLES,
+  APP_TABLES,
+  migrateTaskStates,
+  PULL_REQUESTS,
+]

@@ -15,7 +15,8 @@ export interface RunIndex {
   get(id: string): RunSummary | undefined
   all(): RunSummary[]
   revisions(): Map<string, number>
-  unsettled(): string[]
+  /** The runs that need a driver now. */
+  due(now: number): string[]
   spec(id: string): string
 }
 
@@ -43,8 +44,11 @@ export function openRunIndex(database: Database, onWrite: () => void): RunIndex 
   const revisions = database
     .prepare<[], [string, number]>('SELECT id, revision FROM run_index')
     .raw()
-  const unsettled = database
-    .prepare<[], string>('SELECT id FROM run_index WHERE NOT settled')
+  const due = database
+    .prepare<[number], string>(
+      `SELECT id FROM run_index WHERE NOT settled
+       UNION ALL SELECT id FROM run_index WHERE summary ->> 'wakesAt' <= ? AND settled`,
+    )
     .pluck()
   const spec = database.prepare<[string], string>('SELECT text FROM specs WHERE run_id = ?').pluck()
 
@@ -77,7 +81,7 @@ export function openRunIndex(database: Database, onWrite: () => void): RunIndex 
     },
     all: () => every.all().map(parse),
     revisions: () => new Map(revisions.all()),
-    unsettled: () => unsettled.all(),
+    due: (now) => due.all(now),
     spec: (id) => spec.get(id) ?? '',
   }
 }

@@ -8,6 +8,7 @@ import {
   type ProviderRow,
   providerRowSchema,
 } from './rows/provider.ts'
+import { type PullRequestRow, pullRequestRowSchema } from './rows/pull-request.ts'
 import * as run from './rows/run.ts'
 import { type TaskRow, taskRowSchema } from './rows/task.ts'
 import * as work from './rows/work.ts'
@@ -20,6 +21,7 @@ export interface Store {
   runs: Table<run.RunRow>
   events: Table<run.EventRow>
   comments: Table<run.CommentRow>
+  pullRequests: Table<PullRequestRow>
   /** Written only through `writeTask`, by tasks/rows.ts. */
   tasks: Omit<Table<TaskRow>, 'put' | 'patch' | 'remove'>
   writeTask(row: TaskRow): TaskRow
@@ -63,6 +65,7 @@ export function openStore(database: Database, now: () => number): Store {
     runs: table('runs', run.runRowSchema),
     events: table('events', run.eventRowSchema),
     comments: table('comments', run.commentRowSchema),
+    pullRequests: table('pull_requests', pullRequestRowSchema),
     tasks,
     writeTask: (row) => tasks.put(row),
     calls: table('calls', work.callRowSchema),

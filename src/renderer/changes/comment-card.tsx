@@ -3,9 +3,9 @@ import type { ReactNode } from 'react'
 import type { LineComment } from '../../shared/views/changes.ts'
 import type { RunView } from '../../shared/views/run.ts'
 import { visible } from '../../shared/visible.ts'
-import { openTask } from '../state/store.ts'
+
 import { Button } from '../ui/button.tsx'
-import { StatusLabel } from '../ui/status.tsx'
+import { TaskLink } from './task-link.tsx'
 import { removeComment } from './use-comments.ts'
 
 interface CommentCardProps {
@@ -16,21 +16,12 @@ interface CommentCardProps {
 }
 
 export function CommentCard({ run, comment, children }: CommentCardProps): ReactNode {
-  const task = run.tasks.find(({ id }) => id === comment.taskId)
   return (
     <article className="flex items-start gap-2 rounded-lg border bg-card py-1.5 pr-1.5 pl-2.5">
       <div className="flex min-w-0 flex-1 flex-col gap-0.5 py-0.5">
         {children}
         <p className="whitespace-pre-wrap wrap-anywhere">{visible(comment.text)}</p>
-        {task && (
-          <button
-            type="button"
-            className="flex self-start hover:underline"
-            onClick={() => openTask(task.id)}
-          >
-            <StatusLabel status={task.status}>Follow-up task: {task.label}</StatusLabel>
-          </button>
-        )}
+        <TaskLink run={run} taskId={comment.taskId} />
       </div>
       {comment.taskId === null && (
         <Button

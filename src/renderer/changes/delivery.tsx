@@ -3,10 +3,11 @@ import type { ReactNode } from 'react'
 import { hasEnded, type Delivery as Outcome, type RunView } from '../../shared/views/run.ts'
 import { count } from '../../shared/wording.ts'
 import { useAction } from '../actions/use-action.ts'
+import { PullRequestLine } from '../pull-request/pull-request-line.tsx'
 import { toast } from '../state/toasts.ts'
 import { command, useCommand } from '../state/use-command.ts'
 import { Button } from '../ui/button.tsx'
-import { ExternalLink } from '../ui/external-link.tsx'
+
 import { Menu, MenuItem, MenuSeparator } from '../ui/menu.tsx'
 import { Sentence } from '../ui/sentence.tsx'
 import { Glyph, type GlyphName } from '../ui/status.tsx'
@@ -25,10 +26,12 @@ const DOING: Record<Outcome['method'], string> = {
 
 /** The ways from the run's branch to the base, and how the last attempt went. */
 export function Delivery({ run }: { run: RunView }): ReactNode {
-  const { delivery, base } = run
+  const { delivery, base, pullRequest } = run
   const [send, sending] = useCommand('run.deliver')
   const current = delivery?.head === run.head || delivery?.state === 'working' ? delivery : null
-  const merged = current?.state === 'delivered' && current.method !== 'pull-request'
+  const merged =
+    current?.state === 'delivered' &&
+    (current.method !== 'pull-request' || pullRequest?.state === 'merged')
   const idle = run.offers.includes('deliver') && !merged && !sending
   const ready = !merged && (run.offers.includes('deliver') || current?.state === 'working')
   const deliver = (method: Outcome['method']) => (): void => void send({ runId: run.id, method })
@@ -45,18 +48,27 @@ export function Delivery({ run }: { run: RunView }): ReactNode {
   }
   return (
     <>
+      {pullRequest && <PullRequestLine run={run} view={pullRequest} />}
       <div role="status" className="max-h-32 overflow-y-auto text-sm wrap-anywhere">
-        {current ? (
+        {current?.url ? null : current ? (
           <p className="flex gap-1.5">
             <Glyph name={GLYPHS[current.state]} className="mt-0.5" />
             <span className="whitespace-pre-wrap">
               {current.state === 'working' ? (
-                DOING[current.method]
+                current.message || DOING[current.method]
               ) : (
                 <Sentence text={current.message} />
-              )}{' '}
-              {current.url && <ExternalLink href={current.url}>Open it</ExternalLink>}
+              )}
             </span>
+            {current.state === 'working' && run.offers.includes('pause') && (
+              <Button
+                size="sm"
+                className="ml-auto"
+                onClick={() => void command('run.pause', { runId: run.id })}
+              >
+                Stop
+              </Button>
+            )}
           </p>
         ) : (
           <p className="text-dim">{standingOf(run, missing)}</p>
@@ -75,7 +87,7 @@ export function Delivery({ run }: { run: RunView }): ReactNode {
             </span>
           </Button>
           <Button disabled={!idle} onClick={deliver('pull-request')}>
-            Pull request
+            {pullRequest?.state === 'open' ? 'Push' : 'Pull request'}
           </Button>
           <Menu
             trigger={

@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from 'react'
 import type { LineComment } from '../../shared/views/changes.ts'
 import type { RunView } from '../../shared/views/run.ts'
+import { PullRequestTab } from '../pull-request/pull-request-tab.tsx'
 import { VERDICTS } from '../report/labels.tsx'
 import { useAskForReport } from '../report/use-report.ts'
 import { selectTab } from '../state/store.ts'
@@ -22,7 +23,7 @@ interface ReviewPanelProps {
 }
 
 export function ReviewPanel({ run, comments, tree, onShow }: ReviewPanelProps): ReactNode {
-  const [tab, setTab] = useState<'files' | 'comments'>('files')
+  const [tab, setTab] = useState<'files' | 'comments' | 'request'>('files')
   const open = comments.filter(({ taskId }) => taskId === null)
   useAskForReport(run)
 
@@ -32,12 +33,16 @@ export function ReviewPanel({ run, comments, tree, onShow }: ReviewPanelProps): 
       id: 'comments',
       label: <>Comments {open.length > 0 && <Chip tone="accent">{open.length}</Chip>}</>,
     },
+    ...(run.pullRequest ? ([{ id: 'request', label: 'Pull request' }] as const) : []),
   ] as const
   return (
     <section aria-label="Review" className="flex min-h-0 flex-1 flex-col pt-2">
       <Tabs label="Review" tabs={tabs} value={tab} onChange={setTab} listClassName="mx-4">
         {tab === 'files' && tree}
         {tab === 'comments' && <Comments run={run} comments={comments} onShow={onShow} />}
+        {tab === 'request' && run.pullRequest && (
+          <PullRequestTab run={run} view={run.pullRequest} />
+        )}
       </Tabs>
       <div className="flex shrink-0 flex-col gap-2 border-t p-4 pt-3">
         <RequestChanges run={run} comments={open} />

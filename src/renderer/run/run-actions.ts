@@ -16,7 +16,7 @@ export function runActions(run: RunView, ask: (dialog: RunDialogName) => void): 
   const offered = (action: RunAction, perform: MenuEntry['perform'], id: ActionId): MenuEntry[] =>
     offers.includes(action) ? [{ id, perform }] : []
   const direct = (
-    action: 'pause' | 'resume' | 'keepPlan' | 'stopRefining' | 'updateFromBase',
+    action: 'pause' | 'resume' | 'keepPlan' | 'stopRefining' | 'updateFromBase' | 'follow',
   ): MenuEntry[] => offered(action, () => command(`run.${action}`, { runId }), `run.${action}`)
   const confirmed = (action: RunAction & RunDialogName): MenuEntry[] =>
     offered(action, () => ask(action), `run.${action}`)
@@ -34,6 +34,10 @@ export function runActions(run: RunView, ask: (dialog: RunDialogName) => void): 
       direct('keepPlan'),
       direct('stopRefining'),
       direct('updateFromBase'),
+      direct('follow'),
+      run.pullRequest?.following
+        ? [{ id: 'run.unfollow', perform: () => command('run.unfollow', { runId }) }]
+        : [],
     ],
     [
       [{ id: 'run.settings', perform: () => ask('settings') }],

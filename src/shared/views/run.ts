@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { providerSchema, runSettingsSchema } from '../settings.ts'
 import { closingReportSchema } from './changes.ts'
 import { machineViewSchema } from './machine.ts'
+import { pullRequestViewSchema } from './pull-request.ts'
 import { outcomeSchema } from './report.ts'
 import { commandsSchema, findingSchema } from './repository.ts'
 import { callViewSchema, checkViewSchema, taskViewSchema } from './task.ts'
@@ -30,6 +31,8 @@ export const runSummarySchema = z.object({
   headline: z.string(),
   /** Nothing more will happen until a person acts, or the run has ended. */
   settled: z.boolean(),
+  /** When a driver looks at the run again though it has settled, as at a pull request that is followed. */
+  wakesAt: z.number().nullable().default(null),
   /** The task that needs a person, if one does. */
   attention: z.string().nullable(),
   createdAt: z.number(),
@@ -113,6 +116,7 @@ export const runActionSchema = z.enum([
   'stopRefining',
   'updateFromBase',
   'deliver',
+  'follow',
   'archive',
   'cancel',
   'delete',
@@ -152,6 +156,7 @@ export const runViewSchema = runSummarySchema.extend({
   predictedMs: z.object({ low: z.number(), high: z.number() }).nullable(),
   expectedEnd: z.number().nullable(),
   delivery: deliverySchema.nullable(),
+  pullRequest: pullRequestViewSchema.nullable(),
   report: reportSchema.nullable(),
   /** Null until the run has ended with something landed. */
   outcome: outcomeSchema.nullable(),

@@ -2,19 +2,19 @@ import { randomUUID } from 'node:crypto'
 import type { Handlers } from '../../../shared/contract.ts'
 import { InputError } from '../../../shared/input-error.ts'
 import { paragraphs } from '../../../shared/markdown.ts'
-import { planSchema, type PlanTask } from '../../../shared/plan/schema.ts'
+
 import { count } from '../../../shared/wording.ts'
 import { readFacts } from '../../delivery/report/facts.ts'
 import { fixesFor, fixesOf } from '../../delivery/report/fixes.ts'
 import { trace } from '../../delivery/report/trace.ts'
+import { updateDraft } from '../../delivery/update-draft.ts'
 import { isAncestor, resolveCommit } from '../../git/revisions.ts'
-import type { CommentRow, RunRow } from '../../store/rows/run.ts'
-import type { TaskRow } from '../../store/rows/task.ts'
-import { waveCountOf } from '../../tasks/graph.ts'
-import { addTask, tasksOf } from '../../tasks/rows.ts'
-import { waitsToStart } from '../../tasks/state.ts'
+import type { CommentRow } from '../../store/rows/run.ts'
+import { appendTask, type TaskDraft } from '../../tasks/append.ts'
+import { tasksOf } from '../../tasks/rows.ts'
+
 import { act, type Backend, decide, requireRun } from '../backend.ts'
-import { whyNoFixes, whyNoMoreTasks } from '../run-rules.ts'
+import { whyNoFixes } from '../run-rules.ts'
 
 type Name =
   `run.${'requestChanges' | 'fix' | 'updateFromBase'}` | `comment.${'list' | 'add' | 'remove'}`
@@ -43,12 +43,7 @@ export function followUpHandlers(backend: Backend): Handlers<Name> {
         if (byFile.size + requirements.length === 0)
           throw new InputError('Comment on a line, or choose a requirement, first.')
         for (const [path, comments] of byFile) {
-          const { task } = appendTask(
-            backend,
-            run,
-            { kind: 'comment' },
-            forComments(path, comments),
-          )
+          const { task } = appendTask(store, run, { kind: 'comment' }, forComments(path, comments))
           for (const comment of comments) store.comments.put({ ...comment, taskId: task.id })
         }
         const traced = trace(readFacts(backend, run))
@@ -58,7 +53,7 @@ export function followUpHandlers(backend: Backend): Handlers<Name> {
           return requirement
         })
         for (const fix of fixesFor(traced, chosen))
-          appendTask(backend, run, { kind: 'requirement' }, fix)
+          appendTask(store, run, { kind: 'requirement' }, fix)
         return `Requested changes, as ${count(byFile.size + requirements.length, 'follow-up task')}.`
       }),
 
@@ -68,60 +63,26 @@ export function followUpHandlers(backend: Backend): Handlers<Name> {
         if (refusal) throw new InputError(refusal)
         const fixes = fixesOf(trace(readFacts(backend, run)))
         if (fixes.length === 0) throw new InputError('Nothing has been found unmet.')
-        for (const fix of fixes) appendTask(backend, run, { kind: 'requirement' }, fix)
+        for (const fix of fixes) appendTask(store, run, { kind: 'requirement' }, fix)
         return `Turned what is unmet into ${count(fixes.length, 'follow-up task')}.`
       }),
 
     async 'run.updateFromBase'({ runId }) {
       const { repo, base, head } = requireRun(backend, runId)
-      const commit = base.branch && (await resolveCommit(repo, `refs/heads/${base.branch}`))
-      if (!commit) throw new InputError('The run has no base branch to update from.')
+      const { branch } = base
+      const commit = branch && (await resolveCommit(repo, `refs/heads/${branch}`))
+      if (!branch || !commit) throw new InputError('The run has no base branch to update from.')
       if (await isAncestor(repo, commit, head))
-        throw new InputError(`The run has all of ${base.branch} already.`)
+        throw new InputError(`The run has all of ${branch} already.`)
       act(backend, runId, 'updateFromBase', (run) => {
-        const description = `${base.branch} has moved on since this run began, and has been merged into your working folder. Make the two fit.`
-        appendTask(
-          backend,
-          run,
-          { kind: 'update', commit },
-          { title: `Update from ${base.branch}`, description },
-        )
-        return `Asked for an update from ${base.branch}.`
+        appendTask(store, run, { kind: 'update', commit }, updateDraft(branch))
+        return `Asked for an update from ${branch}.`
       })
     },
   }
 }
 
-type Draft = Pick<PlanTask, 'title' | 'description'> & Partial<PlanTask>
-
-/** Added tasks share a last wave, unless that has begun to end. */
-function appendTask(
-  { store }: Backend,
-  run: RunRow,
-  origin: TaskRow['origin'],
-  draft: Draft,
-): TaskRow {
-  const tasks = tasksOf(store, run.id)
-  const refusal = whyNoMoreTasks({ run, tasks })
-  if (refusal) throw new InputError(refusal)
-  const prefixOf = ({ kind }: TaskRow['origin']): string =>
-    kind === 'update' || kind === 'plan' ? kind : 'follow-up'
-  const prefix = prefixOf(origin)
-  let number = 1
-  while (tasks.some(({ task }) => task.id === `${prefix}-${number}`)) number++
-  const task = planSchema.shape.tasks.element.parse({
-    id: `${prefix}-${number}`,
-    size: 'S',
-    ...draft,
-  })
-  const last = tasks.at(-1)
-  const sharesWave =
-    last && prefixOf(last.origin) === prefix && last.attempt === 0 && waitsToStart(last)
-  const wave = sharesWave ? last.wave : waveCountOf(tasks)
-  return addTask(store, run.id, { task, wave, origin, waitsFor: [] })
-}
-
-function forComments(path: string, comments: CommentRow[]): Draft {
+function forComments(path: string, comments: CommentRow[]): TaskDraft {
   const quoted = comments.map(({ line, side, quote, text }) =>
     paragraphs(`Line ${line}${side === 'old' ? ', which the run removed' : ''}:\n> ${quote}`, text),
   )

@@ -46,7 +46,8 @@ export const intakeHandlers = (backend: Backend): Handlers<Name> => ({
   },
   'repo.doctor': ({ path }) => examine(backend, typedPath(path)),
   'spec.fromFile': ({ path }) => specFromFile(path),
-  'spec.fromIssue': async ({ repo, issue }) => specFromIssue(issue, repo, await backend.env),
+  'spec.fromIssue': async ({ repo, issue }) =>
+    specFromIssue({ cwd: repo, env: await backend.env, signal: backend.closing }, issue),
 
   async 'plan.import'({ path, ...options }) {
     // The Markdown parser is large, and most starts of the app never need it.

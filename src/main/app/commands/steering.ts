@@ -12,6 +12,7 @@ import { hasEnded } from '../../../shared/views/run.ts'
 import { listInProse } from '../../../shared/wording.ts'
 import { askForProbe } from '../../capacity/blocks.ts'
 import { forgetRun } from '../../capacity/learn-from-call.ts'
+import { endFollowing } from '../../delivery/pull-request/record.ts'
 import { tipOf } from '../../landing/head.ts'
 import { sandboxProblem } from '../../process/sandbox/availability.ts'
 import { keepPlan } from '../../runs/drive/planner.ts'
@@ -50,6 +51,8 @@ export function steeringHandlers(backend: Backend): Handlers<Steering> {
           keepPlan: false,
           endedBeforeReplan: null,
         })
+        if (store.pullRequests.get(runId)?.following)
+          endFollowing(store, runId, 'The run was cancelled.')
         forgetRun(store, runId)
         return `Cancelled the run.${store.tasks.of(runId).some(isTakenOver) ? ` ${WORKTREE_STAYS}` : ''}`
       }),

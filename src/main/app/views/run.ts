@@ -1,4 +1,5 @@
 import { hasEnded, type RunSummary, type RunView } from '../../../shared/views/run.ts'
+import { pullRequestView } from '../../delivery/pull-request/findings.ts'
 import { conductorState } from '../../planning/conductor-state.ts'
 import { readRunRows } from '../../runs/run-rows.ts'
 import type { Viewer } from '../backend.ts'
@@ -77,6 +78,7 @@ export function runView(tools: Viewer, runId: string, diskFault: string | null):
     predictedMs: run.predictedMs,
     expectedEnd: ends.length > 0 ? Math.max(...ends) : null,
     delivery: run.delivery,
+    pullRequest: rows.pullRequest ? pullRequestView(rows.pullRequest, rows.tasks) : null,
     report: run.report,
     outcome: report && inBrief(report),
   }

@@ -1,9 +1,11 @@
 import { PROVIDER_NAMES } from '../../../shared/settings.ts'
 import { wishInBrief } from '../../../shared/views/permission.ts'
+import { pullRequestInBrief } from '../../../shared/views/pull-request.ts'
 import type { RunStatus } from '../../../shared/views/run.ts'
 import { count } from '../../../shared/wording.ts'
 import type { ReviewAnswer, ReviewRequest } from '../../conductor/review.ts'
 import type { ConductorState } from '../../conductor/state.ts'
+import { pullRequestView } from '../../delivery/pull-request/findings.ts'
 import { hasEnded, type Run } from '../../engine/run.ts'
 import type { Downbeat } from '../../planning/conductor-state.ts'
 import { blocksInTheWay, closedBy, obstacleTo } from '../../runs/obstacles.ts'
@@ -170,9 +172,10 @@ function ending(rows: RunRows): Standing {
   }
 }
 
-function delivered({ run: { delivery, head } }: RunRows): string | undefined {
+function delivered({ run: { delivery, head }, pullRequest, tasks }: RunRows): string | undefined {
   if (delivery?.state !== 'delivered' || delivery.head !== head) return undefined
-  return delivery.method === 'pull-request' ? 'Pull request open' : 'Merged'
+  if (delivery.method !== 'pull-request' || !pullRequest) return 'Merged'
+  return pullRequestInBrief(pullRequestView(pullRequest, tasks))
 }
 
 const landed = (tasks: TaskRow[]): string =>

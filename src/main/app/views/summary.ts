@@ -4,6 +4,7 @@ import { hasEnded, type RunSummary } from '../../../shared/views/run.ts'
 import type { Run } from '../../engine/run.ts'
 import { conductorState } from '../../planning/conductor-state.ts'
 import { isReplanning } from '../../runs/drive/planner.ts'
+import { nextLookAt } from '../../runs/following.ts'
 import { canGoOn, readRunRows } from '../../runs/run-rows.ts'
 import type { Store } from '../../store/store.ts'
 import type { Tools } from '../../store/tools.ts'
@@ -51,6 +52,7 @@ export function refreshSummary(
     status,
     headline,
     settled,
+    wakesAt: nextLookAt(rows),
     attention: attention?.task.id ?? null,
     createdAt,
     endedAt,

@@ -8,6 +8,7 @@ import { runJson } from '../run-json.ts'
 import { showNextSteps } from '../show/next-steps.ts'
 import { bullets, paragraph, section, styled } from '../show/text.ts'
 import type { Terminal } from '../terminal.ts'
+import { addFollowCommand, stayWithPullRequest } from './follow.ts'
 
 const methods = [
   ['merge', 'merge', "merge the run's branch into its base branch"],
@@ -17,26 +18,32 @@ const methods = [
 
 export function addDeliveryCommands(program: Command, terminal: Terminal): void {
   for (const [word, method, description] of methods) {
-    program
-      .command(`${word} <RUN>`)
-      .description(description)
-      .action((prefix: string) =>
-        withRun(terminal, prefix, async (session, before) => {
-          await session.app.call('run.deliver', { runId: before.id, method })
-          const run = await follow(session, before)
-          const { state, message = '', url } = run.delivery ?? {}
-          const lines = [...paragraph(message), ...(url && !message.includes(url) ? [url] : [])]
-          if (state !== 'delivered')
-            terminal.note([
-              [styled('red', 'Not delivered.')],
-              ...lines,
-              ...(run.delivery?.needsUpdate ? showNextSteps(run) : []),
-            ])
-          terminal.result(await runJson(session.app, run.id), state === 'delivered' ? lines : [])
-          return state === 'delivered' ? EXIT.done : EXIT.failed
-        }),
-      )
+    const command = program.command(`${word} <RUN>`).description(description)
+    if (method === 'pull-request') command.option('--follow', 'then follow it, as "follow" does')
+    command.action((prefix: string, options: { follow?: boolean }) =>
+      withRun(terminal, prefix, async (session, before) => {
+        await session.app.call('run.deliver', { runId: before.id, method })
+        const run = await follow(session, before)
+        const { state, message = '', url } = run.delivery ?? {}
+        const lines = [...paragraph(message), ...(url && !message.includes(url) ? [url] : [])]
+        if (state === 'delivered' && options.follow) {
+          terminal.note(lines)
+          await session.app.call('run.follow', { runId: run.id })
+          return stayWithPullRequest(session, run)
+        }
+        if (state !== 'delivered')
+          terminal.note([
+            [styled('red', 'Not delivered.')],
+            ...lines,
+            ...(run.delivery?.needsUpdate ? showNextSteps(run) : []),
+          ])
+        terminal.result(await runJson(session.app, run.id), state === 'delivered' ? lines : [])
+        return state === 'delivered' ? EXIT.done : EXIT.failed
+      }),
+    )
   }
+
+  addFollowCommand(program, terminal)
 
   program
     .command('update <RUN>')

@@ -12,6 +12,7 @@ export function showNextSteps(run: RunView, justRun = ''): Line[] {
   const steps = new Map([
     ...forOutcome(run),
     ...forRun(run),
+    ...forPullRequest(run),
     ...run.notices.flatMap((notice) => forNotice(run.id, notice)),
     ...run.tasks.flatMap((task) => forTask(run.id, task)),
   ])
@@ -73,6 +74,17 @@ function forRun({ id, status, settled, reviewId, offers, delivery, head, base }:
       [`pr ${id}`, 'push, and open a pull request'],
     ),
   ]
+}
+
+function forPullRequest({ id, pullRequest, offers }: RunView): Step[] {
+  if (pullRequest?.state !== 'open') return []
+  const takes = pullRequest.threads.flatMap(({ standing, comments, path }): Step[] => {
+    const command = `follow ${id} --take ${shellWord(comments.at(-1)?.url ?? '')}`
+    return standing === 'yours' ? [[command, `make a task of the thread on ${path}`]] : []
+  })
+  return offers.includes('follow')
+    ? [[`follow ${id}`, 'turn failures and review threads into tasks'], ...takes]
+    : takes
 }
 
 function forNotice(id: string, { actions, provider, taskId }: Notice): Step[] {

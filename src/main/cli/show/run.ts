@@ -1,6 +1,7 @@
 import type { PreflightFinding } from '../../../shared/views/repository.ts'
 import type { Notice, RunSummary, RunView } from '../../../shared/views/run.ts'
 import type { TaskView } from '../../../shared/views/task.ts'
+import { showPullRequest } from './pull-request.ts'
 import { showVerdict } from './report.ts'
 import { showStatus } from './status.ts'
 import { bullets, paragraph, section, styled, table, type Line, type Span } from './text.ts'
@@ -15,7 +16,7 @@ export function showRun(run: RunView): Line[] {
   const notices = run.notices.filter(({ taskId }) => !troubled.some(({ id }) => id === taskId))
   // A refusal is about the head that it was given for.
   const isStale = run.delivery?.state === 'refused' && run.delivery.head !== run.head
-  const delivery = isStale ? null : run.delivery
+  const delivery = isStale || run.delivery?.url ? null : run.delivery
   const { checks } = run.commands
   return [
     [styled('bold', run.title)],
@@ -38,8 +39,9 @@ export function showRun(run: RunView): Line[] {
     ...notices.flatMap((notice) => ['', ...showNotice(notice)]),
     ...section(
       delivery?.state === 'refused' ? 'Not delivered' : 'Delivery',
-      paragraph([delivery?.message, delivery?.url].join('\n').trim(), '  '),
+      paragraph(delivery?.message ?? '', '  '),
     ),
+    ...(run.pullRequest ? showPullRequest(run.pullRequest) : []),
   ]
 }
 

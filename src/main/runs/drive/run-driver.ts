@@ -4,6 +4,7 @@ import { runIsHalted } from '../../capacity/halts.ts'
 import { checkBaseline } from '../../checks/baseline.ts'
 import { reporterOf, wantsReport, writeReport } from '../../delivery/closing-report.ts'
 import { deliver } from '../../delivery/deliver.ts'
+import { lookAtPullRequest } from '../../delivery/pull-request/follow.ts'
 import { hasEnded, isDue, type Run } from '../../engine/run.ts'
 import { landBatch, landingQueue } from '../../landing/queue.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
@@ -14,6 +15,7 @@ import { reviewTask, wantsReview } from '../../tasks/review/review-task.ts'
 import { attemptId, hasLanded, isActive, isTakenOver } from '../../tasks/state.ts'
 import { deleteSpareWorktrees, retireTask, spareWorktrees } from '../clean-up.ts'
 import { guardDiskSpace } from '../disk-space.ts'
+import { isAtRest, nextLookAt } from '../following.ts'
 import { isDueForLook, lookAtTip } from '../look-at-tip.ts'
 import { goesOnByItself } from '../obstacles.ts'
 import { recoverRun } from '../recovery.ts'
@@ -119,7 +121,7 @@ export class RunDriver {
     const atRest = ({ id }: { id: string }): boolean => !this.#jobs.has(id)
     const quiet =
       tasks.every((task) => atRest(task) && !this.#jobs.has(reviewerOf(task.id))) &&
-      !this.#jobs.has('landing')
+      !this.#jobs.has('head')
     if (run.cancelled) {
       if (quiet && atRest(run)) engine.cancel(run.id, 'Downbeat')
       return
@@ -168,15 +170,12 @@ export class RunDriver {
         jobs.start(reviewerOf(task.id), (signal) => reviewTask(tools, task.id, choose, signal))
       }
     }
-    if (!runIsHalted(run)) {
-      if (run.baseline === 'running')
-        jobs.start('baseline', (signal) => checkBaseline(tools, run.id, signal))
-      if (run.approved !== null && landingQueue(tasks).length > 0) {
-        jobs.start('landing', (signal) => landBatch(tools, run.id, signal))
-      }
-    }
-    // Under the queue's name, so that no landing moves the head meanwhile.
-    if (isDueForLook(rows)) jobs.start('landing', (signal) => lookAtTip(tools, run.id, signal))
+    if (!runIsHalted(run) && run.baseline === 'running')
+      jobs.start('baseline', (signal) => checkBaseline(tools, run.id, signal))
+    // Whatever may move the head goes by this one name, so that no two do at once.
+    if (!runIsHalted(run) && run.approved !== null && landingQueue(tasks).length > 0)
+      jobs.start('head', (signal) => landBatch(tools, run.id, signal))
+    if (isDueForLook(rows)) jobs.start('head', (signal) => lookAtTip(tools, run.id, signal))
     if (jobs.has('tidy')) return
 
     const conductor = this.#conductor()
@@ -192,14 +191,24 @@ export class RunDriver {
     // A pull request quotes the report, so it waits for one, though not through a usage limit.
     const waitsForReport =
       delivery?.method === 'pull-request' && report?.state === 'working' && !waitsForSlot
-    if (delivery?.state === 'working' && !waitsForReport)
-      jobs.start('delivery', (signal) => deliver(tools, run.id, delivery.method, signal))
+    if (delivery?.state === 'working' && !waitsForReport && isAtRest(rows))
+      jobs.start('head', (signal) => deliver(tools, run.id, delivery.method, signal))
+    this.#followPullRequest(rows)
     if (report?.state === 'working') {
       if (!waitsForSlot)
         jobs.start('report', (signal) => writeReport(tools, run.id, report.id, signal))
     } else if (isOver && jobs.size === 0 && spareWorktrees(tools, run.id).length > 0) {
       jobs.start('tidy', (signal) => deleteSpareWorktrees(tools, run.id, signal))
     }
+  }
+
+  #followPullRequest(rows: RunRows): void {
+    if (rows.now < (nextLookAt(rows) ?? Infinity) || this.#jobs.has('pull request')) return
+    // While tasks work it only reads, and keeps none from landing.
+    const atRest = isAtRest(rows)
+    this.#jobs.start(atRest ? 'head' : 'pull request', (signal) =>
+      lookAtPullRequest(this.#tools, this.#runId, { atRest, signal }),
+    )
   }
 
   /** A slot is kept only by whoever is about to start an agent, or has one at work. */

@@ -12,6 +12,12 @@ const originSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.enum(['plan', 'comment', 'requirement']) }),
   /** "Update from base", with the commit to merge. */
   z.object({ kind: z.literal('update'), commit: z.string() }),
+  /** What others pushed to the run's branch on the remote, with the commit to merge. */
+  z.object({ kind: z.literal('pushed'), commit: z.string() }),
+  /** A job of the pull request's CI that failed on `head`. */
+  z.object({ kind: z.literal('ci'), head: z.string(), job: z.string() }),
+  /** A review thread of the pull request. */
+  z.object({ kind: z.literal('thread'), id: z.string() }),
 ])
 
 /** A hold that a person has accepted. It covers each file for as long as it is as `tree` has it. */
@@ -85,6 +91,10 @@ export const taskRowSchema = progressSchema.extend({
 })
 export type TaskRow = z.infer<typeof taskRowSchema>
 
-/** The commit of the base branch that an update merges. */
+/** The commit that the task merges into the run. */
 export const mergeOf = ({ origin }: TaskRow): string | null =>
+  origin.kind === 'update' || origin.kind === 'pushed' ? origin.commit : null
+
+/** The same, if that commit is the base branch's. */
+export const newBaseOf = ({ origin }: TaskRow): string | null =>
   origin.kind === 'update' ? origin.commit : null

@@ -1,0 +1,61 @@
+import type { Environment } from '../process/environment.ts'
+import type { Repository } from './repository.ts'
+import { resolveCommit } from './revisions.ts'
+import { git, type GitResult, gitValue, wordsOf } from './run-git.ts'
+
+/** Whatever talks to a remote does so with the user's credentials and hooks. */
+export interface Online {
+  env: Environment
+  signal?: AbortSignal
+}
+
+export interface Remote {
+  name: string
+  /** Where it is pushed to. */
+  url: string
+}
+
+type Refused = { kind: 'refused'; message: string }
+
+/** The repository's remotes. The first is the one that branches are pushed to. */
+export async function remotesOf(repo: Repository): Promise<Remote[]> {
+  const names = (await gitValue(repo.root, ['remote'])).split('\n').filter((name) => name !== '')
+  const preferred = await gitValue(repo.root, ['config', '--default=origin', 'remote.pushDefault'])
+  return Promise.all(
+    names
+      .toSorted((a, b) => Number(b === preferred) - Number(a === preferred))
+      .map(async (name) => ({
+        name,
+        url: await gitValue(repo.root, ['remote', 'get-url', '--push', '--', name]),
+      })),
+  )
+}
+
+/** Pushes one commit as a branch. It never forces. */
+export async function pushBranch(
+  repo: Repository,
+  { remote, branch, commit }: { remote: string; branch: string; commit: string },
+  online: Online,
+): Promise<{ kind: 'pushed' } | Refused> {
+  const refspec = `${commit}:refs/heads/${branch}`
+  const result = await talk(repo, ['push', '--no-follow-tags', '--', remote, refspec], online)
+  return result.exitCode === 0 ? { kind: 'pushed' } : { kind: 'refused', message: wordsOf(result) }
+}
+
+/** Fetches a branch into one of Downbeat's own refs. The commit is null if there is no such branch. */
+export async function fetchBranch(
+  repo: Repository,
+  { url, branch, into }: { url: string; branch: string; into: string },
+  online: Online,
+): Promise<{ kind: 'fetched'; commit: string | null } | Refused> {
+  const alone = ['--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc']
+  const refspec = `+refs/heads/${branch}:${into}`
+  const result = await talk(repo, ['fetch', '--quiet', ...alone, '--', url, refspec], online)
+  if (result.exitCode === 0) return { kind: 'fetched', commit: await resolveCommit(repo, into) }
+  return result.stderr.includes("couldn't find remote ref")
+    ? { kind: 'fetched', commit: null }
+    : { kind: 'refused', message: wordsOf(result) }
+}
+
+const talk = (repo: Repository, args: string[], { env, signal }: Online): Promise<GitResult> =>
+  git(repo.root, args, { asUser: env, signal, exitCodes: 'any', timeoutMs: 30 * 60_000 })
