@@ -104,6 +104,20 @@ describe('a list in Markdown', () => {
     expect(read(boxes(...tests, '- [x] T2 Route')).waves).toEqual([['T1']])
   })
 
+  it('holds a test until the last of the tasks on its subject, and their neighbours, are done', () => {
+    const { waves, said } = read(
+      boxes(
+        '**Prerequisites**: plan.md, spec.md',
+        'T1 Write a failing test in tests/integration/categories_test.rs',
+        'T2 [P] Add CategoryService',
+        'T3 [P] Add the category commands',
+        'T4 Add logging',
+      ),
+    )
+    expect(waves).toEqual([['T2'], ['T3'], ['T4']])
+    expect(said).toMatch(/^Joined T1 to T3/)
+  })
+
   it('knows a fence within a fence, wherever in a long list it falls', () => {
     const example = ['````', '```', ...times(300, () => '- [ ] T900 Example'), '````']
     const { plan, said } = read(boxes(...times(190, (n) => `T${n} Work`), ...example, 'T500 Last'))

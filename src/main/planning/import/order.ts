@@ -1,5 +1,5 @@
 import { listInProse } from '../../../shared/wording.ts'
-import { isWithin, keyOf, type Reference } from './references.ts'
+import { compareIds, isWithin, keyOf, type Reference } from './references.ts'
 import type { Statement } from './statements.ts'
 import { nameLines, quoteLines } from './unread-lines.ts'
 
@@ -78,14 +78,19 @@ function resolve(
   statements: readonly Statement[],
   doers: Doers,
 ): { links: Link[]; unknown: Statement[]; vague: Statement[] } {
-  const byKey = new Map([...doers.keys()].map((id) => [keyOf(id), id]))
-  const idsOf = (range: Reference): string[] =>
-    range.from === range.to
-      ? [byKey.get(keyOf(range.from)) ?? []].flat()
-      : // The range 1.3-2.1 passes the heading 2, but does not take in all that is under it.
-        [...doers.keys()].filter((id) => isWithin(id, range) && !range.to.startsWith(`${id}.`))
-  const isFound = (range: Reference): boolean =>
-    byKey.has(keyOf(range.from)) && byKey.has(keyOf(range.to)) && idsOf(range).length > 0
+  const sorted = [...doers.keys()].sort(compareIds)
+  const places = new Map(sorted.map((id, at) => [keyOf(id), at]))
+  function idsOf(range: Reference): string[] {
+    const [first, last] = [places.get(keyOf(range.from)), places.get(keyOf(range.to))]
+    const within =
+      first === undefined || last === undefined
+        ? sorted.filter((id) => range.from !== range.to && isWithin(id, range))
+        : sorted.slice(first, last + 1)
+    // The range 1.3-2.1 passes the heading 2, but does not take in all that is under it.
+    return within.filter((id) => !range.to.startsWith(`${id}.`))
+  }
+  const isFound = ({ from, to }: Reference): boolean =>
+    (places.get(keyOf(from)) ?? Infinity) <= (places.get(keyOf(to)) ?? -1)
   const tasksOf = (ranges: Reference[]): Link['on'] =>
     ranges
       .flatMap(idsOf)

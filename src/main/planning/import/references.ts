@@ -36,8 +36,10 @@ export const keyOf = (id: string): string => id.toLowerCase().replace(/^(?:t-?)?
 
 const { compare } = new Intl.Collator('en', { numeric: true })
 
+export const compareIds = (a: string, b: string): number => compare(keyOf(a), keyOf(b))
+
 export const isWithin = (id: string, { from, to }: Reference): boolean =>
-  compare(keyOf(from), keyOf(id)) <= 0 && compare(keyOf(id), keyOf(to)) <= 0
+  compareIds(from, id) <= 0 && compareIds(id, to) <= 0
 
 const MAX_RANGE = 200
 

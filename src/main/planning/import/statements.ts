@@ -15,7 +15,8 @@ const CONNECTOR = new RegExp(
   'gi',
 )
 const DENIED = /(?:\bno|\bnot|n['’]t|\bwithout)\s+$/i
-const NOTHING = /^[\s:*_]*(?:none|nothing|n\/a|なし|无|無|[-–—][\s_*]*$)/i
+/** "Prerequisites: plan.md" lists what to read. */
+const NOTHING = /^[\s:*_]*(?:\S{1,200}\.md\b(?!.*T\d)|none|nothing|n\/a|なし|无|無|[-–—][\s_*]*$)/i
 const CLAUSE_END =
   /[.。](?:\s|$)|;(?!\s*T?\d)|\b(?:parallel|alongside|independent)|(?<![a-z])(?:requirements?|files?|boundary)[*_]*:/i
 

@@ -10,7 +10,7 @@ const FIRST =
 const ABOUT_TESTS = /^(?:\S+\s+){0,5}?\W*tests?\b|^red:/i
 const TEST_FILE = /(?:^|\/)(?:tests?|__tests__)\/|[._](?:test|spec)\.\w+$|(?:^|\/)test_/i
 const OTHER_WORK = /^(?:implement|make|fix|refactor|set ?up|configure|install|green)\b/i
-const BROAD = /\b(?:integration|e2e|end-to-end|acceptance)\b/i
+const BROAD = /(?<![/\w])(?:integration|e2e|end-to-end|acceptance)(?![/\w])/i
 
 function writesTests({ sentence }: Step): boolean {
   const files = namedFiles(sentence)
@@ -22,17 +22,18 @@ function writesTests({ sentence }: Step): boolean {
 
 const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\d]/gu, '')
 
-/** `tests/test_user_model.py` is about "usermodel". */
+/** `tests/test_user_models.py` is about "usermodel". */
 const subjectsOf = ({ sentence }: Step): string[] =>
   namedFiles(sentence)
     .map((file) => letters(posix.basename(file).replace(/^test_|(?:_test|_spec|Tests?)?\..*/g, '')))
+    .map((subject) => subject.replace(/ies$/, 'y').replace(/s$/, ''))
     .filter(({ length }) => length > 2)
 
 export interface Join<S> {
   test: S
   /** Undefined when no work follows the test. */
   host: S | undefined
-  /** No task names what it tests, so it may need all the work of the phase. */
+  /** No single task names what it tests, so it may need all the work before its host. */
   needsAll: boolean
 }
 
@@ -74,12 +75,12 @@ export function joinTests<S extends Step>(steps: readonly S[], kept: ReadonlySet
     if (later.length === 0) return []
 
     const subjects = BROAD.test(test.sentence) ? [] : subjectsOf(test)
-    const named = later.findLast(
+    const named = later.filter(
       ({ sentence }) =>
         subjects.some((subject) => letters(sentence).includes(subject)) ||
         (/\b(?:pass|green)/i.test(sentence) &&
           referencesIn(sentence, T_IDS).some((range) => isWithin(test.id, range))),
     )
-    return [{ test, host: named ?? later.at(-1), needsAll: !named }]
+    return [{ test, host: named.at(-1) ?? later.at(-1), needsAll: named.length !== 1 }]
   })
 }
