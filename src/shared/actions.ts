@@ -64,6 +64,7 @@ const registry = {
   'changes.report': { label: 'Ask for a closing report' },
   'changes.fix': { label: 'Turn what is unmet into tasks' },
   'changes.request': { label: 'Request changes…' },
+  'changes.message': { label: 'Edit the commit message' },
   'changes.merge': { label: 'Merge into the base branch', menu: 'Run' },
   'changes.squash': { label: 'Squash into the base branch', menu: 'Run' },
   'changes.pullRequest': { label: 'Open a pull request', menu: 'Run' },

@@ -143,8 +143,10 @@ export const appCalls = {
   /** Gives up the refinement under way, and goes back to the review of the versions that there are. */
   'run.stopRefining': call(run, done),
   'run.updateFromBase': call(run, done),
-  /** The outcome arrives as the run's `delivery`. */
-  'run.deliver': call({ ...run, method: deliveryMethodSchema }, done),
+  /** The outcome arrives as the run's `delivery`. A message is kept until a commit has it. */
+  'run.deliver': call({ ...run, method: deliveryMethodSchema, message: text.optional() }, done),
+  /** The commit message that is proposed for each method, and the conductor's own, which comes first. */
+  'run.message': call(run, z.object({ merge: text, squash: text, own: text.nullable() })),
   /** Follows the pull request for so many rounds, or for one look and what comes of it. */
   'run.follow': call(
     { ...run, once: z.boolean().optional(), rounds: z.int().min(1).max(ROUNDS.most).optional() },

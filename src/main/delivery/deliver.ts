@@ -108,7 +108,7 @@ async function merge(
   const made = await onCommit(tools, bench, run.head, async (lent) => {
     // The user's hooks may need what set-up installs. If that fails, so will they, in their own words.
     await setUpAfterReset(tools, lent, run.head)
-    const message = commitMessage(tools, run, method)
+    const message = await commitMessage(tools, run, method)
     return makeDeliveryCommit(run.repo, {
       worktree: lent.worktree,
       base,

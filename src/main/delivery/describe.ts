@@ -2,7 +2,10 @@ import { bullets, code, paragraphs, section } from '../../shared/markdown.ts'
 import { addressOf, CONCERN_LABELS, nameOf, type Spot } from '../../shared/views/report.ts'
 import { listInProse, quoteTitle } from '../../shared/wording.ts'
 import { passOf } from '../checks/cache.ts'
+import { resolveCommit } from '../git/revisions.ts'
 import { approvedPlan, conductorState } from '../planning/conductor-state.ts'
+import { readLogStyle } from '../project/naming/log-style.ts'
+import { subjectIn, ticketIn, wrapBody } from '../project/naming/subject.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import { mergeOf } from '../store/rows/task.ts'
 import type { Tools } from '../store/tools.ts'
@@ -17,18 +20,36 @@ import { trace } from './report/trace.ts'
 export const subjectOf = (tools: Tools<'engine'>, run: RunRow): string =>
   approvedPlan(conductorState(tools, run.id)).title || run.title
 
-export function commitMessage(
-  tools: Tools<'store' | 'engine'>,
+/** The conductor's own message, unless a commit has it already. */
+export const ownMessageOf = ({ ownMessage, delivery }: RunRow): string | undefined =>
+  delivery?.state === 'delivered' && delivery.method !== 'pull-request' ? undefined : ownMessage
+
+export const commitMessage = async (
+  tools: Tools<'store' | 'engine' | 'env'>,
   run: RunRow,
   method: 'merge' | 'squash',
-): string {
+): Promise<string> => ownMessageOf(run) ?? (await proposeMessages(tools, run))[method]
+
+export async function proposeMessages(
+  tools: Tools<'store' | 'engine' | 'env'>,
+  run: RunRow,
+): Promise<Record<'merge' | 'squash', string>> {
   const landed = tasksOf(tools.store, run.id).filter((task) => hasLanded(task) && !mergeOf(task))
-  const subject = subjectOf(tools, run)
-  return paragraphs(
-    method === 'merge' ? `Merge ${run.branch}: ${subject}` : subject,
-    approvedPlan(conductorState(tools, run.id)).summary,
-    bullets(landed.map(({ task }) => task.title)),
+  const title = subjectOf(tools, run)
+  const tip = run.base.branch && (await resolveCommit(run.repo, `refs/heads/${run.base.branch}`))
+  const style = await readLogStyle(run.repo, tip || run.base.commit, await tools.env)
+  const ticket = ticketIn(style, [title, run.base.branch ?? '', tools.store.index.spec(run.id)])
+  const paths = landed.flatMap(({ files }) => files)
+  const subject = subjectIn(style, { title, paths, ticket })
+  const body = wrapBody(
+    paragraphs(
+      approvedPlan(conductorState(tools, run.id)).summary,
+      bullets(landed.map(({ task }) => task.title)),
+    ),
   )
+  // A hook that wants a prefix wants it of a merge too.
+  const ofMerge = style.prefix === 'none' ? `Merge ${run.branch}: ${subject}` : subject
+  return { merge: paragraphs(ofMerge, body), squash: paragraphs(subject, body) }
 }
 
 export function pullRequestBody(

@@ -11,6 +11,7 @@ import { Button } from '../ui/button.tsx'
 import { Menu, MenuItem, MenuSeparator } from '../ui/menu.tsx'
 import { Sentence } from '../ui/sentence.tsx'
 import { Glyph, type GlyphName } from '../ui/status.tsx'
+import { CommitMessage } from './commit-message.tsx'
 
 const GLYPHS: Record<Outcome['state'], GlyphName> = {
   working: 'running',
@@ -74,6 +75,7 @@ export function Delivery({ run }: { run: RunView }): ReactNode {
           <p className="text-dim">{standingOf(run, missing)}</p>
         )}
       </div>
+      {ready && base.branch !== null && <CommitMessage run={run} disabled={!idle} />}
       {ready && base.branch !== null && (
         <div className="flex gap-1.5">
           <Button

@@ -77,6 +77,7 @@ interface ConfirmProps {
   title: string
   /** The label of the button that goes ahead. */
   confirm: string
+  size?: DialogProps['size']
   danger?: boolean
   disabled?: boolean
   /** The dialog closes when this answers `ok`, as a command that was accepted does. */
@@ -86,7 +87,7 @@ interface ConfirmProps {
 }
 
 export function ConfirmDialog(props: ConfirmProps): ReactNode {
-  const { title, confirm, danger, disabled, onConfirm, onClose, children } = props
+  const { title, confirm, size, danger, disabled, onConfirm, onClose, children } = props
   const [busy, setBusy] = useState(false)
   const submit = (): void => {
     if (busy || disabled) return
@@ -102,7 +103,7 @@ export function ConfirmDialog(props: ConfirmProps): ReactNode {
     </>
   )
   return (
-    <Dialog title={title} onClose={onClose} onSubmit={submit} footer={footer}>
+    <Dialog title={title} size={size} onClose={onClose} onSubmit={submit} footer={footer}>
       {children}
     </Dialog>
   )

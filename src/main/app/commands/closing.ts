@@ -1,21 +1,32 @@
 import { randomUUID } from 'node:crypto'
 import type { Handlers } from '../../../shared/contract.ts'
 import { InputError } from '../../../shared/input-error.ts'
-import { act, type Backend, decide } from '../backend.ts'
+import { ownMessageOf, proposeMessages } from '../../delivery/describe.ts'
+import { act, type Backend, decide, requireRun } from '../backend.ts'
 
 /** Each only records the request. The outcome arrives in the run's row. */
-export function closingHandlers(backend: Backend): Handlers<'run.deliver' | 'run.report'> {
+export function closingHandlers(
+  backend: Backend,
+): Handlers<'run.deliver' | 'run.message' | 'run.report'> {
   const { store } = backend
   return {
-    'run.deliver': ({ runId, method }) =>
+    'run.deliver': ({ runId, method, message }) =>
       act(backend, runId, 'deliver', (run) => {
+        if (message !== undefined && method === 'pull-request')
+          throw new InputError('A pull request makes no commit, so it takes no message.')
         store.runs.patch(runId, {
+          ownMessage: message === undefined ? ownMessageOf(run) : asMessage(message),
           trouble: null,
           paused: false,
           delivery: { method, state: 'working', message: '', url: null, head: run.head },
         })
         return `Asked for a ${method.replace('-', ' ')}.`
       }),
+
+    async 'run.message'({ runId }) {
+      const run = requireRun(backend, runId)
+      return { ...(await proposeMessages(backend, run)), own: ownMessageOf(run) ?? null }
+    },
 
     'run.report': ({ runId }) =>
       decide(backend, runId, (run) => {
@@ -28,4 +39,10 @@ export function closingHandlers(backend: Backend): Handlers<'run.deliver' | 'run
         return 'Asked for a closing report.'
       }),
   }
+}
+
+function asMessage(typed: string): string {
+  const text = typed.replaceAll('\0', '').replace(/\r\n?/g, '\n').trim()
+  if (text === '') throw new InputError('The commit message is empty. Nothing was delivered.')
+  return text
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import { act } from '../act.ts'
+import { messageOption, showRefusedMessage } from '../commit-message.ts'
 import { EXIT } from '../exit-codes.ts'
 import { follow } from '../follow.ts'
 import { noWaitOption } from '../options.ts'
@@ -20,9 +21,14 @@ export function addDeliveryCommands(program: Command, terminal: Terminal): void 
   for (const [word, method, description] of methods) {
     const command = program.command(`${word} <RUN>`).description(description)
     if (method === 'pull-request') command.option('--follow', 'then follow it, as "follow" does')
-    command.action((prefix: string, options: { follow?: boolean }) =>
+    else command.addOption(messageOption())
+    command.action((prefix: string, options: { follow?: boolean; message?: string }) =>
       withRun(terminal, prefix, async (session, before) => {
-        await session.app.call('run.deliver', { runId: before.id, method })
+        await session.app.call('run.deliver', {
+          runId: before.id,
+          method,
+          message: options.message,
+        })
         const run = await follow(session, before)
         const { state, message = '', url } = run.delivery ?? {}
         const lines = [...paragraph(message), ...(url && !message.includes(url) ? [url] : [])]
@@ -36,6 +42,7 @@ export function addDeliveryCommands(program: Command, terminal: Terminal): void 
             [styled('red', 'Not delivered.')],
             ...lines,
             ...(run.delivery?.needsUpdate ? showNextSteps(run) : []),
+            ...(await showRefusedMessage(session.app, run)),
           ])
         terminal.result(await runJson(session.app, run.id), state === 'delivered' ? lines : [])
         return state === 'delivered' ? EXIT.done : EXIT.failed

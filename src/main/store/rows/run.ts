@@ -98,6 +98,8 @@ export const runRowSchema = z.object({
   /** The last wave that has been dispatched. */
   admitted: z.int(),
   delivery: deliverySchema.nullable(),
+  /** What the conductor wrote for a merge or a squash. A refusal leaves it for the next try. */
+  ownMessage: z.string().optional(),
   report: reportSchema.nullable(),
   /** The head for which the setting last asked for a closing report. */
   reportedHead: z.string().nullable(),
