@@ -68,7 +68,9 @@ function forbiddenBy(text: string, known: KnownPaths): { globs: string[]; unmatc
     .flatMap((sentence) =>
       PROHIBITIONS.flatMap(({ before, after }) =>
         [...sentence.matchAll(before)]
-          .map((match) => leadingPaths(sentence.slice(match.index + match[0].length), known))
+          .map((match) =>
+            leadingPaths(sentence.slice(match.index + match[0].length), known, match[0] === ''),
+          )
           .filter(({ rest }) => !after || after.test(rest)),
       ),
     )

@@ -20,7 +20,7 @@ export interface PathList {
 const QUOTED = String.raw`\x60[^\x60]+\x60|"[^"]+"|“[^”]+”|„[^“”]+[“”]|«[^»]+»|「[^」]+」|(?:'[^']+'|‘[^’]+’|\*\*[^*/\s][^*]*(?<!/)\*\*)(?![\p{L}/])`
 const MARK = '[,.;:!?…。、，；：！？]'
 const WORD = new RegExp(
-  String.raw`(?:(${QUOTED})|((?:\{[^\s{}]*\}|[^\s,、，])+?)(?=${MARK}*(?:[\s,、，]|$)))([,、，]|${MARK}*,?)`,
+  String.raw`(?:(${QUOTED})|((?:\{[^\s{}]*\}|[^\s,、，])+?)(?=${MARK}{0,6}(?:[\s,、，]|$)))([,、，]|${MARK}*,?)`,
   'gu',
 )
 
@@ -32,7 +32,7 @@ const CONJUNCTION = /^(?:and|n?or|and\/or|&)$/i
 const INSIDE = /^(?:in|under|inside|within)$/i
 /** Before any other word a name only qualifies it, as in "the package.json scripts". */
 const AFTER_A_PATH =
-  /^(?:[-–—(]|(?:please|thanks|at|in|under|inside|within|for|during|while|when|if|as|because|since|so|but|it|they|which|again|ever|anymore|any|yet|now|today|here|either|too|itself|directly|whatsoever|alone|untouched|unchanged|is|are|do|does|must|should|may|can|cannot|never|\w+n['’]t)(?![\w./]))/i
+  /^(?:[-–—(]|(?:please|thanks|at|in|under|inside|within|for|to|with|without|from|on|by|even|during|while|when|if|as|because|since|so|but|it|they|which|again|ever|anymore|any|yet|now|today|here|either|too|itself|directly|whatsoever|alone|untouched|unchanged|is|are|do|does|must|should|may|can|cannot|never|\w+n['’]t)(?![\w./]))/i
 
 /** The longest name with spaces that is found without quotes. */
 const MAX_WORDS = 4
@@ -70,7 +70,11 @@ function readName(words: Word[], at: number, known: KnownPaths): Reading {
     const isFolder = FOLDER.test(kind)
     const isPath = isFolder || own[0]?.isQuoted === true || looksLikePath(written)
     const isDefinite = /^the$/i.test(before.at(-1) ?? '')
-    const globs = resolveName({ written, isFolder, isPlainWord: !isPath, isDefinite }, known)
+    const name = { isFolder, isPlainWord: !isPath, isDefinite }
+    const exact = resolveName({ ...name, written }, known)
+    // Brackets, a mention's sign and a stop inside quotes can be part of a name, but seldom are.
+    const trimmed = written.replace(/^[(@]|[).,]$/g, '')
+    const globs = exact.length > 0 ? exact : resolveName({ ...name, written: trimmed }, known)
     return { written, globs, isPath, next: at + length + (KIND.test(following) ? 1 : 0) }
   }
   for (let length = Math.min(MAX_WORDS, words.length - at); length > 1; length--) {
@@ -108,14 +112,15 @@ function narrowed(name: Reading, words: Word[], known: KnownPaths): Reading {
 }
 
 /** Reads the list of paths at the start of `text`, and stops where the sentence goes on to something else. */
-export function leadingPaths(text: string, known: KnownPaths): PathList {
+export function leadingPaths(text: string, known: KnownPaths, isSubject: boolean): PathList {
   const words = wordsOf(text)
   const list: Omit<PathList, 'rest'> = { globs: [], unmatched: [] }
   let at = 0
   for (let word = words[at]; word; word = words[at]) {
     const first = readName(words, at, known)
     const isAside = isFiller(word) || (!word.isQuoted && CONJUNCTION.test(word.text))
-    if (isAside && first.written === word.text) {
+    const isName = first.globs.length > 0 && (first.isPath || first.written !== word.text)
+    if (isAside && !isName) {
       at++
       continue
     }
@@ -127,6 +132,7 @@ export function leadingPaths(text: string, known: KnownPaths): PathList {
     if (name.isPath && name.globs.length === 0) list.unmatched.push(name.written)
     // In "a.ts, b.ts is the place for it" the second path begins a clause of its own.
     const beginsClause =
+      !isSubject &&
       /^[,、，]/.test(words[at - 1]?.mark ?? '') &&
       mark === '' &&
       /^(?:is|are|should|must|can|may|does)$/i.test(following ?? '')

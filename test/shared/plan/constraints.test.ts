@@ -26,6 +26,7 @@ const files = [
   'app/(shop)/[id]/page.tsx',
   '{{name}}/setup.py',
   'test/a.js',
+  'code/a.c',
   ...[1, 2, 3, 4, 5, 6].map((n) => `crates/${n}/mod.rs`),
 ]
 const plan = planSchema.parse({
@@ -78,6 +79,12 @@ describe('a constraint', () => {
     ['do not touch план.md or my docs/기록', ['док/план.md', 'my docs/기록/**']],
     ['do not touch page.tsx', ['app/(shop)/[id]/page.tsx']],
     ['do not touch setup.py', ['??name??/setup.py']],
+    ['store.js, src/old.ts are off limits', [...store, 'src/old.ts']],
+    ['do not touch store.js to fix this', store],
+    ['do not touch "store.js."', store],
+    ['do not touch (store.js)', store],
+    ['do not touch @src/db', ['src/db/**']],
+    ['do not touch the code folder', ['code/**']],
     ['do not touch mod.rs', ['**/mod.rs']],
     ['do not touch route.ts or gen', ['src/new/route.ts', 'gen/**']],
     ['do not touch ./later/', ['later/**']],
