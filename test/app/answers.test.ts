@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest'
-import { parseConstraint } from '../../src/shared/plan/constraints.ts'
 import { planSchema } from '../../src/shared/plan/schema.ts'
 import { planOf, setUpApp, statuses } from '../support/app.ts'
+import { constraintAmong } from '../support/constraint.ts'
 
 it('gives agents the last answer and the constraint of a renamed task, and nothing from a refinement that was stopped', async () => {
   const question = 'How large may a batch be?'
@@ -36,7 +36,10 @@ it('gives agents the last answer and the constraint of a renamed task, and nothi
   ).rejects.toThrow('Version 1 does not ask “Why?”.')
   await expect(run.do('run.stopRefining')).rejects.toThrow('The plan is not being refined.')
 
-  await refine('fifty', [parseConstraint('Use tabs', 'a'), parseConstraint('Be brief', 'b')])
+  await refine('fifty', [
+    { ...constraintAmong('Use tabs'), taskId: 'a' },
+    { ...constraintAmong('Be brief'), taskId: 'b' },
+  ])
   await expect(run.answer({ action: 'approve' })).rejects.toThrow(/“Be brief” is for the task "b"/)
   const { constraints } = await plan()
   expect(constraints.map(({ taskId }) => taskId)).toEqual(['first', 'b'])
