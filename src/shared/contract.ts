@@ -103,6 +103,11 @@ export const appCalls = {
       base: text.optional(),
       brought: broughtSchema.optional(),
       quick: z.boolean().optional(),
+      /** The id of the run to start after, and the time to start at, in a person's words. */
+      after: text.optional(),
+      at: text.optional(),
+      /** Only records the run, for whichever process drives it next. */
+      detached: z.boolean().optional(),
       settings: runSettingsSchema.partial().strict().optional(),
       /** In place of the repository's own. */
       commands: commandsSchema.partial().optional(),
@@ -132,6 +137,15 @@ export const appCalls = {
   'run.resume': call(run, done),
   'run.cancel': call(run, done),
   'run.first': call({ ...run, first: z.boolean() }, done),
+  /** Changes what a run that has not begun waits for. Null drops a condition; one left out stays. */
+  'run.queue': call({ ...run, after: text.nullish(), at: text.nullish() }, done),
+  'run.startNow': call(run, done),
+  /** The run changes places with its neighbour in the queue. */
+  'queue.move': call({ ...run, by: z.literal([-1, 1]) }, done),
+  /** The instant that the words mean. */
+  'queue.time': call({ text }, z.number()),
+  /** Resumes every run that is paused, or stopped at a limit. */
+  'runs.resume': call({}, z.object({ runIds: z.array(text) })),
   'run.switchProvider': call({ ...run, from: providerSchema }, done),
   /** Goes on without the commands that already fail on the base commit. */
   'run.dropFailingChecks': call(run, done),

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto'
 import { basename } from 'node:path'
 import type { Constraint } from '../../shared/plan/constraints.ts'
 import type { Plan } from '../../shared/plan/schema.ts'
+import { placeInWords } from '../../shared/views/queue.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import type { Store } from '../store/store.ts'
 import { type Backend, decide } from './backend.ts'
@@ -45,6 +46,8 @@ export function newRun(
     pausedBeforeReplan: false,
     endedBeforeReplan: null,
     first: false,
+    queued: null,
+    rank: null,
     archived: false,
     approved: null,
     approvedAt: null,
@@ -96,6 +99,7 @@ export function recordRun(
       headline: '',
       settled: false,
       wakesAt: null,
+      queued: null,
       attention: null,
       endedAt: null,
     },
@@ -108,6 +112,7 @@ export function recordRun(
       { ...seed, config, agents: settings.agents, protect: commands.protect, takenIds: [] },
       { id, by: surface },
     )
+    if (run.queued) return `Queued the run to start ${placeInWords(run.queued, createdAt)}.`
     const landed =
       run.head === base.commit
         ? ''

@@ -9,6 +9,7 @@ import {
 import { InputError } from '../../shared/input-error.ts'
 import { localRunner } from '../checks/local-runner.ts'
 import type { Engine } from '../engine/engine.ts'
+import { runsBefore } from '../runs/queue/waiting.ts'
 import { seal } from '../store/seal.ts'
 import { createEngine } from '../store/sqlite-engine.ts'
 import { openStore } from '../store/store.ts'
@@ -23,6 +24,7 @@ import { followingHandlers } from './commands/following.ts'
 import { intakeHandlers } from './commands/intake.ts'
 import { preferenceHandlers } from './commands/preferences.ts'
 import { queryHandlers } from './commands/queries.ts'
+import { queueHandlers } from './commands/queue.ts'
 import { reviewHandlers } from './commands/review.ts'
 import { startHandlers } from './commands/start.ts'
 import { pauseRun, steeringHandlers } from './commands/steering.ts'
@@ -64,7 +66,9 @@ export async function openApp({
   const driver = new Driver(
     tools,
     task,
-    (runId) => surface === 'console' || followed.has(runId),
+    (runId) =>
+      surface === 'console' ||
+      followed.values().some((id) => id === runId || runsBefore(store, id).includes(runId)),
     log,
   )
   const closing = new AbortController()
@@ -84,6 +88,7 @@ export async function openApp({
     ...startHandlers(backend),
     ...reviewHandlers(backend),
     ...steeringHandlers(backend),
+    ...queueHandlers(backend),
     ...taskHandlers(backend),
     ...followUpHandlers(backend),
     ...closingHandlers(backend),

@@ -33,10 +33,26 @@ const RULES: Record<RunAction, Rule> = {
       hasEnded(status) &&
       run.delivery?.state !== 'working' &&
       'The run has ended, so there is nothing to pause.',
-    isIdle: ({ run, status }) => run.paused || status === 'paused' || status === 'review',
+    isIdle: ({ run, status }) => run.paused || run.trouble !== null || status === 'review',
   },
   resume: { refusal: whyNotResume },
   first: { isIdle: ({ status }) => hasEnded(status) },
+  queue: {
+    refusal({ run, tasks, status }) {
+      if (run.cancelled) return CANCELLED
+      const hasBegun = tasks.some(({ attempt }) => attempt > 0)
+      if (hasBegun || (hasEnded(status) && run.approved !== null))
+        return 'The run has begun, so its start cannot be changed. Pause it instead.'
+      return !!run.queued?.from && !run.trouble && 'The run is starting already.'
+    },
+  },
+  startNow: {
+    refusal({ run, status }) {
+      if (!run.queued || hasEnded(status)) return 'The run is not waiting for its start.'
+      return status !== 'paused' && 'Its plan has to be approved first.'
+    },
+    isIdle: ({ run }) => run.queued?.released === true,
+  },
   replan: {
     refusal: ({ run }) =>
       run.cancelled
@@ -61,6 +77,7 @@ const RULES: Record<RunAction, Rule> = {
   updateFromBase: {
     refusal(facts) {
       if (facts.run.base.branch === null) return 'The run has no base branch to update from.'
+      if (facts.run.queued) return 'The run has not begun. It starts from its base as that then is.'
       if (facts.tasks.some((task) => mergeOf(task) && isOpen(task)))
         return 'An update is under way.'
       return whyNoMoreTasks(facts)
@@ -95,6 +112,8 @@ export const AT_WORK = 'The run is at work. Pause or cancel it, and delete it on
 function whyNotResume(facts: Facts): string | false {
   const { run, tasks, status, conductor } = facts
   const isClosing = run.report?.state === 'working' || run.delivery?.state === 'working'
+  if (run.queued && status === 'paused' && !run.paused && !run.trouble)
+    return 'The run is not stopped: it waits for its start.'
   if (run.trouble || status === 'paused' || (run.paused && isClosing)) return false
   if (run.cancelled && run.report?.state !== 'working') return CANCELLED
   if (run.baseline === 'failed' || conductor.status === 'needs-human') return false

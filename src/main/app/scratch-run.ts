@@ -45,7 +45,10 @@ export async function withScratchRun<Result>(
   const machine = { store, env: real.env, home: mkdtempSync(join(real.home, 'doctor-')) }
   const tools = { ...real, ...machine, checks: localRunner(machine) }
   const listed = { ...run, repo: '', repoName: '', headline: '', attention: null, endedAt: null }
-  store.index.add({ ...listed, status: 'planning', settled: false, wakesAt: null }, '')
+  store.index.add(
+    { ...listed, status: 'planning', settled: false, wakesAt: null, queued: null },
+    '',
+  )
   store.runs.put(run)
   store.worktrees.put({
     id: SLOT,

@@ -75,7 +75,11 @@ function liveSlots(tools: Tools<'store' | 'engine' | 'home'>): SlotRow[] {
   const byRun = Map.groupBy(tools.store.slots.all(), ({ runId }) => runId)
   return [...byRun]
     .map(([runId, slots]) => ({ run: tools.store.runs.require(runId), slots }))
-    .sort((a, b) => Number(b.run.first) - Number(a.run.first) || a.run.createdAt - b.run.createdAt)
+    .sort(
+      (a, b) =>
+        Number(b.run.first) - Number(a.run.first) ||
+        (a.run.rank ?? a.run.createdAt) - (b.run.rank ?? b.run.createdAt),
+    )
     .flatMap(({ run, slots }) =>
       tools.engine.holder(run.id) ? slots : slots.filter((slot) => isAtWork(tools, slot)),
     )

@@ -1,4 +1,4 @@
-import type { RunView } from '../../shared/views/run.ts'
+import { goesOn, type RunView } from '../../shared/views/run.ts'
 import { exitCodeFor } from './exit-codes.ts'
 import { Progress } from './progress.ts'
 import { report } from './report.ts'
@@ -64,7 +64,11 @@ export async function follow(session: Session, from: RunView, terms: Terms = {})
 
 /** Follows the run, reports where it stopped, and answers with the exit code for that. */
 export async function followAndReport(session: Session, from: RunView): Promise<number> {
-  const run = await follow(session, from)
+  const run = await follow(session, from, {
+    until: (run) => !goesOn(run),
+    // The runs before it are driven too, and an interruption pauses them.
+    toGoOn: from.queued?.after ? 'resume --all' : undefined,
+  })
   session.terminal.note([''])
   await report(session, run)
   return exitCodeFor(run.status)

@@ -4,6 +4,7 @@ import { z } from 'zod'
 import { addDeliveryCommands } from './commands/deliver.ts'
 import { addDemoCommand } from './commands/demo.ts'
 import { addQueryCommands } from './commands/query.ts'
+import { addQueueCommand } from './commands/queue.ts'
 import { addReportCommands } from './commands/report.ts'
 import { addReviewCommands } from './commands/review.ts'
 import { addRunCommand } from './commands/run.ts'
@@ -43,6 +44,7 @@ export function buildProgram(terminal: Terminal): Command {
   addReviewCommands(program.commandsGroup('Review a plan:'), terminal)
   addQueryCommands(program.commandsGroup('Look:'), terminal)
   addSteeringCommands(program.commandsGroup('Steer a run:'), terminal)
+  addQueueCommand(program, terminal)
   addTaskCommands(program.commandsGroup('Steer a task:'), terminal)
   addReportCommands(program.commandsGroup('Finish:'), terminal)
   addDeliveryCommands(program, terminal)

@@ -1,5 +1,5 @@
 import type { PlanView } from '../../shared/views/review.ts'
-import type { Notice, RunView } from '../../shared/views/run.ts'
+import { goesOn, type Notice, type RunView } from '../../shared/views/run.ts'
 import type { TaskStatus } from '../../shared/views/task.ts'
 import { showAnswers } from './show/next-steps.ts'
 import { describeVersion } from './show/plan.ts'
@@ -33,7 +33,7 @@ export class Progress {
     for (const { id, label, status } of run.tasks) {
       if (run.settled || !atWork.includes(status)) this.#isNews(`task ${id}`, label)
     }
-    if (run.settled) {
+    if (!goesOn(run)) {
       this.#isNews('run', run.headline)
       for (const notice of run.notices) this.#isNewNotice(notice)
     }
@@ -65,7 +65,7 @@ export class Progress {
     if (this.#isNews('report', reporting) && reporting !== '')
       this.#say(['Writing the closing report'])
     // Those of a run that has stopped are in the report that follows.
-    for (const notice of run.settled ? [] : run.notices) {
+    for (const notice of goesOn(run) ? run.notices : []) {
       if (!this.#isNewNotice(notice)) continue
       const asking = run.tasks.find(({ id, hold }) => id === notice.taskId && hold?.request?.until)
       const answers = asking

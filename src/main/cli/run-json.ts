@@ -37,6 +37,7 @@ export async function runJson(app: App, runId: string): Promise<object> {
     delivery,
     report: outcome,
     pullRequest,
+    queued: run.queued && { after: run.queued.after?.id ?? null, at: run.queued.at },
   }
 }
 

@@ -1,4 +1,5 @@
 import { powerMonitor, powerSaveBlocker } from 'electron'
+import { goesOn } from '../../shared/views/run.ts'
 import type { App } from '../app/app.ts'
 import type { RunWatch } from './run-watch.ts'
 
@@ -7,9 +8,9 @@ export function managePower(app: App, watch: RunWatch): void {
   let blocker: number | null = null
   watch.onChange(() => {
     // By status rather than by live process, so that the gap between two agents is covered too.
+    // A queued run counts, as it could not start on a machine that had gone to sleep.
     const working =
-      watch.runs().some(({ settled, status }) => !settled && status !== 'limited') ||
-      app.working() > 0
+      watch.runs().some((run) => goesOn(run) && run.status !== 'limited') || app.working() > 0
     if (working && watch.settings.keepAwake) {
       blocker ??= powerSaveBlocker.start('prevent-app-suspension')
     } else if (blocker !== null) {

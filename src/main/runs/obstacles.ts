@@ -9,7 +9,7 @@ import { agentOf, hasLanded, isOpen, waitsToStart } from '../tasks/state.ts'
 import type { RunRows } from './run-rows.ts'
 
 export type Obstacle =
-  | { kind: 'halted' | 'baseline' | 'failure' | 'wave' }
+  | { kind: 'halted' | 'queue' | 'baseline' | 'failure' | 'wave' }
   | { kind: 'dependencies'; on: TaskRow[] }
   | { kind: 'block'; block: BlockRow }
   | { kind: 'reserve'; provider: ProviderRow['id']; window: string; until: number }
@@ -18,6 +18,7 @@ export type Obstacle =
 export function obstacleTo(rows: RunRows, task: TaskRow): Obstacle | null {
   const { run, byId, providers, settings, now } = rows
   if (runIsHalted(run) || run.trouble || run.approved === null) return { kind: 'halted' }
+  if (run.queued) return { kind: 'queue' }
   if (run.baseline !== 'passed') return { kind: 'baseline' }
   const on = task.waitsFor.flatMap((id) => byId.get(id) ?? []).filter((other) => !hasLanded(other))
   if (on.length > 0) return { kind: 'dependencies', on }

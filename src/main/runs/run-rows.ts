@@ -1,4 +1,5 @@
 import type { Settings } from '../../shared/settings.ts'
+import type { RunSummary } from '../../shared/views/run.ts'
 import { blocksOf } from '../capacity/blocks.ts'
 import type { BlockRow, ProviderRow } from '../store/rows/provider.ts'
 import type { PullRequestRow } from '../store/rows/pull-request.ts'
@@ -22,6 +23,8 @@ export interface RunRows {
   blocks: BlockRow[]
   providers: ProviderRow[]
   pullRequest: PullRequestRow | undefined
+  /** The run that this one is queued behind, unless that has been deleted. */
+  predecessor: RunSummary | undefined
 }
 
 export function readRunRows(store: Store, runId: string): RunRows {
@@ -39,6 +42,7 @@ export function readRunRows(store: Store, runId: string): RunRows {
     blocks: blocksOf(store, runId),
     providers: store.providers.all(),
     pullRequest: store.pullRequests.get(runId),
+    predecessor: run.queued?.after ? store.index.get(run.queued.after.id) : undefined,
   }
 }
 

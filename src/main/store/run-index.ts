@@ -17,6 +17,8 @@ export interface RunIndex {
   revisions(): Map<string, number>
   /** The runs that need a driver now. */
   due(now: number): string[]
+  /** The runs that are queued behind this one. */
+  followers(id: string): RunSummary[]
   spec(id: string): string
 }
 
@@ -50,6 +52,9 @@ export function openRunIndex(database: Database, onWrite: () => void): RunIndex 
        UNION ALL SELECT id FROM run_index WHERE summary ->> 'wakesAt' <= ? AND settled`,
     )
     .pluck()
+  const followers = database.prepare<[string], Stored>(
+    `SELECT revision, summary FROM run_index WHERE summary ->> '$.queued.after.id' = ?`,
+  )
   const spec = database.prepare<[string], string>('SELECT text FROM specs WHERE run_id = ?').pluck()
 
   const text = (summary: StoredSummary): string => JSON.stringify(storedSchema.parse(summary))
@@ -82,6 +87,7 @@ export function openRunIndex(database: Database, onWrite: () => void): RunIndex 
     all: () => every.all().map(parse),
     revisions: () => new Map(revisions.all()),
     due: (now) => due.all(now),
+    followers: (id) => followers.all(id).map(parse),
     spec: (id) => spec.get(id) ?? '',
   }
 }

@@ -8,6 +8,9 @@ export interface Form extends SpecTexts {
   /** Null stands for the most recent repository. */
   repo: string | null
   base: string | null
+  /** The id of the run to follow, and the time to start at, as it was typed. */
+  after: string | null
+  at: string
   issue: string
   source: 'planner' | 'brought' | 'quick'
   planPath: string
@@ -23,6 +26,8 @@ const KEY = 'new-run'
 export const EMPTY_FORM: Form = {
   repo: null,
   base: null,
+  after: null,
+  at: '',
   spec: '',
   replaced: [],
   read: null,

@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react'
 import type { PreflightFinding, RepositoryView } from '../../shared/views/repository.ts'
+import { StartFields } from '../queue/start-fields.tsx'
+import { useConsole } from '../state/store.ts'
 import { useCommand } from '../state/use-command.ts'
 import type { Query } from '../state/use-query.ts'
 import { Button } from '../ui/button.tsx'
@@ -18,6 +20,7 @@ interface RepositoryPanelProps {
 
 export function RepositoryPanel({ form, inspected, preflight }: RepositoryPanelProps): ReactNode {
   const { data: repository, error, loading, refetch } = inspected
+  const follows = useConsole(({ runs }) => runs.some(({ id }) => id === form.after))
   if (error) {
     // The remembered base may be the very thing that is gone.
     const retry = form.base === null ? refetch : () => changeForm({ base: null })
@@ -33,7 +36,10 @@ export function RepositoryPanel({ form, inspected, preflight }: RepositoryPanelP
   }
   return (
     <div className="flex flex-col gap-5 p-4">
-      <Base repository={repository} onCommit={refetch} />
+      {!follows && <Base repository={repository} onCommit={refetch} />}
+      {repository.commit !== null && (
+        <StartFields repo={repository.root} start={form} onChange={changeForm} />
+      )}
       <CommandsEditor repository={repository} edits={form.commands[repository.root] ?? {}} />
       {preflight.length > 0 && (
         <Section title="Preflight">

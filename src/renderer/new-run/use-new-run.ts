@@ -7,7 +7,7 @@ import {
   type RepositoryView,
 } from '../../shared/views/repository.ts'
 import { call } from '../state/client.ts'
-import { selectRun, showDialog } from '../state/store.ts'
+import { selectRun, showDialog, useConsole } from '../state/store.ts'
 import { useQuery, type Query } from '../state/use-query.ts'
 import { useSettled } from '../state/use-settled.ts'
 import { applyEdits } from './command-lists.ts'
@@ -71,7 +71,10 @@ export function useNewRun(form: Form, repo: string): NewRun {
   const [starting, setStarting] = useState(false)
   const returns = useReturns()
 
-  const base = form.base ?? undefined
+  const runs = useConsole((state) => state.runs)
+  // The draft may outlive the run that it names.
+  const after = runs.find(({ id }) => id === form.after)?.id
+  const base = after ? undefined : (form.base ?? undefined)
   const path = useSettled(repo, TYPING_MS)
   const inspected = useQuery(
     'repo.inspect',
@@ -122,6 +125,8 @@ export function useNewRun(form: Form, repo: string): NewRun {
     return {
       repo: repository.root,
       base,
+      after,
+      at: form.at.trim() || undefined,
       spec: form.spec,
       quick: form.source === 'quick',
       brought: plan,

@@ -58,6 +58,8 @@ function Banner({ notice, run, ask }: NoticesProps & { notice: Notice }): ReactN
     cancel: () => ask('cancel'),
     'open-task': () => taskId && openTask(taskId),
     fix: () => command('run.fix', { runId }),
+    'start-now': () => command('run.startNow', { runId }),
+    queue: () => ask('queue'),
     'open-report': () => selectTab('report'),
     'open-settings': () => showDialog('settings'),
   }

@@ -3,7 +3,7 @@ import type { RunAction, RunView } from '../../shared/views/run.ts'
 import { toast } from '../state/toasts.ts'
 import { command } from '../state/use-command.ts'
 
-export type RunDialogName = 'cancel' | 'replan' | 'settings' | 'delete'
+export type RunDialogName = 'cancel' | 'replan' | 'queue' | 'settings' | 'delete'
 
 export interface MenuEntry {
   id: ActionId
@@ -16,7 +16,8 @@ export function runActions(run: RunView, ask: (dialog: RunDialogName) => void): 
   const offered = (action: RunAction, perform: MenuEntry['perform'], id: ActionId): MenuEntry[] =>
     offers.includes(action) ? [{ id, perform }] : []
   const direct = (
-    action: 'pause' | 'resume' | 'keepPlan' | 'stopRefining' | 'updateFromBase' | 'follow',
+    action:
+      'pause' | 'resume' | 'startNow' | 'keepPlan' | 'stopRefining' | 'updateFromBase' | 'follow',
   ): MenuEntry[] => offered(action, () => command(`run.${action}`, { runId }), `run.${action}`)
   const confirmed = (action: RunAction & RunDialogName): MenuEntry[] =>
     offered(action, () => ask(action), `run.${action}`)
@@ -25,6 +26,8 @@ export function runActions(run: RunView, ask: (dialog: RunDialogName) => void): 
     [
       direct('pause'),
       direct('resume'),
+      direct('startNow'),
+      confirmed('queue'),
       offered(
         'first',
         () => command('run.first', { runId, first: !first }),

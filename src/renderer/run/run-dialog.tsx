@@ -3,6 +3,7 @@ import { FIXED_AT_START } from '../../shared/settings.ts'
 import type { RunView } from '../../shared/views/run.ts'
 import { visible } from '../../shared/visible.ts'
 import { listInProse, quoteTitle } from '../../shared/wording.ts'
+import { StartDialog } from '../queue/start-dialog.tsx'
 import { RunSettingsDialog } from '../settings/run-settings-dialog.tsx'
 import { command } from '../state/use-command.ts'
 import { useDraft } from '../state/use-draft.ts'
@@ -18,7 +19,13 @@ interface Props {
   onClose: () => void
 }
 
-const DIALOGS = { cancel: Cancel, replan: Replan, settings: Configure, delete: Delete }
+const DIALOGS = {
+  cancel: Cancel,
+  replan: Replan,
+  queue: StartDialog,
+  settings: Configure,
+  delete: Delete,
+}
 
 export function RunDialog({ name, ...props }: Props & { name: RunDialogName }): ReactNode {
   const Dialog = DIALOGS[name]

@@ -1,10 +1,12 @@
+import { queuesOf } from '../../shared/views/queue.ts'
 import { hasEnded, needsPerson, type RunSummary } from '../../shared/views/run.ts'
 
-const GROUPS = ['Needs you', 'Active', 'Finished', 'Archived'] as const
+const GROUPS = ['Needs you', 'Active', 'Queue', 'Finished', 'Archived'] as const
 type GroupName = (typeof GROUPS)[number]
 
 function groupOf(run: RunSummary): GroupName {
   if (needsPerson(run) || (run.attention !== null && !hasEnded(run.status))) return 'Needs you'
+  if (run.queued?.outlook === 'starts' || run.queued?.outlook === 'held') return 'Queue'
   if (run.archived) return 'Archived'
   return hasEnded(run.status) ? 'Finished' : 'Active'
 }
@@ -14,9 +16,10 @@ export interface RunGroup {
   runs: RunSummary[]
 }
 
-/** The groups that have runs, the most urgent first, each with its latest run first. */
+/** The groups that have runs, the most urgent first, each but the queue with its latest run first. */
 export function groupRuns(runs: RunSummary[]): RunGroup[] {
   const latest = runs.toSorted((a, b) => (b.endedAt ?? b.createdAt) - (a.endedAt ?? a.createdAt))
   const groups = Object.groupBy(latest, groupOf)
+  groups.Queue &&= [...queuesOf(runs).values()].flat().filter((run) => groupOf(run) === 'Queue')
   return GROUPS.flatMap((name) => (groups[name] ? [{ name, runs: groups[name] }] : []))
 }

@@ -3,6 +3,7 @@ import { providerSchema, runSettingsSchema } from '../settings.ts'
 import { closingReportSchema } from './changes.ts'
 import { machineViewSchema } from './machine.ts'
 import { pullRequestViewSchema } from './pull-request.ts'
+import { queuedSchema } from './queue.ts'
 import { outcomeSchema } from './report.ts'
 import { commandsSchema, findingSchema } from './repository.ts'
 import { callViewSchema, checkViewSchema, taskViewSchema } from './task.ts'
@@ -33,6 +34,8 @@ export const runSummarySchema = z.object({
   settled: z.boolean(),
   /** When a driver looks at the run again though it has settled, as at a pull request that is followed. */
   wakesAt: z.number().nullable().default(null),
+  /** Set while the run waits for its start. */
+  queued: queuedSchema.nullable().default(null),
   /** The task that needs a person, if one does. */
   attention: z.string().nullable(),
   createdAt: z.number(),
@@ -58,7 +61,8 @@ const noticeSchema = z.object({
   /**
    * The last is the primary one. resume: `run.resume`. switch: `run.switchProvider` from
    * `provider`. drop-checks: `run.dropFailingChecks`. replan: `run.replan`. cancel: `run.cancel`.
-   * allow: `run.allowBlocked`. keep-plan: `run.keepPlan`. fix: `run.fix`. open-task, open-report and open-settings only navigate.
+   * allow: `run.allowBlocked`. keep-plan: `run.keepPlan`. fix: `run.fix`. start-now: `run.startNow`.
+   * queue: asks for the input of `run.queue`. open-task, open-report and open-settings only navigate.
    */
   actions: z.array(
     z.object({
@@ -71,6 +75,8 @@ const noticeSchema = z.object({
         'keep-plan',
         'cancel',
         'fix',
+        'start-now',
+        'queue',
         'open-task',
         'open-report',
         'open-settings',
@@ -111,6 +117,8 @@ export const runActionSchema = z.enum([
   'pause',
   'resume',
   'first',
+  'queue',
+  'startNow',
   'replan',
   'keepPlan',
   'stopRefining',
@@ -178,6 +186,16 @@ export type HistoryEntry = z.infer<typeof historyEntrySchema>
 export function hasEnded(status: RunStatus): boolean {
   return ['done', 'partial', 'failed', 'cancelled'].includes(status)
 }
+
+/** It is at work, or will start with nobody's help. */
+export const goesOn = ({ settled, queued }: Pick<RunSummary, 'settled' | 'queued'>): boolean =>
+  !settled || queued?.outlook === 'starts'
+
+/** It may need nothing but a resume. */
+export const isStopped = (run: Pick<RunSummary, 'status' | 'settled' | 'queued'>): boolean =>
+  run.status === 'paused'
+    ? run.queued?.outlook !== 'starts'
+    : run.status === 'limited' && run.settled
 
 export function needsPerson({ status, settled }: Pick<RunSummary, 'status' | 'settled'>): boolean {
   return status === 'review' || status === 'needs-human' || (status === 'limited' && settled)

@@ -14,7 +14,7 @@ import { hasLanded, isTakenOver } from '../../tasks/state.ts'
 import { stopCalls } from '../../turns/stop-calls.ts'
 import { type Backend, requireRun } from '../backend.ts'
 import { AT_WORK, requireAllowed } from '../run-rules.ts'
-import { refreshSummary, requireSummary } from '../views/summary.ts'
+import { refreshFollowers, refreshSummary, requireSummary } from '../views/summary.ts'
 
 export const deletionHandlers = (
   backend: Backend,
@@ -42,6 +42,7 @@ export const deletionHandlers = (
     store.atomically(() => {
       forgetRun(store, runId)
       store.index.remove(runId)
+      refreshFollowers(backend, runId)
     })
   },
 })
@@ -76,6 +77,9 @@ async function whatGoes(
         : []),
     ],
     keeps: [
+      ...store.index
+        .followers(run.id)
+        .map((follower) => `${quoteTitle(follower)}, which follows it, and will wait for you.`),
       ...(tasks.length > 0 && !isDeleted
         ? [`The branch ${run.branch}, with all that has landed.`]
         : []),

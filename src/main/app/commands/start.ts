@@ -15,10 +15,13 @@ import {
 import { NEEDS_FILES } from '../../../shared/views/repository.ts'
 import { lookForProvider } from '../../capacity/providers.ts'
 import { versionOf } from '../../conductor/state.ts'
+import { inspectRepository } from '../../git/inspect.ts'
 import { checkPlan, listErrors } from '../../planning/check-plan.ts'
 import { approvedPlan, conductorState } from '../../planning/conductor-state.ts'
 import { specFromText, specTitle } from '../../planning/spec.ts'
 import { claimBranchName } from '../../runs/branch-name.ts'
+import { confinedAs } from '../../runs/queue/leave-queue.ts'
+import { readStartTime } from '../../runs/queue/start-time.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import { readSettings } from '../../store/settings.ts'
 import { requireAllowable } from '../../workspace/sandbox.ts'
@@ -26,6 +29,7 @@ import { type Backend, requireRun } from '../backend.ts'
 import { newRun, recordRun } from '../new-run.ts'
 import { hasConsent, inspect, recordUse, requireProviders, settingsFor } from '../preflight.ts'
 import { startingPoint } from '../starting-point.ts'
+import { nameOf, requireNotCancelled, requireSameRepository, waitingFor } from './queue.ts'
 
 type Start = Omit<CallInput<'run.start'>, 'brought'> & {
   brought?: CallOutput<'plan.import'>
@@ -86,7 +90,16 @@ async function startRun(backend: Backend, input: Start): Promise<{ runId: string
     // Only a person can tell whether the planner kept to their plan.
     ...(document && { requireReview: true }),
   }
-  const preflight = await inspect(backend, input.repo, input.base, wanted, input.landed?.base)
+  const at = input.at === undefined ? null : await readStartTime(input.at, store.now())
+  const predecessor = await predecessorOf(backend, input)
+  // A run that follows another is planned on as much of that one's work as there is.
+  const preflight = await inspect(
+    backend,
+    input.repo,
+    predecessor ? (predecessor.base.branch ?? predecessor.head) : input.base,
+    wanted,
+    predecessor?.head ?? input.landed?.base,
+  )
   const { repo, view, given: inFile } = preflight
   const settings = settingsFor(preflight, wanted)
   // Quick checks stand in for the repository's own checks, and not for others.
@@ -135,11 +148,28 @@ async function startRun(backend: Backend, input: Start): Promise<{ runId: string
       input.landed?.head,
     )
     recordUse(store, repo.root, commands)
-    recordRun(backend, run, spec, { initialPlan: plan, constraints: input.constraints })
+    const place = { after: predecessor ? nameOf(predecessor) : null, at }
+    const queued = place.after || at !== null ? waitingFor(place) : null
+    recordRun(backend, { ...run, queued, ...(predecessor && confinedAs(predecessor, run)) }, spec, {
+      initialPlan: plan,
+      constraints: input.constraints,
+    })
     return run.id
   })
-  backend.driver.adopt(runId)
+  if (!input.detached) backend.driver.adopt(runId)
   return { runId }
+}
+
+async function predecessorOf(backend: Backend, input: Start): Promise<RunRow | undefined> {
+  if (input.after === undefined) return undefined
+  if (input.base !== undefined)
+    throw new InputError(
+      "A run that follows another starts from that run's branch, so it takes no base.",
+    )
+  const predecessor = requireRun(backend, input.after)
+  requireSameRepository(await inspectRepository(input.repo), predecessor)
+  requireNotCancelled(predecessor)
+  return predecessor
 }
 
 const given = <Fields extends object>(fields: Fields | undefined): Partial<Fields> =>

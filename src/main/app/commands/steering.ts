@@ -8,7 +8,7 @@ import {
   otherProviders,
   type RunSettings,
 } from '../../../shared/settings.ts'
-import { hasEnded } from '../../../shared/views/run.ts'
+import { hasEnded, isStopped } from '../../../shared/views/run.ts'
 import { listInProse } from '../../../shared/wording.ts'
 import { askForProbe } from '../../capacity/blocks.ts'
 import { forgetRun } from '../../capacity/learn-from-call.ts'
@@ -25,12 +25,13 @@ import { isTakenOver } from '../../tasks/state.ts'
 import { WORKTREE_STAYS } from '../../tasks/step/moves.ts'
 import { act, type Backend, decide, requireRun } from '../backend.ts'
 import { requireProviders } from '../preflight.ts'
+import { refusalOf } from '../run-rules.ts'
 import { requireSummary } from '../views/summary.ts'
 
 type Steering =
   `run.${'pause' | 'resume' | 'cancel' | 'first' | 'configure' | 'switchProvider' | 'dropFailingChecks' | 'allowBlocked' | 'replan' | 'keepPlan'}`
 
-export function steeringHandlers(backend: Backend): Handlers<Steering> {
+export function steeringHandlers(backend: Backend): Handlers<Steering | 'runs.resume'> {
   const { store } = backend
   return {
     'run.pause': ({ runId }) => pauseRun(backend, runId),
@@ -40,6 +41,16 @@ export function steeringHandlers(backend: Backend): Handlers<Steering> {
         return act(backend, runId, 'resume', (run) => resume(backend, run))
       decide(backend, runId, () => resume(backend, store.runs.patch(runId, { tipSeen: false })))
     },
+
+    'runs.resume': () =>
+      store.atomically(() => {
+        const runIds = store.index
+          .all()
+          .filter((run) => !run.archived && isStopped(run) && !refusalOf(backend, run.id, 'resume'))
+          .map(({ id }) => id)
+        for (const id of runIds) decide(backend, id, (run) => resume(backend, run))
+        return { runIds }
+      }),
 
     'run.cancel': ({ runId }) =>
       act(backend, runId, 'cancel', () => {

@@ -1,7 +1,7 @@
 import { describeOpenings } from '../../../shared/sandbox.ts'
 import { PROVIDER_NAMES } from '../../../shared/settings.ts'
 import { wishInBrief } from '../../../shared/views/permission.ts'
-import type { Notice, RunAction, RunStatus } from '../../../shared/views/run.ts'
+import { hasEnded, type Notice, type RunAction, type RunStatus } from '../../../shared/views/run.ts'
 import { holdInBrief } from '../../../shared/views/task.ts'
 import { count, listInProse, quoteTitle } from '../../../shared/wording.ts'
 import { isClosed, probeTime } from '../../capacity/blocks.ts'
@@ -12,6 +12,7 @@ import type { RunRows } from '../../runs/run-rows.ts'
 import { standIn } from '../../runs/switch-provider.ts'
 import type { BlockRow } from '../../store/rows/provider.ts'
 import { hasFailed, holdOf, isHeld, liveRequestOf, waitsToStart, whyOf } from '../../tasks/state.ts'
+import { queueNotice } from './queue-notice.ts'
 import { blockNeedsPerson, blockTitle, openReview } from './status.ts'
 
 type Action = Notice['actions'][number]
@@ -29,6 +30,8 @@ const RULED_BY: Partial<Record<Action['kind'], RunAction>> = {
   replan: 'replan',
   'keep-plan': 'keepPlan',
   cancel: 'cancel',
+  queue: 'queue',
+  'start-now': 'startNow',
 }
 
 export const notice = (
@@ -67,14 +70,18 @@ function waitsOf(rows: RunRows, conductor: Run, status: RunStatus): Notice[] {
   )
   if (run.trouble) return [notice('trouble', { ...run.trouble, tone: 'broken', actions: [RESUME] })]
   if (run.cancelled) return blocks
+  const place = hasEnded(status) ? null : queueNotice(rows)
+  const queued = place ? [notice('queued', place)] : []
+  if (status === 'paused' && !run.paused) return queued
   if (status === 'paused') {
     const detail = 'No agent is running. Each goes on in its own session when you resume.'
-    return [notice('paused', { title: 'The run is paused.', detail, actions: [RESUME] })]
+    return [notice('paused', { title: 'The run is paused.', detail, actions: [RESUME] }), ...queued]
   }
   return [
     ...requests(rows),
     planner(rows, conductor),
-    baseline(rows),
+    ...queued,
+    place ? null : baseline(rows),
     ...blocks,
     reserve(rows),
     held(rows),

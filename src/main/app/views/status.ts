@@ -23,12 +23,15 @@ import {
   liveRequestOf,
   waitsToStart,
 } from '../../tasks/state.ts'
+import { queueHeadline } from './queue-notice.ts'
 
 export interface Standing {
   status: RunStatus
   headline: string
   attention?: TaskRow
 }
+
+const SCORING = 'Scoring the plan'
 
 export const openReview = ({ wait, received }: Run): string | null =>
   wait?.name === 'review' && !received ? wait.id : null
@@ -63,6 +66,12 @@ export function standingOf(
     run.approved === null || run.replan
       ? whilePlanning(rows, conductor, readState)
       : whileRunning(rows)
+  // A plan that is brought, and needs no review, is as good as approved.
+  const isApproved =
+    (run.approved !== null && !run.replan) ||
+    standing.status === 'running' ||
+    (standing.headline === SCORING && !run.settings.requireReview)
+  if (run.queued && isApproved) return { status: 'paused', headline: queueHeadline(rows) }
   const isStuck = settled && (standing.status === 'running' || standing.status === 'planning')
   return isStuck ? { status: 'needs-human', headline: 'Nothing can start' } : standing
 }
@@ -99,7 +108,7 @@ function onTheWay({ state: node, received }: Run, state: ConductorState<Downbeat
   if (action === 'refine' || node === 'refine' || state.iterations > 0)
     return { status: 'planning', headline: 'Refining the plan' }
   const isBrought = state.versions[state.current - 1]?.origin === 'brought'
-  return { status: 'planning', headline: isBrought ? 'Scoring the plan' : 'Planning' }
+  return { status: 'planning', headline: isBrought ? SCORING : 'Planning' }
 }
 
 function whileRunning(rows: RunRows): Standing {

@@ -5,6 +5,7 @@ import type { Run } from '../../engine/run.ts'
 import { conductorState } from '../../planning/conductor-state.ts'
 import { isReplanning } from '../../runs/drive/planner.ts'
 import { nextLookAt } from '../../runs/following.ts'
+import { queuedOf, startsAt } from '../../runs/queue/waiting.ts'
 import { canGoOn, readRunRows } from '../../runs/run-rows.ts'
 import type { Store } from '../../store/store.ts'
 import type { Tools } from '../../store/tools.ts'
@@ -41,7 +42,9 @@ export function refreshSummary(
     settled,
   )
   const isAsBefore = endedBeforeReplan !== null && !isReplanning(rows.run)
-  const known = isAsBefore ? endedBeforeReplan : requireSummary(store, runId).endedAt
+  const before = requireSummary(store, runId)
+  const queued = queuedOf(rows, status)
+  const known = isAsBefore ? endedBeforeReplan : before.endedAt
   const endedAt = hasEnded(status) ? (known ?? store.now()) : null
   if (isAsBefore && (settled || canGoOn(rows))) store.runs.patch(runId, { endedBeforeReplan: null })
   store.index.update({
@@ -52,12 +55,24 @@ export function refreshSummary(
     status,
     headline,
     settled,
-    wakesAt: nextLookAt(rows),
+    wakesAt: startsAt(rows) ?? nextLookAt(rows),
+    queued,
     attention: attention?.task.id ?? null,
     createdAt,
     endedAt,
     archived,
   })
+  const isNews =
+    status !== before.status ||
+    settled !== before.settled ||
+    queued?.outlook !== before.queued?.outlook
+  if (isNews) refreshFollowers(tools, runId)
+}
+
+/** A queued run holds no lease, so whoever changes the run before it tells it. */
+export function refreshFollowers(tools: Tools<'store' | 'engine'>, runId: string): void {
+  for (const { id, settled } of tools.store.index.followers(runId))
+    refreshSummary(tools, id, settled)
 }
 
 /** Has a driver look again at the runs that a provider or a setting may have kept waiting. */

@@ -86,6 +86,8 @@ function whyQueued(rows: RunRows, task: TaskRow): Status {
   switch (obstacle?.kind) {
     case 'halted':
       return whyHalted(rows)
+    case 'queue':
+      return queued('Waits for the run to start.')
     case 'baseline':
       return queued('Waits for the checks to pass on the base commit.')
     case 'dependencies':

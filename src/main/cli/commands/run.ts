@@ -3,9 +3,18 @@ import { type Command, Option } from 'commander'
 import { InputError } from '../../../shared/input-error.ts'
 import { describeOpenings, openingsOf } from '../../../shared/sandbox.ts'
 import { PROVIDER_CHOICE, type RunSettings, runSettingsSchema } from '../../../shared/settings.ts'
+import { placeInWords } from '../../../shared/views/queue.ts'
 import type { RunView } from '../../../shared/views/run.ts'
+import { EXIT } from '../exit-codes.ts'
 import { followAndReport } from '../follow.ts'
-import { agentName, agentsOption, shellCommands, testCommandLine } from '../options.ts'
+import {
+  agentName,
+  agentsOption,
+  noWaitOption,
+  shellCommands,
+  testCommandLine,
+} from '../options.ts'
+import { confirm } from '../report.ts'
 import { withApp } from '../session.ts'
 import { describeBase, showFindings } from '../show/run.ts'
 import { type Line, styled, table } from '../show/text.ts'
@@ -33,6 +42,9 @@ interface RunOptions extends Partial<Settings> {
   convert?: boolean
   quick?: boolean
   yes?: boolean
+  after?: string
+  at?: string
+  wait: boolean
   check?: string[]
   /** False after `--no-checks`. */
   checks: boolean
@@ -67,6 +79,14 @@ export function addRunCommand(program: Command, terminal: Terminal): void {
       ),
     )
     .option('-y, --yes', 'carry out the plan without review')
+    .addOption(
+      new Option(
+        '--after <RUN>',
+        "plan now; start from that run's branch once it is done",
+      ).conflicts('base'),
+    )
+    .option('--at <TIME>', 'plan now; start then: "18:00", "tomorrow 6am", "in 2 hours"')
+    .addOption(noWaitOption())
     .option('--agent <PROVIDER[:MODEL]>', PROVIDER_CHOICE, agentName)
     .option('--planner <PROVIDER[:MODEL]>', 'who plans, if not --agent', agentName)
     .option('--reviewer <PROVIDER[:MODEL]>', 'who reviews, if not another CLI', agentName)
@@ -124,6 +144,9 @@ async function run(terminal: Terminal, source: string, options: RunOptions): Pro
     convert,
     quick,
     yes,
+    after,
+    at,
+    wait,
     check,
     checks,
     setup,
@@ -155,8 +178,13 @@ async function run(terminal: Terminal, source: string, options: RunOptions): Pro
   }
 
   await withApp(terminal, async (session) => {
-    const { runId } = await session.app.call('run.start', {
+    const { app } = session
+    const predecessor = after === undefined ? null : await app.call('run.find', { prefix: after })
+    const { runId } = await app.call('run.start', {
       repo,
+      after: predecessor?.runId,
+      at,
+      detached: !wait,
       spec,
       base,
       brought,
@@ -177,7 +205,9 @@ async function run(terminal: Terminal, source: string, options: RunOptions): Pro
     })
     const started = await session.app.call('run.get', { runId })
     terminal.note(showStart(started))
-    return followAndReport(session, started)
+    if (wait) return followAndReport(session, started)
+    await confirm(session, runId, `Recorded ${runId}. If no console is open: downbeat resume --all`)
+    return EXIT.done
   })
 }
 
@@ -192,6 +222,7 @@ export function showStart(run: RunView): Line[] {
     ...table([
       ['Run', styled('bold', run.id)],
       ['Base', `${describeBase(run)} in ${run.repo}`],
+      ...(run.queued ? [['Starts', placeInWords(run.queued, Date.now())]] : []),
       ...setup.map((command) => ['Set-up', command]),
       ...checks.map((command) => ['Check', command]),
       ...run.commands.teardown.map((command) => ['Teardown', command]),

@@ -5,27 +5,44 @@ import type { App } from '../../app/app.ts'
 import { act, tell } from '../act.ts'
 import { follow } from '../follow.ts'
 import { agentsOption, noWaitOption } from '../options.ts'
+import { resumeAll } from '../resume-all.ts'
+import { withApp } from '../session.ts'
 import type { Terminal } from '../terminal.ts'
 
 interface Options {
   wait: boolean
 }
 
+interface ResumeOptions extends Options {
+  all?: boolean
+  dropFailingChecks?: boolean
+  agents?: number
+}
+
 export function addSteeringCommands(program: Command, terminal: Terminal): void {
   program
-    .command('resume <RUN>')
+    .command('resume [RUN]')
     .description('go on with a run, and try a limited provider now')
+    .addOption(
+      new Option('--all', 'go on with every run, and the queue, until none can move').conflicts([
+        'dropFailingChecks',
+        'agents',
+      ]),
+    )
     .option('--drop-failing-checks', 'go on without the checks that fail on the base commit')
     .addOption(agentsOption('change the most agents at once'))
     .addOption(noWaitOption())
-    .action((prefix: string, options: Options & { dropFailingChecks?: boolean; agents?: number }) =>
-      act(terminal, prefix, options, async ({ app }, { id: runId }) => {
+    .action((prefix: string | undefined, options: ResumeOptions) => {
+      if ((prefix === undefined) !== (options.all === true))
+        throw new InputError('Name one run, or give --all.')
+      if (prefix === undefined) return withApp(terminal, (session) => resumeAll(session, options))
+      return act(terminal, prefix, options, async ({ app }, { id: runId }) => {
         const { agents } = options
         if (agents !== undefined) await app.call('run.configure', { runId, settings: { agents } })
         if (options.dropFailingChecks) await app.call('run.dropFailingChecks', { runId })
         else await resumeIfStopped(app, runId)
-      }),
-    )
+      })
+    })
 
   program
     .command('pause <RUN>')

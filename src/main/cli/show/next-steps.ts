@@ -12,6 +12,7 @@ export function showNextSteps(run: RunView, justRun = ''): Line[] {
   const steps = new Map([
     ...forOutcome(run),
     ...forRun(run),
+    ...forQueue(run),
     ...forPullRequest(run),
     ...run.notices.flatMap((notice) => forNotice(run.id, notice)),
     ...run.tasks.flatMap((task) => forTask(run.id, task)),
@@ -76,6 +77,9 @@ function forRun({ id, status, settled, reviewId, offers, delivery, head, base }:
   ]
 }
 
+const forQueue = ({ queued }: RunView): Step[] =>
+  queued?.outlook === 'starts' ? [['resume --all', 'drive the queue, if no console is open']] : []
+
 function forPullRequest({ id, pullRequest, offers }: RunView): Step[] {
   if (pullRequest?.state !== 'open') return []
   const takes = pullRequest.threads.flatMap(({ standing, comments, path }): Step[] => {
@@ -98,6 +102,8 @@ function forNotice(id: string, { actions, provider, taskId }: Notice): Step[] {
     cancel: `cancel ${id}`,
     'open-task': `status ${id} ${shellWord(taskId ?? '')}`,
     fix: `fix ${id}`,
+    'start-now': `queue ${id} --now`,
+    queue: `queue ${id} --after RUN --at TIME`,
     'open-report': `report ${id}`,
     'open-settings': 'settings',
   }

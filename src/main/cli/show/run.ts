@@ -1,6 +1,7 @@
 import type { PreflightFinding } from '../../../shared/views/repository.ts'
 import type { Notice, RunSummary, RunView } from '../../../shared/views/run.ts'
 import type { TaskView } from '../../../shared/views/task.ts'
+import { quoteTitle } from '../../../shared/wording.ts'
 import { showPullRequest } from './pull-request.ts'
 import { showVerdict } from './report.ts'
 import { showStatus } from './status.ts'
@@ -59,8 +60,11 @@ export function showRuns(runs: readonly RunSummary[], now: number): Line[] {
   ])
 }
 
-export const describeBase = ({ base }: RunView): string =>
-  `${base.branch ?? 'a detached HEAD'} at ${base.commit.slice(0, 8)}`
+export function describeBase({ base, queued }: RunView): string {
+  if (queued?.after) return `the branch of ${quoteTitle(queued.after)}`
+  if (queued && base.branch) return base.branch
+  return `${base.branch ?? 'a detached HEAD'} at ${base.commit.slice(0, 8)}`
+}
 
 export function taskCells({ id, status, label, title, why }: TaskView): Span[] {
   const waits = why !== null && status !== 'failed' && status !== 'held'

@@ -18,6 +18,8 @@ import { guardDiskSpace } from '../disk-space.ts'
 import { isAtRest, nextLookAt } from '../following.ts'
 import { isDueForLook, lookAtTip } from '../look-at-tip.ts'
 import { goesOnByItself } from '../obstacles.ts'
+import { leaveQueue } from '../queue/leave-queue.ts'
+import { startsAt } from '../queue/waiting.ts'
 import { recoverRun } from '../recovery.ts'
 import { chooseReviewer, reviewIsDue } from '../reviewer.ts'
 import { canGoOn, readRunRows, type RunRows } from '../run-rows.ts'
@@ -170,6 +172,9 @@ export class RunDriver {
         jobs.start(reviewerOf(task.id), (signal) => reviewTask(tools, task.id, choose, signal))
       }
     }
+    // Under the baseline's name, so that the base does not move while it is being proved.
+    if (rows.now >= (startsAt(rows) ?? Infinity))
+      jobs.start('baseline', () => leaveQueue(tools, run.id))
     if (!runIsHalted(run) && run.baseline === 'running')
       jobs.start('baseline', (signal) => checkBaseline(tools, run.id, signal))
     // Whatever may move the head goes by this one name, so that no two do at once.

@@ -3,6 +3,7 @@ import { passageSchema } from '../../../shared/plan/passages.ts'
 import { openingSchema } from '../../../shared/sandbox.ts'
 import { runSettingsSchema } from '../../../shared/settings.ts'
 import { commentSchema } from '../../../shared/views/changes.ts'
+import { queuePlaceSchema } from '../../../shared/views/queue.ts'
 import { commandsSchema, findingSchema } from '../../../shared/views/repository.ts'
 import { deliverySchema, reportSchema } from '../../../shared/views/run.ts'
 
@@ -43,13 +44,15 @@ const needsSchema = z.object({
 })
 export type SandboxNeeds = z.infer<typeof needsSchema>
 
+const baseSchema = z.object({ branch: z.string().nullable(), commit: z.string() })
+
 export const runRowSchema = z.object({
   id: z.string(),
   runId: z.string(),
   title: z.string(),
   createdAt: z.number(),
   repo: z.object({ root: z.string(), commonDir: z.string() }),
-  base: z.object({ branch: z.string().nullable(), commit: z.string() }),
+  base: baseSchema,
   branch: z.string(),
   /** The last commit of the branch that was judged. The branch is made when a plan is approved. */
   head: z.string(),
@@ -89,6 +92,18 @@ export const runRowSchema = z.object({
   /** When the run had ended, if it had. It has ended then again if the re-plan is given up. */
   endedBeforeReplan: z.number().nullable().default(null),
   first: z.boolean(),
+  /** No task starts while this is set. */
+  queued: queuePlaceSchema
+    .extend({
+      /** The wait is over, by itself or by a person's choice. */
+      released: z.boolean(),
+      /** The base that it starts from, once that has been looked up. */
+      from: baseSchema.nullable(),
+    })
+    .nullable()
+    .default(null),
+  /** Stands in for its age when runs compete for agents, once the queue has been reordered. */
+  rank: z.number().nullable().default(null),
   archived: z.boolean(),
 
   /** The version whose tasks are the run's. Null while a plan is being made, or made again. */

@@ -27,7 +27,7 @@ export function Decision({ review, answers }: { review: Review; answers: Answers
   const label = edits.unsaved
     ? 'Approve with edits'
     : version.number === view.current
-      ? 'Approve and run'
+      ? `Approve and ${run.queued ? 'queue' : 'run'}`
       : `Approve version ${version.number}`
   return (
     <>

@@ -1,0 +1,61 @@
+import { z } from 'zod'
+
+/** What a run waits for before its first task starts. */
+export const queuePlaceSchema = z.object({
+  /** The run that must be done first. Its title outlives it. */
+  after: z.object({ id: z.string(), title: z.string() }).nullable(),
+  at: z.number().nullable(),
+})
+export type QueuePlace = z.infer<typeof queuePlaceSchema>
+
+export const queuedSchema = queuePlaceSchema.extend({
+  /** Among runs that could start together, the lower gets agents first. */
+  rank: z.number(),
+  /** `review`: its plan is not approved yet. `held`: it, or a run before it, needs a person. */
+  outlook: z.enum(['starts', 'review', 'held']),
+})
+export type Queued = z.infer<typeof queuedSchema>
+
+interface Entry {
+  id: string
+  repo: string
+  queued: Queued | null
+}
+
+/** Each repository's waiting runs in the order in which they start: a run, then all that follow it. */
+export function queuesOf<Run extends Entry>(
+  runs: readonly Run[],
+): Map<string, (Run & { queued: Queued })[]> {
+  const waiting = runs
+    .filter((run): run is Run & { queued: Queued } => run.queued !== null)
+    .sort((a, b) => (a.queued.at ?? 0) - (b.queued.at ?? 0) || a.queued.rank - b.queued.rank)
+  const ids = new Set(waiting.map(({ id }) => id))
+  const followers = Map.groupBy(waiting, ({ queued: { after } }) =>
+    after && ids.has(after.id) ? after.id : null,
+  )
+  const behind = (id: string | null): typeof waiting =>
+    (followers.get(id) ?? []).flatMap((run) => [run, ...behind(run.id)])
+  return Map.groupBy(behind(null), ({ repo }) => repo)
+}
+
+/** "Tue 29 Dec at 18:00" on this machine's clock. It names the day, since it is stored and read later. */
+export function instantInWords(at: number, now: number): string {
+  const date = new Date(at)
+  const [weekday, month, day, year] = date.toDateString().split(' ')
+  const ofYear = date.getFullYear() === new Date(now).getFullYear() ? '' : ` ${year}`
+  return `${weekday} ${Number(day)} ${month}${ofYear} at ${date.toTimeString().slice(0, 5)}`
+}
+
+/** "after “Add a cart”, not before Tue 29 Dec at 18:00". */
+export function placeInWords({ after, at }: QueuePlace, now: number): string {
+  const instant = at === null ? null : instantInWords(at, now)
+  if (!after) return instant ? `on ${instant}` : 'once it is approved'
+  return `after “${after.title}”${instant ? `, not before ${instant}` : ''}`
+}
+
+/** A queued run's line in the queue. Until its plan is approved, its headline is about that. */
+export const startInWords = (
+  { queued, headline }: Pick<Entry, 'queued'> & { headline: string },
+  now: number,
+): string =>
+  queued?.outlook === 'review' ? `${headline} · starts ${placeInWords(queued, now)}` : headline

@@ -1,0 +1,28 @@
+import { expect, it } from 'vitest'
+import { desk, task } from './desk.ts'
+
+it('queues runs without waiting, and drives them all with one resume', async () => {
+  const { json, downbeat, carryOut, repo, calls } = desk()
+  const queue = async (id: string, ...more: string[]) =>
+    (await json(...carryOut(task(id)), '--no-wait', ...more)).value
+  const a = await queue('a')
+  const b = await queue('b', '--after', a.id.slice(0, 6), '--at', 'in 3 hours')
+  expect(b).toMatchObject({ status: 'paused', queued: { after: a.id } })
+  expect(b.notices[0].title).toMatch(/^Starts after .*, not before \w{3} \d+ \w{3}.* at \d\d:\d\d/)
+  expect(await downbeat('queue', a.id, '--after', b.id)).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('cycle'),
+  })
+  expect(calls()).toEqual([])
+
+  await downbeat('queue', b.id, '--at', 'in 2 seconds')
+  const { exitCode, value } = await json('resume', '--all')
+  expect({ exitCode, value }).toMatchObject({
+    exitCode: 0,
+    value: [
+      { id: a.id, status: 'done' },
+      { id: b.id, status: 'done' },
+    ],
+  })
+  expect(repo.git('ls-tree', '--name-only', value[1].branch)).toBe('README.md\na.txt\nb.txt')
+})
