@@ -64,6 +64,7 @@ const registry = {
   'task.retry': { label: 'Retry the task…' },
   'task.skip': { label: 'Skip the task…' },
 
+  'changes.search': { label: 'Search the diff' },
   'changes.report': { label: 'Ask for a closing report' },
   'changes.fix': { label: 'Turn what is unmet into tasks' },
   'changes.request': { label: 'Request changes…' },

@@ -15,10 +15,15 @@ import {
   transcriptWindowSchema,
 } from './transcript.ts'
 import {
+  branchViewSchema,
   changedFileSchema,
   commentSchema,
   diffScopeSchema,
+  diffSearchSchema,
   fileChangeSchema,
+  FIRST_PAGE,
+  patchExtentSchema,
+  placedCommentSchema,
 } from './views/changes.ts'
 import { providerViewSchema } from './views/provider.ts'
 import { ROUNDS } from './views/pull-request.ts'
@@ -44,6 +49,7 @@ const done = z.void()
 const text = z.string()
 const run = { runId: text }
 const task = { runId: text, taskId: text }
+const scoped = { runId: text, scope: diffScopeSchema.default({ kind: 'run' }) }
 const started = z.object(run)
 /** Scoped to a run, a draft is deleted with it. */
 const draft = { runId: text.nullable(), key: text }
@@ -212,13 +218,22 @@ export const appCalls = {
   'call.log': call({ callId: text }, text),
   'check.output': call({ checkId: text }, text),
 
-  'diff.files': call({ ...run, scope: diffScopeSchema }, z.array(changedFileSchema)),
+  /** Git is asked each time: a commit made by hand raises no update. */
+  'diff.branch': call(run, branchViewSchema),
+  'diff.files': call(scoped, z.array(changedFileSchema)),
   'diff.patch': call(
-    { ...run, file: fileChangeSchema },
-    z.object({ patch: text, truncated: z.boolean() }),
+    { ...scoped, file: fileChangeSchema, extent: patchExtentSchema.default(FIRST_PAGE) },
+    z.object({ patch: text, truncated: z.boolean(), more: z.boolean() }),
   ),
-  /** The run's or one task's whole patch, uncut. */
-  'diff.whole': call({ ...run, taskId: text.optional() }, z.custom<Uint8Array>()),
+  /** The whole patch, uncut. */
+  'diff.whole': call(scoped, z.custom<Uint8Array>()),
+  'diff.search': call({ ...scoped, text: text.trim().min(1) }, diffSearchSchema),
+  'diff.comments': call(scoped, z.array(placedCommentSchema)),
+  /** Where a line that the task's reviewer cited is in the task's diff. */
+  'diff.cited': call(
+    { ...task, path: text, line: z.int() },
+    z.object({ path: text, line: z.int().nullable() }),
+  ),
   'comment.list': call(run, z.array(commentSchema)),
   'comment.add': call({ ...run, comment: commentSchema.omit({ id: true, taskId: true }) }, done),
   'comment.remove': call({ ...run, commentId: text }, done),

@@ -13,3 +13,6 @@ export function listInProse(items: readonly string[], limit = 4): string {
       : items
   return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}`
 }
+
+export const unjudgedNote = (branch: string, tip: string): string =>
+  `${branch} was moved to ${tip.slice(0, 7)} from outside Downbeat, and has not been checked there yet. It will be before anything is built on it or delivered.`

@@ -94,4 +94,18 @@ it('prints a patch that git applies, whatever the bytes, and asks for no report 
   expect(readFileSync(join(repo.root, 'a.txt'), 'latin1')).toBe('café\r\n\tend')
   await apply(value.id, 'b')
   expect(repo.git('status', '--porcelain')).toBe('A  b.txt')
+
+  repo.git('reset', '--hard')
+  repo.git('switch', value.branch)
+  const commit = repo.commit({ 'mine.txt': 'by hand\n' })
+  repo.git('switch', 'main')
+  expect((await json('diff', value.id)).value).toMatchObject({
+    patch: expect.stringContaining('+by hand'),
+    branch: { tip: commit, judged: false, commits: [{ commit }] },
+  })
+  await apply(value.id, '--wave', '1')
+  expect(repo.git('write-tree')).toBe(repo.git('rev-parse', `${commit}^^{tree}`))
+  expect((await json('diff', value.id, '--search', 'hand')).value.matches).toEqual([
+    { path: 'mine.txt', side: 'new', line: 1, text: 'by hand' },
+  ])
 })

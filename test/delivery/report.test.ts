@@ -5,6 +5,8 @@ import { describeEvidence } from '../../src/main/delivery/describe.ts'
 import { concernsOf } from '../../src/main/delivery/report/concerns.ts'
 import type { Facts, TaskFacts } from '../../src/main/delivery/report/facts.ts'
 import { fixesOf } from '../../src/main/delivery/report/fixes.ts'
+import { lineFollower } from '../../src/main/git/follow-lines.ts'
+import { createRepository } from '../support/repository.ts'
 import { locate, readingOf } from '../../src/main/delivery/report/locate.ts'
 import { basisOf, outcomeOf } from '../../src/main/delivery/report/outcome.ts'
 import { trace } from '../../src/main/delivery/report/trace.ts'
@@ -195,18 +197,22 @@ describe('what to read first', () => {
   })
 })
 
-describe('a cited line', () => {
-  const spot = { ...place, line: 4, isTest: false, where: 'diff' as const }
-  it('is found by its quote where it has moved, the nearest first', () => {
-    const lines = ['return a + b', '', '', 'other', '', '\t  return a + b\r']
-    expect(locate(spot, lines, true)).toMatchObject({ line: 6, where: 'diff' })
-  })
-  it('is not passed off as another once it is rewritten', () => {
-    expect(locate(spot, ['', '', '', 'other'], true)).toMatchObject({ line: null, where: 'gone' })
-  })
-  it('is marked where the run did not change its file', () => {
-    expect(locate(spot, [place.quote], false)).toMatchObject({ line: 1, where: 'outside' })
-  })
+it('follows a cited line through git, and takes no identical line for it', async () => {
+  const repo = createRepository({ 'a.ts': 'a\nreturn\nb\nreturn\nc\nd\ne\nf\n', same: 'x\n' })
+  const at = repo.git('rev-parse', 'HEAD')
+  const moved = '1\n2\na\nreturn\nb\nreturn\nc\nd\ne\nf\n'
+  const find = (tip: string, path: string, line: number) =>
+    locate(
+      { path, line, at, quote: 'return', isTest: false, where: 'diff' },
+      lineFollower(repo, tip),
+      new Set(['a.ts', 'b.ts']),
+    )
+  const crlf = repo.commit({ 'a.ts': moved.replaceAll('\n', '\r\n') })
+  expect(await find(crlf, 'a.ts', 4)).toMatchObject({ line: 6, where: 'diff' })
+  const renamed = repo.commit({ 'a.ts': null, 'b.ts': moved.replace('return', 'throw') })
+  expect(await find(renamed, 'a.ts', 4)).toMatchObject({ path: 'b.ts', line: 6 })
+  expect(await find(renamed, 'a.ts', 2)).toMatchObject({ line: null, where: 'gone' })
+  expect(await find(renamed, 'same', 1)).toMatchObject({ line: 1, where: 'outside' })
 })
 
 describe('what is unmet', () => {

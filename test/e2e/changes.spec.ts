@@ -1,3 +1,5 @@
+import { rmSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
 import type { Page } from '@playwright/test'
 import { startGitHub } from '../support/github/server.ts'
 import { createRepository, gitIn } from '../support/repository.ts'
@@ -7,6 +9,9 @@ import { plays, startPlan } from './support/fleet.ts'
 import { expect, test } from './support/test.ts'
 
 const MARKUP = '<img src=x onerror=window.ran=1>'
+
+const rows = (word: string) =>
+  Array.from({ length: 6000 }, (_, n) => `${word} ${n + 1}.\n`).join('')
 
 function screen(page: Page) {
   const review = page.getByRole('region', { name: 'Review' })
@@ -53,8 +58,11 @@ test('changes are read, commented on, followed up and merged', async ({ sandbox 
   const repo = createRepository({
     'src/sum.ts': 'export function sum(a: number, b: number) {\n  return 0\n}\n',
     'old.md': '# A page that is only renamed\n',
+    'dos.txt': 'windows\r\n',
+    link: 'not yet a link\n',
+    'z.txt': rows('before'),
   })
-  const { until } = await startPlan(session, {
+  const { until, get } = await startPlan(session, {
     repo: repo.root,
     plan: {
       title: 'Arithmetic',
@@ -69,6 +77,7 @@ test('changes are read, commented on, followed up and merged', async ({ sandbox 
     },
   })
   await until('done')
+  const { branch } = await get()
   let { page } = session
   let { review, diff, header, line, entry, show } = screen(page)
   await show()
@@ -124,7 +133,12 @@ test('changes are read, commented on, followed up and merged', async ({ sandbox 
     await expect(line('return a + b')).toHaveCount(0)
 
     await diff.locator('[data-column-number="2"]').first().click()
-    await page.getByLabel('Comment on line 2').fill('On second thought')
+    await page.getByLabel('Comment on line 2').fill('On second')
+    await page.keyboard.press('Escape')
+    await diff.locator('[data-column-number="2"]').first().click()
+    await expect(page.getByLabel('Comment on line 2')).toBeFocused()
+    await page.keyboard.type(' view')
+    await expect(page.getByLabel('Comment on line 2')).toHaveValue('On second view')
     await page.getByRole('button', { name: 'Add comment' }).click()
     await diff.getByRole('button', { name: 'Delete comment' }).click()
     await expect(diff.getByRole('article')).toHaveCount(0)
@@ -153,7 +167,40 @@ test('changes are read, commented on, followed up and merged', async ({ sandbox 
     await expect(line('// total')).toBeVisible()
     await expect(header('src/sum.ts').getByLabel('Viewed')).not.toBeChecked()
     await expect(diff.getByRole('article')).toContainText('Follow-up task: landed')
+    await expect(diff.getByRole('article')).toContainText('Its line is gone')
     await expect(header('src/subtract.ts')).toBeVisible()
+  })
+
+  await test.step('a commit made by hand is shown, searched and read to its end', async () => {
+    await expect(review.getByRole('button', { name: 'Merge into main' })).toBeEnabled()
+    repo.git('switch', branch)
+    rmSync(join(repo.root, 'link'))
+    symlinkSync('new.md', join(repo.root, 'link'))
+    const commit = repo.commit({ 'dos.txt': 'windows\n', 'z.txt': rows('after') })
+    repo.git('switch', 'main')
+    await page.evaluate("window.dispatchEvent(new Event('focus'))")
+    const note = page.getByRole('region', { name: 'Changed outside Downbeat' })
+    await expect(note).toContainText('1 commit that no task made')
+    await expect(note).toContainText('has not been checked')
+    await note.getByRole('button', { name: commit.slice(0, 7) }).click()
+    await expect(header('dos.txt')).toContainText('CRLF → LF')
+    await expect(header('link')).toContainText('file → symlink')
+    await expect(line('not yet a link')).toBeVisible()
+    await expect(line('new.md')).toBeVisible()
+
+    await perform(page, 'Search the diff')
+    const search = page.getByRole('textbox', { name: 'Search the diff' })
+    await expect(search).toBeFocused()
+    await search.fill('"before 4994."')
+    await search.press('Enter')
+    await expect(line('before 4994.')).toBeInViewport()
+    await diff.getByRole('button', { name: 'Load more of this file' }).click()
+    await expect(line('before 4999.')).toBeVisible()
+    await search.fill('6000.')
+    await search.press('Shift+Enter')
+    await expect(page.getByRole('search').getByRole('status')).toHaveText('2 of 2')
+    await expect(line('after 6000.')).toBeInViewport()
+    await expect(header('z.txt')).not.toContainText('shown in part')
   })
 
   await test.step('a merge is refused while the checkout is in the way, and then made', async () => {

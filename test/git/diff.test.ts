@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest'
 import { changedFiles } from '../../src/main/git/changed-files.ts'
 import { filePatch } from '../../src/main/git/file-patch.ts'
+import { joinRanges } from '../../src/main/git/join-ranges.ts'
 import { createRepository, writeFiles, type Files } from '../support/repository.ts'
 
 const lines = (count: number) => Array.from({ length: count }, (_, n) => `line ${n}\n`).join('')
@@ -65,4 +66,45 @@ it('shows only the start of a 5 MB line', async () => {
   const { patch, truncated } = await filePatch(repo, range, { path: 'bundle.js' })
   expect(truncated).toBe(true)
   expect(patch).toMatch(/\n\+x{1999}…\n$/)
+})
+
+it('keeps a folder out of the patch of the file whose name it took', async () => {
+  const repo = createRepository({ 'a[1]': 'a file\n', moved: lines(20) })
+  const from = repo.git('rev-parse', 'HEAD')
+  repo.write({ 'a[1]': null, moved: null })
+  const to = repo.commit({ 'a[1]/x': 'x\n', 'moved/in': lines(21), 'moved/other': 'other\n' })
+  const headers = async (path: string, oldPath?: string) =>
+    (await filePatch(repo, { from, to }, { path, oldPath })).patch.match(/^diff .*/gm)
+  expect(await headers('a[1]')).toEqual(['diff --git a/a[1] b/a[1]'])
+  expect(await headers('moved/in', 'moved')).toEqual(['diff --git a/moved b/moved/in'])
+})
+
+it('joins commits that build on the work between them, and names a file that cannot be parted', async () => {
+  const text = (first: string, last: string) => `${first}\n1\n2\n3\n${last}\n`
+  const repo = createRepository({ apart: text('first', 'last'), knot: 'start\n' })
+  const start = repo.git('rev-parse', 'HEAD')
+  const a = repo.commit({ apart: text('a', 'last'), knot: 'a\n', own: 'a\n' })
+  const other = repo.commit({ apart: text('a', 'other'), knot: 'other\n', own: 'other\n', new: '' })
+  const b = repo.commit({ apart: text('a', 'b'), knot: 'b\n' })
+  const { from, to, entangled } = (await joinRanges(repo, [
+    { from: other, to: b },
+    { from: start, to: a },
+  ]))!
+  expect(repo.git('diff', '--name-only', from, to)).toBe('apart\nknot\nown')
+  expect(repo.git('diff', from, to).match(/^[-+]\w+/gm)).toEqual([
+    '-first',
+    '+a',
+    '-other',
+    '+b',
+    '-start',
+    '+b',
+    '+a',
+  ])
+  expect(entangled).toEqual(['knot'])
+})
+
+it('numbers a rewrite that is cut before its additions as git would', async () => {
+  const { repo, range } = changed({ a: lines(20) }, { a: 'new\n' })
+  const cut = await filePatch(repo, range, { path: 'a' }, { maxLines: 10 })
+  expect(cut).toMatchObject({ more: true, patch: expect.stringContaining('@@ -1,5 +0,0 @@') })
 })

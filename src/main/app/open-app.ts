@@ -19,6 +19,7 @@ import type { App, AppOptions } from './app.ts'
 import type { Backend } from './backend.ts'
 import { closingHandlers } from './commands/closing.ts'
 import { deletionHandlers } from './commands/deletion.ts'
+import { diffHandlers } from './commands/diffs.ts'
 import { followUpHandlers } from './commands/follow-ups.ts'
 import { followingHandlers } from './commands/following.ts'
 import { intakeHandlers } from './commands/intake.ts'
@@ -95,6 +96,7 @@ export async function openApp({
     ...followingHandlers(backend),
     ...deletionHandlers(backend),
     ...queryHandlers(backend),
+    ...diffHandlers(backend),
   }
   const inFlight = new Set<Promise<unknown>>()
   let closed: Promise<void> | undefined

@@ -17,6 +17,8 @@ export interface ChangedFile extends Change {
   removed: number
   binary: boolean
   generated: boolean
+  /** Git's mode before and after, which is 000000 where there is no file. */
+  modes: string[]
 }
 
 /** Flags that make a diff the same under any configuration. */
@@ -33,7 +35,7 @@ export async function listChanges(repo: Repository, { from, to }: Range): Promis
 /** The same, with what a reader of the diff wants to know before opening a file. */
 export async function changedFiles(repo: Repository, { from, to }: Range): Promise<ChangedFile[]> {
   const { stdout } = await git(repo.root, [...diffTree, '-z', '--raw', '--numstat', from, to, '--'])
-  const { changes, counts } = parse(stdout)
+  const { changes, counts, modes } = parse(stdout)
   const generated = await generatedFiles(
     repo,
     to,
@@ -47,21 +49,37 @@ export async function changedFiles(repo: Repository, { from, to }: Range): Promi
       removed: Number(removed) || 0,
       binary: added === '-',
       generated: generated.has(change.path),
+      modes: modes.get(change.path) ?? [],
     }
   })
 }
 
-function parse(stdout: string): { changes: Change[]; counts: Map<string, string[]> } {
+/** By path, how many lines were added other than for a change of their ending. */
+export async function linesBeyondEndings(
+  repo: Repository,
+  { from, to }: Range,
+): Promise<Map<string, number>> {
+  const flags = ['-z', '--numstat', '--ignore-cr-at-eol']
+  const { stdout } = await git(repo.root, [...diffTree, ...flags, from, to, '--'])
+  return new Map([...parse(stdout).counts].map(([path, [added]]) => [path, Number(added)]))
+}
+
+type ByPath = Map<string, string[]>
+
+function parse(stdout: string): { changes: Change[]; counts: ByPath; modes: ByPath } {
+  const modes: ByPath = new Map()
   const changes: Change[] = []
   const counts = new Map<string, string[]>()
   const output = stdout.split('\0').slice(0, -1).values()
   const next = (): string => output.next().value ?? ''
   for (const field of output) {
     if (field.startsWith(':')) {
-      const [, , before, after, letter = ''] = field.split(' ')
+      const [oldMode = '', mode = '', before, after, letter = ''] = field.slice(1).split(' ')
       const status = statuses[letter.charAt(0)] ?? 'modified'
       const oldPath = status === 'renamed' ? next() : null
-      changes.push({ path: next(), oldPath, status, fingerprint: `${before}..${after}` })
+      const path = next()
+      modes.set(path, [oldMode, mode])
+      changes.push({ path, oldPath, status, fingerprint: `${before}..${after}` })
     } else {
       const [added = '', removed = '', ...name] = field.split('\t')
       // A rename has no name here, and its old and new paths follow.
@@ -70,5 +88,5 @@ function parse(stdout: string): { changes: Change[]; counts: Map<string, string[
       counts.set(path || next(), [added, removed])
     }
   }
-  return { changes, counts }
+  return { changes, counts, modes }
 }

@@ -25,3 +25,26 @@ export async function findTrailers(
       .map((line) => ({ commit, value: line.slice(key.length + 2) }))
   })
 }
+
+export interface LoggedCommit {
+  commit: string
+  /** Null for the first commit of a history. */
+  parent: string | null
+  author: string
+  subject: string
+}
+
+/** The commits along a branch's own line that none of `without` has, oldest first. */
+export async function listCommits(
+  repo: Repository,
+  tip: string,
+  without: readonly string[],
+): Promise<LoggedCommit[]> {
+  const args = ['log', '-z', '--first-parent', '--reverse', '--format=%H %P%n%an%n%s']
+  const { stdout } = await git(repo.root, [...args, tip, '--not', ...without, '--'])
+  return fields(stdout).map((entry) => {
+    const [ids = '', author = '', subject = ''] = entry.split('\n')
+    const [commit = '', parent] = ids.split(' ')
+    return { commit, parent: parent || null, author, subject }
+  })
+}

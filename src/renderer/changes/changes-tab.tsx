@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from 'react'
+import { useRef, useState, type ReactNode } from 'react'
 import type { ChangedFile, DiffScope } from '../../shared/views/changes.ts'
 import type { RunView } from '../../shared/views/run.ts'
 import { count } from '../../shared/wording.ts'
@@ -9,11 +9,14 @@ import { LineCounts } from '../ui/line-counts.tsx'
 import { Segmented } from '../ui/segmented.tsx'
 import { Split } from '../ui/split.tsx'
 import { Empty, ErrorState, Loading } from '../ui/states.tsx'
+import { BranchNote } from './branch-note.tsx'
+import { DiffSearch } from './diff-search.tsx'
 import { DiffView, type Layout } from './diff-view.tsx'
 import type { Target } from './use-navigation.ts'
 import { FileTree } from './file-tree.tsx'
 import { ReviewPanel } from './review-panel.tsx'
 import { ScopeSelect, useScope, WHOLE_RUN } from './scope.tsx'
+import { useBranch } from './use-branch.ts'
 import { useComments } from './use-comments.ts'
 import { useFiles } from './use-files.ts'
 import { useViewed } from './use-viewed.ts'
@@ -27,18 +30,21 @@ const NOTHING: Record<DiffScope['kind'], string> = {
   run: 'A task’s changes appear here when it lands on the run’s branch.',
   wave: 'No task of this wave has landed a change.',
   task: 'This task has not changed a file.',
+  commit: 'This commit changes no file.',
 }
 
-const KEYS = { 'j k': 'line', 'n p': 'file', c: 'comment', v: 'viewed', o: 'open' }
+const KEYS = { 'j k': 'line', 'n p': 'file', c: 'comment', v: 'viewed', o: 'open', '/': 'search' }
 
 export function ChangesTab({ run }: { run: RunView }): ReactNode {
   const tour = useTour()
-  const [chosenScope, setScope] = useScope(run)
-  // The report's lines are those of the branch's head.
+  const branch = useBranch(run)
+  const [chosenScope, setScope] = useScope(run, branch?.commits)
+  // The report's lines are those of the branch's tip.
   const scope = tour ? WHOLE_RUN : chosenScope
   const [layout, setLayout] = useDraft<Layout>(null, 'changes.layout', 'unified')
-  const { data: files, error, refetch } = useFiles(run, scope)
-  const comments = useComments(run)
+  const { data: files, error, refetch } = useFiles(run, scope, branch?.tip)
+  const comments = useComments(run, scope, files)
+  const view = useRef<{ focus: () => void }>(null)
   const [target, setTarget] = useState<Target | null>(null)
   const [current, setCurrent] = useState<string | null>(null)
 
@@ -52,6 +58,13 @@ export function ChangesTab({ run }: { run: RunView }): ReactNode {
   function goTo(next: Target): void {
     setTarget(next)
     setCurrent(next.path)
+  }
+
+  function choose(next: DiffScope): void {
+    endTour()
+    setScope(next)
+    setTarget(null)
+    setCurrent(null)
   }
 
   /** A comment may name a file that the chosen task or wave did not write. */
@@ -78,20 +91,28 @@ export function ChangesTab({ run }: { run: RunView }): ReactNode {
       min={300}
       pane={<ReviewPanel run={run} comments={comments} tree={tree} onShow={show} />}
     >
-      <div className="flex shrink-0 items-center gap-3 px-5 py-3">
-        <ScopeSelect
-          run={run}
-          scope={scope}
-          onChange={(next) => {
-            endTour()
-            setScope(next)
-            setTarget(null)
-            setCurrent(null)
-          }}
-        />
+      <div className="flex shrink-0 flex-wrap items-center gap-x-3 gap-y-2 px-5 py-3">
+        <ScopeSelect run={run} commits={branch?.commits ?? []} scope={scope} onChange={choose} />
         <Totals runId={run.id} files={files ?? []} />
+        {files && files.length > 0 && (
+          <DiffSearch
+            key={JSON.stringify(scope)}
+            runId={run.id}
+            scope={scope}
+            files={files}
+            onMatch={goTo}
+            onLeave={() => view.current?.focus()}
+          />
+        )}
         <Segmented label="Layout" options={LAYOUTS} value={layout} onChange={setLayout} />
       </div>
+      {branch && scope.kind === 'run' && (
+        <BranchNote
+          name={run.branch}
+          branch={branch}
+          onShow={(commit) => choose({ kind: 'commit', commit })}
+        />
+      )}
       {tour && <TourBar tour={tour} />}
       {error ? (
         <ErrorState message={error} onRetry={refetch} />
@@ -103,7 +124,9 @@ export function ChangesTab({ run }: { run: RunView }): ReactNode {
         <>
           <DiffView
             key={JSON.stringify(scope)}
+            ref={view}
             run={run}
+            scope={scope}
             files={files}
             comments={comments}
             layout={layout}
@@ -130,7 +153,7 @@ function Totals({ runId, files }: { runId: string; files: ChangedFile[] }): Reac
   const sum = (field: 'added' | 'removed'): number =>
     files.reduce((total, file) => total + file[field], 0)
   return (
-    <p className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2.5 leading-4 text-dim">
+    <p className="flex min-w-20 flex-1 flex-wrap items-center gap-x-2.5 leading-4 text-dim">
       {files.length > 0 && (
         <span>
           {viewed > 0

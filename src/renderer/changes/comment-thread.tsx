@@ -1,9 +1,11 @@
-import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react'
+import { useRef, useState, type KeyboardEvent, type ReactNode } from 'react'
 import type { RunView } from '../../shared/views/run.ts'
+import { visible } from '../../shared/visible.ts'
 import { useDraft } from '../state/use-draft.ts'
 import { Button } from '../ui/button.tsx'
 import { Textarea } from '../ui/fields.tsx'
 import { CommentCard } from './comment-card.tsx'
+import { useRequestedFocus } from './composer-focus.ts'
 import type { Place, Thread } from './items.ts'
 import { addComment } from './use-comments.ts'
 
@@ -11,20 +13,31 @@ interface CommentThreadProps {
   run: RunView
   thread: Thread
   onClose: () => void
+  onMore: (path: string) => void
 }
 
-export function CommentThread({ run, thread, onClose }: CommentThreadProps): ReactNode {
-  const { comments, composing, astray } = thread
+export function CommentThread({ run, thread, onClose, onMore }: CommentThreadProps): ReactNode {
+  const { comments, composing, astray, cut } = thread
   const key = composing && `comment.${composing.side}.${composing.line}.${composing.path}`
   return (
     <div className="flex max-w-160 flex-col gap-1.5 p-2 font-sans text-base whitespace-normal text-text">
       {comments.map((comment) => (
         <CommentCard key={comment.id} run={run} comment={comment}>
-          {astray && <p className="text-sm text-dim">On a line that is no longer in this diff</p>}
+          {astray && (
+            <p className="truncate text-sm text-dim">
+              {comment.gone ? 'Its line is gone: ' : 'On a line that is not shown: '}
+              <code className="font-mono">{visible(comment.quote.trim())}</code>
+            </p>
+          )}
         </CommentCard>
       ))}
       {composing && key && (
         <Composer key={key} runId={run.id} draftKey={key} place={composing} onClose={onClose} />
+      )}
+      {cut !== null && (
+        <Button size="sm" className="self-start" onClick={() => onMore(cut)}>
+          Load more of this file
+        </Button>
       )}
     </div>
   )
@@ -41,13 +54,7 @@ function Composer({ runId, draftKey, place, onClose }: ComposerProps): ReactNode
   const [text, setText] = useDraft(runId, draftKey, '')
   const [busy, setBusy] = useState(false)
   const field = useRef<HTMLTextAreaElement>(null)
-  useEffect(() => {
-    // The box is also mounted when it is scrolled back into sight, and must not take the focus then.
-    if (text) return
-    // Its slot in the diff's shadow root is drawn a frame later, and until then it cannot be focused.
-    const frame = requestAnimationFrame(() => field.current?.focus())
-    return () => cancelAnimationFrame(frame)
-  }, [text])
+  useRequestedFocus(field)
 
   async function submit(): Promise<void> {
     if (busy || !text.trim()) return

@@ -1,7 +1,7 @@
 import type { CodeViewLineSelection } from '@pierre/diffs'
 import { CodeView, WorkerPoolContext, type CodeViewReactOptions } from '@pierre/diffs/react'
-import { useEffect, useMemo, useRef, type ReactNode } from 'react'
-import type { ChangedFile, LineComment } from '../../shared/views/changes.ts'
+import { useEffect, useImperativeHandle, useMemo, useRef, type ReactNode, type Ref } from 'react'
+import type { ChangedFile, DiffScope, PlacedComment } from '../../shared/views/changes.ts'
 import type { RunView } from '../../shared/views/run.ts'
 import { CommentThread } from './comment-thread.tsx'
 import './diff.css'
@@ -17,18 +17,21 @@ export type Layout = 'unified' | 'split'
 interface DiffViewProps extends Whereabouts {
   run: RunView
   files: ChangedFile[]
-  comments: LineComment[]
+  scope: DiffScope
+  comments: PlacedComment[]
   layout: Layout
   /** Leaves out which task wrote each file. */
   narrow?: boolean
+  ref?: Ref<{ focus: () => void }>
 }
 
 /** Every file's diff in one scroll. Only the files in sight are read, and only their lines drawn. */
-export function DiffView(props: DiffViewProps): ReactNode {
-  const { run, files, comments, layout, narrow } = props
+export function DiffView({ ref, ...props }: DiffViewProps): ReactNode {
+  const { run, scope, files, comments, layout, narrow } = props
   const view = useRef<View>(null)
   const scroller = useRef<HTMLDivElement>(null)
-  const diff = useDiff(run.id, files, comments)
+  useImperativeHandle(ref, () => ({ focus: () => scroller.current?.focus() }), [])
+  const diff = useDiff(run.id, scope, files, comments)
   const { cursor, onKeyDown, onScroll, release } = useNavigation(view, diff, props)
   const options = useMemo(() => optionsOf(layout, diff.compose), [layout, diff.compose])
   const selected = useMemo(
@@ -45,6 +48,12 @@ export function DiffView(props: DiffViewProps): ReactNode {
     scroller.current?.setAttribute('role', 'region')
     scroller.current?.setAttribute('aria-label', 'Diff')
   }, [])
+
+  function loadMore(path: string): void {
+    const file = diff.fileAt(path)
+    if (file) diff.loadMore(file)
+    scroller.current?.focus()
+  }
 
   function stopComposing(): void {
     diff.compose(undefined)
@@ -72,7 +81,7 @@ export function DiffView(props: DiffViewProps): ReactNode {
             return file && <FileHeader file={file} diff={diff} tasks={narrow ? [] : run.tasks} />
           }}
           renderAnnotation={(...[{ metadata }]) => (
-            <CommentThread run={run} thread={metadata} onClose={stopComposing} />
+            <CommentThread run={run} thread={metadata} onClose={stopComposing} onMore={loadMore} />
           )}
         />
       </WorkerPoolContext>
@@ -96,7 +105,7 @@ function optionsOf(
     lineHoverHighlight: 'number',
     itemMetrics: { diffHeaderHeight: HEADER_HEIGHT },
     layout: { paddingTop: 0, paddingBottom: 8, gap: 0 },
-    // Its search would see only the patches that have been read, and miss the rest in silence.
+    // Its search would see only the patches that have been read. `DiffSearch` asks git.
     searchOptions: { disableShortcuts: true },
     onLineNumberClick(line, { item }) {
       if (item.type !== 'diff' || !('annotationSide' in line)) return

@@ -55,9 +55,20 @@ export function FileHeader({ file, diff, tasks }: FileHeaderProps): ReactNode {
       {file.status !== 'modified' && <Chip>{file.status}</Chip>}
       {file.binary && <Chip>binary</Chip>}
       {file.generated && <Chip>generated</Chip>}
-      <PatchNote patch={diff.patchOf(file)} />
+      {file.notes.map((note) => (
+        <Chip key={note}>{note}</Chip>
+      ))}
+      <PatchNote patch={diff.patchOf(file)} onLoad={() => diff.loadMore(file)} />
       <LineCounts added={file.added} removed={file.removed} />
       <span className="flex-1" />
+      {file.commits.length > 0 && (
+        <span
+          title={`Changed by ${file.commits.map((commit) => commit.slice(0, 7)).join(', ')}, which no task made`}
+          className="shrink-0 text-sm text-dim"
+        >
+          {writer ? 'By hand, and' : 'By hand'}
+        </span>
+      )}
       {writer && (
         <button
           type="button"
@@ -82,24 +93,26 @@ export function FileHeader({ file, diff, tasks }: FileHeaderProps): ReactNode {
   )
 }
 
-function PatchNote({ patch }: { patch: Patch | undefined }): ReactNode {
+function PatchNote({ patch, onLoad }: { patch?: Patch; onLoad: () => void }): ReactNode {
   if (!patch) return null
-  if (patch.state === 'failed') {
+  if (patch.state === 'read' && !patch.more) {
     return (
-      <Chip tone="failed" title={patch.message}>
-        could not be read
-      </Chip>
+      patch.truncated && (
+        <Chip tone="waiting" title="Read them whole with “downbeat diff”.">
+          long lines cut
+        </Chip>
+      )
     )
   }
-  const { prevMode, mode } = patch.diff
+  const failure = patch.state === 'failed' ? patch.message : undefined
   return (
     <>
-      {prevMode && mode && <Chip>mode {`${prevMode} → ${mode}`}</Chip>}
-      {patch.truncated && (
-        <Chip tone="waiting" title="This change is too large to show whole. Read it with git diff.">
-          shown in part
-        </Chip>
-      )}
+      <Chip tone={failure ? 'failed' : 'waiting'} title={failure}>
+        {failure ? 'could not be read' : 'shown in part'}
+      </Chip>
+      <button type="button" className="link h-6 shrink-0 text-sm" onClick={onLoad}>
+        {failure ? 'Try again' : 'Load more'}
+      </button>
     </>
   )
 }

@@ -1,8 +1,7 @@
 import { ChevronDown, ChevronRight, MessageSquare } from 'lucide-react'
-import { useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react'
+import { useMemo, useState, type KeyboardEvent, type ReactNode } from 'react'
 import { searchFor } from '../../shared/search.ts'
 import type { ChangedFile, LineComment } from '../../shared/views/changes.ts'
-import { useAction } from '../actions/use-action.ts'
 import { Input } from '../ui/fields.tsx'
 import { LineCounts } from '../ui/line-counts.tsx'
 import { Empty } from '../ui/states.tsx'
@@ -30,8 +29,6 @@ interface FileTreeProps {
 
 export function FileTree({ runId, files, comments, current, onCurrent }: FileTreeProps): ReactNode {
   const viewed = useViewed(runId)
-  const field = useRef<HTMLInputElement>(null)
-  useAction('view.find', () => field.current?.select())
   const [filter, setFilter] = useState('')
   const [closed, setClosed] = useState<ReadonlySet<string>>(new Set())
   const rows = useMemo(() => {
@@ -65,7 +62,6 @@ export function FileTree({ runId, files, comments, current, onCurrent }: FileTre
   return (
     <>
       <Input
-        ref={field}
         aria-label="Filter files"
         placeholder="Filter files"
         className="mx-4 mt-2.5 mb-1.5 shrink-0"

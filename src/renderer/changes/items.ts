@@ -1,15 +1,17 @@
 import type { CodeViewDiffItem, DiffLineAnnotation, FileDiffMetadata } from '@pierre/diffs'
-import type { ChangedFile, LineComment } from '../../shared/views/changes.ts'
+import type { ChangedFile, LineComment, PlacedComment } from '../../shared/views/changes.ts'
 import { blankDiff, linesOf, locate, type Line } from './patch.ts'
 
 /** A line of a file. */
-export type Place = Line & { path: string }
+export type Place = Line & Pick<LineComment, 'path' | 'at'>
 
-/** What hangs under one line. `astray` ones sit at the top of the file: their line has changed. */
+/** What hangs under one line. `astray` ones sit at the top of the file: the patch lacks their line. */
 export interface Thread {
-  comments: LineComment[]
+  comments: PlacedComment[]
   composing: Place | null
   astray: boolean
+  /** The file whose patch is cut after this line. */
+  cut: string | null
 }
 
 export type Item = CodeViewDiffItem<Thread>
@@ -20,8 +22,9 @@ export interface FileState {
   file: ChangedFile
   /** Undefined until the patch has been read. */
   diff: FileDiffMetadata | undefined
+  more: boolean
   collapsed: boolean
-  comments: LineComment[]
+  comments: PlacedComment[]
   composing: Place | null
 }
 
@@ -47,18 +50,30 @@ export function itemMaker(): (state: FileState) => Item {
   }
 }
 
-function threadsOf({ diff, comments, composing }: FileState): DiffLineAnnotation<Thread>[] {
-  if (!diff || (comments.length === 0 && !composing)) return []
+function threadsOf({
+  file,
+  diff,
+  more,
+  comments,
+  composing,
+}: FileState): DiffLineAnnotation<Thread>[] {
+  if (!diff || (comments.length === 0 && !composing && !more)) return []
   const lines = linesOf(diff)
   const threads = new Map<Line | undefined, Thread>()
-  const threadAt = (place: Place): Thread => {
-    const line = locate(lines, place)
-    const thread = threads.get(line) ?? { comments: [], composing: null, astray: !line }
+  const threadAt = (line: Line | undefined): Thread => {
+    const thread = threads.get(line) ?? {
+      comments: [],
+      composing: null,
+      astray: !line,
+      cut: null,
+    }
     threads.set(line, thread)
     return thread
   }
-  for (const comment of comments) threadAt(comment).comments.push(comment)
-  if (composing) threadAt(composing).composing = composing
+  for (const comment of comments)
+    threadAt(comment.gone ? undefined : locate(lines, comment)).comments.push(comment)
+  if (composing) threadAt(locate(lines, composing)).composing = composing
+  if (more) threadAt(lines.at(-1)).cut = file.path
   return [...threads].map(([line, metadata]) => ({
     side: SIDES[line?.side ?? (diff.type === 'deleted' ? 'old' : 'new')],
     lineNumber: line?.line ?? 0,

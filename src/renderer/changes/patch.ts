@@ -24,11 +24,25 @@ export function blankDiff(file: ChangedFile): FileDiffMetadata {
 }
 
 export function parsePatch(file: ChangedFile, patch: string): FileDiffMetadata {
-  const text = visible(patch).replace(/\r(?!\n)/g, '␍')
-  const cacheKey = `${file.from}:${file.to}:${file.path}`
+  // Where the endings are what changed, the two sides would otherwise look the same.
+  const marked = file.notes.some((note) => note.includes('CRLF')) ? /\r/g : /\r(?!\n)/g
+  const text = asOnePatch(visible(patch).replace(marked, '␍'))
+  const cacheKey = `${file.from}:${file.to}:${file.path}:${patch.length}`
   const parsed = processFile(text, { isGitDiff: true, cacheKey })
   // The name chooses the language, and git quotes an unusual one in the patch's own header.
   return parsed ? { ...parsed, name: file.path } : blankDiff(file)
+}
+
+/** Git writes a file that becomes a link, or the reverse, as a removal and then an addition. */
+function asOnePatch(patch: string): string {
+  const parts = patch.split(/(?<=\n)(?=diff --git )/)
+  if (parts.length !== 2) return patch
+  const bodies = parts.map((part) => /\n@@ [^\n]*\n(.*)/s.exec(part)?.[1] ?? '')
+  const [removed, added] = bodies.map((body) => {
+    const { length } = body.split('\n').filter((line) => /^[-+]/.test(line))
+    return `${Math.min(length, 1)},${length}`
+  })
+  return `diff --git a/f b/f\n--- a/f\n+++ b/f\n@@ -${removed} +${added} @@\n${bodies.join('')}`
 }
 
 export type Line = Pick<LineComment, 'side' | 'line' | 'quote'>
@@ -37,7 +51,8 @@ export type Line = Pick<LineComment, 'side' | 'line' | 'quote'>
 export function linesOf(diff: FileDiffMetadata): Line[] {
   const lines: Line[] = []
   const add = (side: Line['side'], first: number, texts: string[]): void => {
-    texts.forEach((text, index) => lines.push({ side, line: first + index, quote: text.trimEnd() }))
+    for (const [index, text] of texts.entries())
+      lines.push({ side, line: first + index, quote: text.trimEnd().replace(/\s*␍$/, '') })
   }
   for (const hunk of diff.hunks) {
     const oldShift = hunk.deletionStart - hunk.deletionLineIndex
@@ -70,9 +85,7 @@ export function lineAt(diff: FileDiffMetadata, side: Line['side'], line: number)
   return undefined
 }
 
-/** Where a comment's line is now: the nearest one with the same text. */
+/** The line with this number, if it still has this text. No other line with the text stands in. */
 export function locate(lines: readonly Line[], { side, line, quote }: Line): Line | undefined {
-  return lines
-    .filter((each) => each.side === side && each.quote === quote)
-    .sort((a, b) => Math.abs(a.line - line) - Math.abs(b.line - line))[0]
+  return lines.find((each) => each.side === side && each.line === line && each.quote === quote)
 }

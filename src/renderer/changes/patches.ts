@@ -1,7 +1,7 @@
 import type { FileDiffMetadata } from '@pierre/diffs'
 import { createStore, type StoreApi } from 'zustand/vanilla'
 import type { CallOutput, Reply } from '../../shared/contract.ts'
-import type { ChangedFile } from '../../shared/views/changes.ts'
+import { type ChangedFile, FIRST_PAGE, type PatchExtent } from '../../shared/views/changes.ts'
 import { parsePatch, patchKey } from './patch.ts'
 
 const AT_ONCE = 2
@@ -9,7 +9,14 @@ const AT_ONCE = 2
 const MOST_KEPT = 16_000_000
 
 export type Patch =
-  | { state: 'read'; diff: FileDiffMetadata; truncated: boolean; size: number }
+  | {
+      state: 'read'
+      diff: FileDiffMetadata
+      truncated: boolean
+      more: boolean
+      extent: PatchExtent
+      size: number
+    }
   | { state: 'failed'; message: string; size: 0 }
 
 export interface Patches {
@@ -17,11 +24,13 @@ export interface Patches {
   store: StoreApi<ReadonlyMap<string, Patch>>
   /** Asks for a file's patch until the returned function is called. */
   want: (file: ChangedFile) => () => void
+  /** Reads more of a patch that has been read, or again one that failed. */
+  extend: (file: ChangedFile, by: Partial<PatchExtent>) => void
 }
 
 /** Reads only the patches in sight, a few at a time, so that a fling past 5,000 files reads few. */
 export function createPatches(
-  read: (file: ChangedFile) => Promise<Reply<CallOutput<'diff.patch'>>>,
+  read: (file: ChangedFile, extent: PatchExtent) => Promise<Reply<CallOutput<'diff.patch'>>>,
 ): Patches {
   const store = createStore<ReadonlyMap<string, Patch>>(() => new Map())
   const wanted = new Map<string, ChangedFile>()
@@ -31,13 +40,18 @@ export function createPatches(
     for (const [key, file] of wanted) {
       if (reading.size >= AT_ONCE) return
       if (reading.has(key) || store.getState().has(key)) continue
-      reading.add(key)
-      void read(file).then((reply) => {
-        reading.delete(key)
-        keep(key, patchOf(file, reply))
-        readNext()
-      })
+      start(file, FIRST_PAGE)
     }
+  }
+
+  function start(file: ChangedFile, extent: PatchExtent): void {
+    const key = patchKey(file)
+    reading.add(key)
+    void read(file, extent).then((reply) => {
+      reading.delete(key)
+      keep(key, patchOf(file, extent, reply))
+      readNext()
+    })
   }
 
   function keep(key: string, patch: Patch): void {
@@ -53,6 +67,11 @@ export function createPatches(
 
   return {
     store,
+    extend(file, by) {
+      const patch = store.getState().get(patchKey(file))
+      if (!patch || reading.has(patchKey(file))) return
+      start(file, { ...(patch.state === 'read' ? patch.extent : FIRST_PAGE), ...by })
+    },
     want(file) {
       const key = patchKey(file)
       wanted.set(key, file)
@@ -62,8 +81,19 @@ export function createPatches(
   }
 }
 
-function patchOf(file: ChangedFile, reply: Reply<CallOutput<'diff.patch'>>): Patch {
+function patchOf(
+  file: ChangedFile,
+  extent: PatchExtent,
+  reply: Reply<CallOutput<'diff.patch'>>,
+): Patch {
   if (!reply.ok) return { state: 'failed', message: reply.message, size: 0 }
-  const { patch, truncated } = reply.value
-  return { state: 'read', diff: parsePatch(file, patch), truncated, size: patch.length }
+  const { patch, truncated, more } = reply.value
+  return {
+    state: 'read',
+    diff: parsePatch(file, patch),
+    truncated,
+    more,
+    extent,
+    size: patch.length,
+  }
 }

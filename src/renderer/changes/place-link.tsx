@@ -14,7 +14,8 @@ export function PlaceLink({ place, onShow }: PlaceLinkProps): ReactNode {
       className="link block min-h-6 text-left font-mono text-xs wrap-anywhere"
       onClick={() => onShow(place)}
     >
-      {visiblePath(place.path)}:{place.line}
+      {visiblePath(place.path)}
+      {place.gone ? ' (its line is gone)' : `:${place.line}`}
     </button>
   )
 }

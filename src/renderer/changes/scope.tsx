@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { DiffScope } from '../../shared/views/changes.ts'
+import type { BranchView, DiffScope } from '../../shared/views/changes.ts'
 import type { RunView } from '../../shared/views/run.ts'
 import { visible } from '../../shared/visible.ts'
 import { useDraft } from '../state/use-draft.ts'
@@ -8,22 +8,31 @@ import { Select } from '../ui/select.tsx'
 export const WHOLE_RUN: DiffScope = { kind: 'run' }
 
 /** Whose changes the Changes tab shows. */
-export function useScope(run: RunView): [DiffScope, (scope: DiffScope) => void] {
+export function useScope(
+  run: RunView,
+  commits: BranchView['commits'] = [],
+): [DiffScope, (scope: DiffScope) => void] {
   const [scope, setScope] = useDraft<DiffScope>(run.id, 'changes.scope', WHOLE_RUN)
-  // A re-plan may have dropped the task or the wave that was chosen.
-  const exists = run.tasks.some(({ id, wave }) =>
-    scope.kind === 'task' ? id === scope.taskId : scope.kind === 'wave' && wave === scope.wave,
-  )
+  // A re-plan may have dropped the task or the wave that was chosen, and an amendment the commit.
+  const exists =
+    scope.kind === 'commit'
+      ? commits.some(({ commit }) => commit === scope.commit)
+      : run.tasks.some(({ id, wave }) =>
+          scope.kind === 'task'
+            ? id === scope.taskId
+            : scope.kind === 'wave' && wave === scope.wave,
+        )
   return [exists ? scope : WHOLE_RUN, setScope]
 }
 
 interface ScopeSelectProps {
   run: RunView
+  commits: BranchView['commits']
   scope: DiffScope
   onChange: (scope: DiffScope) => void
 }
 
-export function ScopeSelect({ run, scope, onChange }: ScopeSelectProps): ReactNode {
+export function ScopeSelect({ run, commits, scope, onChange }: ScopeSelectProps): ReactNode {
   const started = run.tasks.filter(
     ({ id, spans }) => spans.length > 0 || (scope.kind === 'task' && scope.taskId === id),
   )
@@ -35,6 +44,9 @@ export function ScopeSelect({ run, scope, onChange }: ScopeSelectProps): ReactNo
     for (const { id, title } of tasks) {
       choices.push({ label: `Task: ${visible(title)}`, scope: { kind: 'task', taskId: id } })
     }
+  }
+  for (const { commit, subject } of commits) {
+    choices.push({ label: `By hand: ${visible(subject)}`, scope: { kind: 'commit', commit } })
   }
   return (
     <Select

@@ -1,12 +1,14 @@
 import type { CodeViewHandle } from '@pierre/diffs/react'
 import { useEffect, useEffectEvent, useRef, useState } from 'react'
 import type { KeyboardEvent, RefObject } from 'react'
+import type { ChangedFile } from '../../shared/views/changes.ts'
+import { runAction } from '../actions/use-action.ts'
 import { SIDES, type Place, type Thread } from './items.ts'
-import { linesOf, locate } from './patch.ts'
+import { linesOf } from './patch.ts'
 import type { Diff } from './use-diff.ts'
 
-/** A file, or a line in it. With a quote, the line is looked for by its text. */
-export type Target = { path: string } & Partial<Place>
+/** A file, or a line in it. A line that is `gone` opens its file. */
+export type Target = { path: string; gone?: boolean } & Partial<Pick<Place, 'side' | 'line'>>
 
 export type View = CodeViewHandle<Thread, undefined>
 
@@ -49,17 +51,22 @@ export function useNavigation(
     view.current?.scrollTo({ type: 'line', id, lineNumber, side: SIDES[side], align })
   }
 
-  const reach = useEffectEvent(({ path, side = 'new', line, quote }: Target) => {
+  /** Reads more of a file in which a line was not found, for as long as there is more. */
+  function lookFurther(file: ChangedFile, side: Place['side']): void {
+    const patch = diff.patchOf(file)
+    if (patch?.state !== 'read') return
+    if (patch.more) diff.loadMore(file)
+    else if (side === 'new' && !patch.extent.wholeFile) diff.loadWholeFile(file)
+  }
+
+  const reach = useEffectEvent(({ path, side = 'new', line, gone }: Target) => {
     const file = diff.fileAt(path)
     if (!file) return
-    if (line !== undefined) {
-      if (!diff.isOpen(file)) diff.setOpen(file, true)
-      const lines = linesIn(path)
-      const found =
-        quote === undefined
-          ? lines.find((each) => each.side === side && each.line === line)
-          : locate(lines, { side, line, quote })
-      if (found) return restOn({ ...found, path }, 'center')
+    if (line !== undefined && !diff.isOpen(file)) diff.setOpen(file, true)
+    else if (line !== undefined && !gone) {
+      const found = linesIn(path).find((each) => each.side === side && each.line === line)
+      if (found) return restOn(found, 'center')
+      lookFurther(file, side)
     }
     setCursor(null)
     view.current?.scrollTo({ type: 'item', id: path, align: 'start' })
@@ -92,6 +99,9 @@ export function useNavigation(
         ({ side, line }) => side === cursor?.side && line === cursor.line,
       )
       const next = lines[from + by]
+      const patch = diff.patchOf(file)
+      const isCut = lines.length > 0 && patch?.state === 'read' && patch.more
+      if (!next && by > 0 && isCut) return diff.loadMore(file)
       if (!next) return diff.items[at + by] && toFile(by)
       goal.current = null
       restOn(next, 'nearest')
@@ -102,6 +112,7 @@ export function useNavigation(
       k: () => toLine(-1),
       n: () => toFile(1),
       p: () => toFile(-1),
+      '/': () => runAction('changes.search'),
       c: () => diff.compose(cursor ?? linesIn(file.path)[0]),
       o() {
         diff.setOpen(file, !diff.isOpen(file))

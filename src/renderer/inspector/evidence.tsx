@@ -21,6 +21,8 @@ const TESTS: Record<Found['tests'], { glyph: GlyphName; title: string }> = {
   none: { glyph: 'queued', title: 'None shows the change' },
 }
 
+type Cited = Target & { quote?: string }
+
 interface EvidenceProps {
   run: RunView
   task: TaskView
@@ -33,7 +35,7 @@ interface EvidenceProps {
 export function Evidence({ run, task, onShow, onReadReview }: EvidenceProps): ReactNode {
   const { criteria, defects, doubts, accepted, untouched, reviewer } = task.evidence
   const { tests, testsReason, testFiles } = task.evidence
-  const at = (place: Target, key?: number): ReactNode => (
+  const at = (place: Cited, key?: number): ReactNode => (
     <Citation key={key} place={place} onShow={task.files.includes(place.path) && onShow} />
   )
   return (
@@ -141,7 +143,7 @@ const Note = ({ text }: { text: string }): ReactNode =>
   )
 
 /** A file that the task left alone is not in its diff, so there is nothing to open. */
-function Citation(props: { place: Target; onShow: ((target: Target) => void) | false }): ReactNode {
+function Citation(props: { place: Cited; onShow: ((target: Target) => void) | false }): ReactNode {
   const { place, onShow } = props
   const name = visiblePath(place.path) + (place.line === undefined ? '' : `:${place.line}`)
   return (

@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from 'react'
+import { useMemo, useState, type ReactNode } from 'react'
 import type { RunView } from '../../shared/views/run.ts'
 import type { TaskView } from '../../shared/views/task.ts'
 import { count } from '../../shared/wording.ts'
@@ -9,6 +9,7 @@ import { useComments } from '../changes/use-comments.ts'
 import { useFiles } from '../changes/use-files.ts'
 import { visiblePath } from '../changes/visible-path.ts'
 import { selectTab } from '../state/store.ts'
+import { useQuery } from '../state/use-query.ts'
 import { Button } from '../ui/button.tsx'
 import { Empty, ErrorState, Loading } from '../ui/states.tsx'
 import { Glyph } from '../ui/status.tsx'
@@ -23,9 +24,18 @@ interface TaskDiffProps {
 export function TaskDiff({ run, task, start }: TaskDiffProps): ReactNode {
   const scope = { kind: 'task', taskId: task.id } as const
   const { data: files, error, refetch } = useFiles(run, scope)
-  const comments = useComments(run)
+  const comments = useComments(run, scope, files)
   const [, setScope] = useScope(run)
-  const [target, setTarget] = useState(start)
+  const [chosen, setTarget] = useState<Target | null>(null)
+  // The reviewer cited the task's own tree, and other work may have landed under it since.
+  const cited = useQuery(
+    'diff.cited',
+    start?.line ? { runId: run.id, taskId: task.id, path: start.path, line: start.line } : null,
+  ).data
+  const opening = useMemo(
+    () => start && { path: cited?.path ?? start.path, line: cited?.line ?? undefined },
+    [cited, start],
+  )
   if (error) return <ErrorState message={error} onRetry={refetch} />
   if (!files) return <Loading />
   if (files.length === 0) return <Empty title="No changes">This task has not changed a file.</Empty>
@@ -55,11 +65,12 @@ export function TaskDiff({ run, task, start }: TaskDiffProps): ReactNode {
       )}
       <DiffView
         run={run}
+        scope={scope}
         files={files}
         comments={comments}
         layout="unified"
         narrow
-        target={target}
+        target={chosen ?? opening}
         onTarget={setTarget}
       />
     </>

@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'react'
+import { useState } from 'react'
 import type { CallInput, CallOutput } from '../../shared/contract.ts'
 import { messageOf } from '../../shared/message-of.ts'
 import {
@@ -9,6 +9,7 @@ import {
 import { call } from '../state/client.ts'
 import { selectRun, showDialog, useConsole } from '../state/store.ts'
 import { useQuery, type Query } from '../state/use-query.ts'
+import { useReturns } from '../state/use-returns.ts'
 import { useSettled } from '../state/use-settled.ts'
 import { applyEdits } from './command-lists.ts'
 import { changeForm, EMPTY_FORM, type Form } from './form.ts'
@@ -37,17 +38,6 @@ interface NewRun {
 
 function planInput(path: string, tag: string, includeDone: boolean): CallInput<'plan.import'> {
   return { path: path.trim(), tag: tag.trim() || undefined, includeDone }
-}
-
-/** Counts returns to the window, after which files may have been changed elsewhere. */
-function useReturns(): number {
-  const [returns, setReturns] = useState(0)
-  useEffect(() => {
-    const onFocus = (): void => setReturns((n) => n + 1)
-    window.addEventListener('focus', onFocus)
-    return () => window.removeEventListener('focus', onFocus)
-  }, [])
-  return returns
 }
 
 function needsConsent({ consented, commands }: RepositoryView): boolean {

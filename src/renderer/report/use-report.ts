@@ -1,6 +1,7 @@
 import type { ReportView } from '../../shared/views/report.ts'
 import type { RunView } from '../../shared/views/run.ts'
 import { useAction } from '../actions/use-action.ts'
+import { useBranch } from '../changes/use-branch.ts'
 import { selectTab } from '../state/store.ts'
 import { command } from '../state/use-command.ts'
 import { useQuery, type Query } from '../state/use-query.ts'
@@ -11,7 +12,8 @@ export function useReport(run: RunView): Query<ReportView> {
   const version = run.settled
     ? run.revision
     : `${run.head} ${landed} ${run.tasks.length} ${run.status} ${run.report?.state}`
-  return useQuery('report.get', { runId: run.id }, version)
+  // Its links are lines of the branch's tip.
+  return useQuery('report.get', { runId: run.id }, `${version} ${useBranch(run)?.tip ?? run.head}`)
 }
 
 /** Asks for a closing report, also from the palette. False while none can be asked for. */

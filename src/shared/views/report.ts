@@ -9,6 +9,8 @@ const spotSchema = z.object({
   line: z.int().nullable(),
   quote: z.string(),
   isTest: z.boolean(),
+  /** The commit or tree that was cited, until the line has been followed from it. */
+  at: z.string().optional(),
   /** outside: in a file that the run did not change. gone: later work rewrote the line. */
   where: z.enum(['diff', 'outside', 'gone']),
 })

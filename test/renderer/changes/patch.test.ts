@@ -3,7 +3,7 @@ import { lineAt, linesOf, locate, parsePatch } from '../../../src/renderer/chang
 import { visiblePath } from '../../../src/renderer/changes/visible-path.ts'
 import type { ChangedFile } from '../../../src/shared/views/changes.ts'
 
-const file = { path: 'a.ts', fingerprint: '1' } as ChangedFile
+const file = { path: 'a.ts', fingerprint: '1', notes: [] as string[] } as ChangedFile
 const HEADER = 'diff --git a/a.ts b/a.ts\nindex 1111111..2222222 100644\n--- a/a.ts\n+++ b/a.ts\n'
 const parse = (hunks: string) => parsePatch(file, HEADER + hunks)
 
@@ -26,15 +26,25 @@ describe('a patch', () => {
     expect(lineAt(parse(TWO_HUNKS), 'old', 20)).toEqual({ side: 'new', line: 21, quote: '}' })
   })
 
-  it('follows a comment to the nearest line with its text, and loses it when there is none', () => {
+  it('takes no other line with the same text for the line of a comment', () => {
     const lines = linesOf(parse(TWO_HUNKS))
-    expect(locate(lines, { side: 'new', line: 18, quote: '}' })?.line).toBe(21)
+    expect(locate(lines, { side: 'new', line: 21, quote: '}' })?.line).toBe(21)
+    expect(locate(lines, { side: 'new', line: 18, quote: '}' })).toBeUndefined()
     expect(locate(lines, { side: 'new', line: 2, quote: 'two' })).toBeUndefined()
   })
 
   it('quotes the lines of a CRLF file as those of any other', () => {
     const diff = parse('@@ -1 +1 @@\n-a\r\n+b\r\n')
     expect(linesOf(diff).map((line) => line.quote)).toEqual(['a', 'b'])
+  })
+
+  it('draws a file that became a link as one change', () => {
+    const diff = parse(`@@ -1,2 +0,0 @@\n-a\n-b\n${HEADER}@@ -0,0 +1 @@\n+target\n`)
+    expect(linesOf(diff).map((l) => `${l.side} ${l.line} ${l.quote}`)).toEqual([
+      'old 1 a',
+      'old 2 b',
+      'new 1 target',
+    ])
   })
 
   it('gives a shape to escape codes and direction overrides', () => {

@@ -2,14 +2,15 @@ import { describe, expect, it } from 'vitest'
 import { createPatches } from '../../../src/renderer/changes/patches.ts'
 import type { ChangedFile } from '../../../src/shared/views/changes.ts'
 
-const fileNamed = (path: string) => ({ path, fingerprint: 'f' }) as ChangedFile
+const fileNamed = (path: string) =>
+  ({ path, fingerprint: 'f', notes: [] as string[] }) as ChangedFile
 const HEADER = 'diff --git a/a b/a\n--- a/a\n+++ b/a\n@@ -1 +1 @@\n-a\n+'
 
 function reader(line = 'b') {
   const asked: string[] = []
   const patches = createPatches(async ({ path }) => {
     asked.push(path)
-    return { ok: true, value: { patch: `${HEADER}${line}\n`, truncated: false } }
+    return { ok: true, value: { patch: `${HEADER}${line}\n`, truncated: false, more: false } }
   })
   return { ...patches, asked, has: (path: string) => patches.store.getState().has(`f:${path}`) }
 }

@@ -8,11 +8,9 @@ import {
   transcriptPath,
 } from '../../agents/transcript/transcript.ts'
 import { outputOf } from '../../checks/execute.ts'
-import { filePatch } from '../../git/file-patch.ts'
 import { readRunRows } from '../../runs/run-rows.ts'
 import { jobFolder } from '../../store/places.ts'
 import { type Backend, requireRun, requireTask } from '../backend.ts'
-import { diffFiles, wholePatch } from '../views/diff.ts'
 import { filesView } from '../views/files.ts'
 import { historyOf } from '../views/history.ts'
 import { planView } from '../views/plan.ts'
@@ -25,7 +23,6 @@ import { taskDetail } from '../views/tasks.ts'
 type Name =
   | `run.${'find' | 'search' | 'get' | 'plan' | 'files' | 'spec' | 'history' | 'export'}`
   | `call.${'transcript' | 'search' | 'prompt' | 'log'}`
-  | `diff.${'files' | 'patch' | 'whole'}`
   | 'report.get'
   | 'task.get'
   | 'check.output'
@@ -77,13 +74,5 @@ export function queryHandlers(backend: Backend): Handlers<Name> {
       if (!store.checks.get(checkId)) throw new InputError('That check is no longer recorded.')
       return outputOf(backend, checkId)
     },
-    'diff.files': ({ runId, scope }) => diffFiles(backend, requireRun(backend, runId), scope),
-    'diff.whole': ({ runId, taskId }) =>
-      wholePatch(
-        backend,
-        requireRun(backend, runId),
-        taskId === undefined ? null : requireTask(backend, { runId, taskId }),
-      ),
-    'diff.patch': ({ runId, file }) => filePatch(requireRun(backend, runId).repo, file, file),
   }
 }

@@ -1,5 +1,4 @@
 import type { Concern, Outcome, ReportView, Spot } from '../../../shared/views/report.ts'
-import { ownRange } from '../../delivery/own-range.ts'
 import { concernsOf } from '../../delivery/report/concerns.ts'
 import { readFacts } from '../../delivery/report/facts.ts'
 import { fixesOf } from '../../delivery/report/fixes.ts'
@@ -7,11 +6,12 @@ import { locate, readingOf } from '../../delivery/report/locate.ts'
 import { basisOf, outcomeOf } from '../../delivery/report/outcome.ts'
 import { trace } from '../../delivery/report/trace.ts'
 import { changedFiles } from '../../git/changed-files.ts'
-import { readFilesAt } from '../../git/read-files.ts'
+import { lineFollower } from '../../git/follow-lines.ts'
 import type { RunRows } from '../../runs/run-rows.ts'
 import type { Tools } from '../../store/tools.ts'
 import { checkPlaces } from '../../tasks/review/citations.ts'
 import { whyNoFixes } from '../run-rules.ts'
+import { branchRange } from './branch.ts'
 
 /** The report as far as the rows tell it, with lines as they were cited. */
 export type Assessment = Omit<ReportView, 'reading'>
@@ -35,44 +35,37 @@ export function inBrief({ verdict, headline, closing, requirements, fixes }: Ass
   return { verdict, headline, closing, requirements: brief, fixes }
 }
 
-/** The whole report, with each cited line found again at the head of the run's branch. */
+/** The whole report, with each cited line followed to the tip of the run's branch. */
 export async function reportView(
   tools: Tools<'store' | 'engine'>,
   rows: Rows,
 ): Promise<ReportView> {
-  const { repo, head } = rows.run
+  const { repo } = rows.run
   const report = assess(tools, rows)
   const concerns = await Promise.all(report.concerns.map((each) => withQuotes(rows, each)))
-  const criteria = report.tasks.flatMap((task) => task.criteria)
-  const cited = [
-    ...report.requirements,
-    ...criteria,
-    ...concerns.filter(({ kind }) => kind === 'defect'),
-  ]
-    .flatMap(({ places }) => places)
-    .map(({ path }) => path)
-  const [changed, texts] = await Promise.all([
-    changedFiles(repo, ownRange(tools.store, rows.run)),
-    readFilesAt(repo, head, [...new Set(cited)]),
-  ])
+  const range = await branchRange(tools.store, rows.run)
+  const changed = await changedFiles(repo, range)
   const paths = new Set(changed.map(({ path }) => path))
-  const linesOf = new Map([...texts].map(([path, text]) => [path, text.split('\n')]))
-  const find = (spot: Spot): Spot =>
-    locate(spot, linesOf.get(spot.path) ?? [], paths.has(spot.path))
-  const found = <Item extends Pick<Concern, 'places'>>(item: Item): Item => ({
-    ...item,
-    places: item.places.map(find),
-  })
+  const follow = lineFollower(repo, range.to)
+  const find = (spots: Spot[]): Promise<Spot[]> =>
+    Promise.all(spots.map((spot) => locate(spot, follow, paths)))
+  const found = <Item extends Pick<Concern, 'places'>>(items: Item[]): Promise<Item[]> =>
+    Promise.all(items.map(async (item) => ({ ...item, places: await find(item.places) })))
+  const tasks = []
+  for (const task of report.tasks) {
+    tasks.push({
+      ...task,
+      testFiles: await find(task.testFiles),
+      criteria: await found(task.criteria),
+      defects: await found(task.defects),
+    })
+  }
   return {
     ...report,
     reading: readingOf(concerns, changed),
-    concerns: concerns.map(found),
-    requirements: report.requirements.map(found),
-    tasks: report.tasks.map((task) => ({
-      ...task,
-      testFiles: task.testFiles.map(find),
-      criteria: task.criteria.map(found),
-    })),
+    concerns: await found(concerns),
+    requirements: await found(report.requirements),
+    tasks,
   }
 }
 

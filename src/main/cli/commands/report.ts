@@ -1,13 +1,13 @@
 import type { Command } from 'commander'
 import { act } from '../act.ts'
 import { EXIT } from '../exit-codes.ts'
-import { findTask } from '../find-task.ts'
 import { follow } from '../follow.ts'
 import { noWaitOption } from '../options.ts'
 import { withRun } from '../session.ts'
 import { showNextSteps } from '../show/next-steps.ts'
 import { showReport } from '../show/report.ts'
 import type { Terminal } from '../terminal.ts'
+import { addDiffCommand } from './diff.ts'
 
 export function addReportCommands(program: Command, terminal: Terminal): void {
   program
@@ -29,18 +29,7 @@ export function addReportCommands(program: Command, terminal: Terminal): void {
       }),
     )
 
-  program
-    .command('diff <RUN> [TASK]')
-    .description("print a run's or a task's changes as a patch")
-    .action((prefix: string, name: string | undefined) =>
-      withRun(terminal, prefix, async ({ app }, run) => {
-        const taskId = name === undefined ? undefined : findTask(run, name).id
-        const patch = await app.call('diff.whole', { runId: run.id, taskId })
-        if (patch.length === 0) terminal.note([`${taskId ?? run.id} has no changes.`])
-        terminal.document({ patch: new TextDecoder().decode(patch) }, patch)
-        return EXIT.done
-      }),
-    )
+  addDiffCommand(program, terminal)
 
   program
     .command('fix <RUN>')

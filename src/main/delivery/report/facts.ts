@@ -15,6 +15,8 @@ export interface TaskFacts extends Pick<TracedTask, 'id' | 'title' | 'state'> {
   why: string | null
   /** It was added to meet what was found unmet. */
   isFollowUp: boolean
+  /** What its reviewer's citations are lines of. */
+  tree?: string
   files: string[]
   undeclared: string[]
   refused: string[]
@@ -51,6 +53,7 @@ export function readFacts(tools: Tools<'store' | 'engine'>, run: RunRow): Facts 
       covers: listed.length > 0 ? row.task.covers : [WHOLE_SPEC.id],
       why: whyOf(row),
       isFollowUp: row.origin.kind === 'requirement',
+      tree: row.work?.tree,
       files: row.files,
       undeclared: undeclaredIn(row),
       refused: refusedIn(row),

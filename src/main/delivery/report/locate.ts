@@ -1,20 +1,20 @@
 import type { Concern, Spot } from '../../../shared/views/report.ts'
 import { count } from '../../../shared/wording.ts'
 import type { ChangedFile } from '../../git/changed-files.ts'
-import { quoteOf } from '../../tasks/review/citations.ts'
+import type { Follow } from '../../git/follow-lines.ts'
 
 type Changed = Pick<ChangedFile, 'path' | 'added' | 'removed' | 'generated'>
 
-/** Where a cited line is now: the nearest that has its quote. `lines` are its file's, at the head. */
-export function locate(spot: Spot, lines: readonly string[], isChanged: boolean): Spot {
-  const { line, quote } = spot
-  const where = isChanged ? 'diff' : 'outside'
-  if (line === null || quote === '') return { ...spot, where }
-  const [nearest] = lines
-    .flatMap((text, at) => (quoteOf(text) === quote ? at + 1 : []))
-    .sort((a, b) => Math.abs(a - line) - Math.abs(b - line))
-  if (nearest !== undefined) return { ...spot, line: nearest, where }
-  return { ...spot, line: null, where: isChanged ? 'gone' : 'outside' }
+/** Where a cited line is now. `changed` are the paths in the run's diff. */
+export async function locate(
+  { at, ...spot }: Spot,
+  follow: Follow,
+  changed: ReadonlySet<string>,
+): Promise<Spot> {
+  const { path, line } =
+    at && spot.line !== null ? await follow(at, { path: spot.path, line: spot.line }) : spot
+  const isGone = line === null && spot.line !== null
+  return { ...spot, path, line, where: !changed.has(path) ? 'outside' : isGone ? 'gone' : 'diff' }
 }
 
 /** How much of the diff the concerns point at. Generated files count for no lines. */

@@ -13,11 +13,12 @@ export type Trace = Pick<ReportView, 'requirements' | 'tasks'>
 type Cited = Pick<Spot, 'path'> & Partial<Pick<Spot, 'line' | 'quote'>>
 
 /** Each is taken to be in the diff until `locate` has looked. */
-export function spotsOf({ tasks }: Facts, cited: readonly Cited[]): Spot[] {
+export function spotsOf({ tasks }: Facts, cited: readonly Cited[], at?: string): Spot[] {
   return cited.map(({ path, line = null, quote = '' }) => ({
     path,
     line,
     quote,
+    at,
     isTest: tasks.some(({ evidence }) => evidence.testFiles.includes(path)),
     where: 'diff',
   }))
@@ -53,9 +54,9 @@ function traceTask(facts: Facts, task: TaskFacts): TracedTask {
   const criteria = evidence.criteria.map((own): Judged => {
     // A verdict on work that is not on the branch says nothing of the branch.
     const counts = state === 'landed'
-    const made = counts && own.verdict === 'met' ? undefined : madeGood(later, own.text)
-    if (made) return { ...made, places: spotsOf(facts, made.places) }
-    if (counts) return { ...own, places: spotsOf(facts, own.places) }
+    const made = counts && own.verdict === 'met' ? undefined : madeGood(facts, later, own.text)
+    if (made) return made
+    if (counts) return { ...own, places: spotsOf(facts, own.places, task.tree) }
     return {
       text: own.text,
       verdict: state === 'lost' ? 'unmet' : 'unverified',
@@ -64,8 +65,8 @@ function traceTask(facts: Facts, task: TaskFacts): TracedTask {
     }
   })
   const defects = evidence.defects
-    .filter(({ text }) => state === 'landed' && !madeGood(later, asCriterion(text)))
-    .map(({ text, ...place }) => ({ text, places: spotsOf(facts, [place]) }))
+    .filter(({ text }) => state === 'landed' && !madeGood(facts, later, asCriterion(text)))
+    .map(({ text, ...place }) => ({ text, places: spotsOf(facts, [place], task.tree) }))
   const files = state === 'landed' ? evidence.testFiles.map((path) => ({ path })) : []
   return {
     id,
@@ -81,13 +82,12 @@ function traceTask(facts: Facts, task: TaskFacts): TracedTask {
 }
 
 /** A follow-up takes over a criterion word for word. */
-function madeGood(
-  later: TaskFacts[],
-  text: string,
-): TaskFacts['evidence']['criteria'][number] | undefined {
+function madeGood(facts: Facts, later: TaskFacts[], text: string): Judged | undefined {
   for (const task of later.filter(({ state, isFollowUp }) => isFollowUp && state === 'landed')) {
     const met = task.evidence.criteria.find((each) => each.text === text && each.verdict === 'met')
-    if (met) return { ...met, note: `Made good by ${quoteTitle(task)}.` }
+    if (!met) continue
+    const places = spotsOf(facts, met.places, task.tree)
+    return { ...met, places, note: `Made good by ${quoteTitle(task)}.` }
   }
   return undefined
 }
@@ -101,7 +101,11 @@ function judge(facts: Facts, id: string, covering: TracedTask[]): Omit<Judged, '
   const ready = report?.state === 'ready' ? report : null
   const finding = ready?.report.requirements.find((each) => each.id === id)
   // 0.1.0 did not check citations, and so stored no quotes.
-  const places = spotsOf(facts, finding?.places.filter(({ quote }) => quote !== '') ?? [])
+  const places = spotsOf(
+    facts,
+    finding?.places.filter(({ quote }) => quote !== '') ?? [],
+    ready?.head,
+  )
   const short = covering.find((task) => unmetOf(task).length > 0)
   const lost = covering.find(
     ({ state, criteria }) => state === 'lost' && criteria.some(({ verdict }) => verdict !== 'met'),

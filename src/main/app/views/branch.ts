@@ -1,0 +1,37 @@
+import type { BranchView } from '../../../shared/views/changes.ts'
+import { ownRange } from '../../delivery/own-range.ts'
+import { listCommits, type LoggedCommit, type Range } from '../../git/history.ts'
+import { tipOf } from '../../landing/head.ts'
+import type { RunRow } from '../../store/rows/run.ts'
+import type { Store } from '../../store/store.ts'
+
+/** The run's changes as its branch has them now, which is what a delivery would bring. */
+export async function branchRange(store: Store, run: RunRow): Promise<Range> {
+  const tip = await tipOf(run)
+  // A landing under way is shown once it is recorded, and a deleted branch is made again at the head.
+  const head = tip === null || tip === run.movingTo ? run.head : tip
+  return ownRange(store, { ...run, head })
+}
+
+/** Told by the commits that landed and not by trailers, which outlive an amendment. */
+export async function commitsOfNoTask(
+  store: Store,
+  run: RunRow,
+  { from, to }: Range,
+): Promise<LoggedCommit[]> {
+  const commits = await listCommits(run.repo, to, [from, run.startedFrom ?? from])
+  const landed = new Set(
+    store.tasks.of(run.id).map(({ state }) => state.is === 'landed' && state.change?.commit),
+  )
+  return commits.filter(({ commit }) => !landed.has(commit))
+}
+
+export async function branchView(store: Store, run: RunRow): Promise<BranchView> {
+  const range = await branchRange(store, run)
+  const commits = await commitsOfNoTask(store, run, range)
+  return {
+    tip: range.to,
+    judged: range.to === run.head,
+    commits: commits.map(({ commit, author, subject }) => ({ commit, author, subject })),
+  }
+}
