@@ -123,7 +123,7 @@ export const appCalls = {
     started,
   ),
   /** A new run, at review, from one version of this run's plan. */
-  'run.again': call({ ...run, version: z.int() }, started),
+  'run.again': call({ ...run, version: z.int().optional() }, started),
   /** The id that starts with `prefix`. */
   'run.find': call({ prefix: text }, started),
   /** The ids of the runs whose title, spec, branch or repository holds the words. */

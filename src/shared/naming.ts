@@ -17,3 +17,16 @@ export const logStyleSchema = z.object({
   fullStop: z.boolean(),
 })
 export type LogStyle = z.infer<typeof logStyleSchema>
+
+export const templatesSchema = z.object({
+  branch: z.string().optional(),
+  commit: z.string().optional(),
+})
+export type Templates = z.infer<typeof templatesSchema>
+
+/** What a run's branch and its tasks' commits are named by. It is frozen when the run starts. */
+export const namingSchema = templatesSchema.extend({
+  style: logStyleSchema,
+  ticket: z.string().nullable(),
+})
+export type Naming = z.infer<typeof namingSchema>

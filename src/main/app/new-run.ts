@@ -13,6 +13,7 @@ type Particulars = Pick<
   | 'repo'
   | 'base'
   | 'branch'
+  | 'naming'
   | 'settings'
   | 'commands'
   | 'preflight'

@@ -3,6 +3,7 @@ import { realpath } from 'node:fs/promises'
 import { existsSync } from 'node:fs'
 import { basename, join, relative, sep } from 'node:path'
 import { InputError } from '../../shared/input-error.ts'
+import type { Templates } from '../../shared/naming.ts'
 import { openingsOf } from '../../shared/sandbox.ts'
 import {
   isConfined,
@@ -25,12 +26,14 @@ import { sandboxProblem } from '../process/sandbox/availability.ts'
 import { readCommands } from '../project/commands.ts'
 import type { Store } from '../store/store.ts'
 import type { Tools } from '../store/tools.ts'
+import { aboutUnknownServers } from './mcp-servers.ts'
 
 export interface Preflight {
   repo: Inspection
   view: RepositoryView & { commit: string }
   /** What `downbeat.json` says. The other commands are proposed. */
   given: Partial<Commands>
+  templates: Templates
   /** Why the sandbox, if it is wanted, cannot be had. */
   noSandbox: string | null
 }
@@ -53,7 +56,7 @@ export async function inspect(
   if (commit === null)
     throw new InputError(`"${base}" is not a branch or a commit of ${repo.root}.`)
   const branch = base === undefined ? repo.branch : isBranch ? base : null
-  const { commands, source, given } = await readCommands(repo, commit)
+  const { commands, source, given, templates } = await readCommands(repo, commit)
   const noSandbox = isConfined(settings) ? await sandboxProblem(await tools.env) : null
   const findings = [
     ...aboutFolder(await realpath(path), repo.root),
@@ -66,6 +69,7 @@ export async function inspect(
   return {
     repo,
     given,
+    templates,
     noSandbox,
     view: {
       root,
@@ -158,10 +162,11 @@ async function aboutRoles(
   const obstacle = providers
     .get(splitAgent(agent).provider)
     .obstacle?.({ cwd, env, level }, process.platform)
+  const unknown = await aboutUnknownServers(tools, mcpServers, [cwd])
   return [
     describe('Planner', planner ?? agent, 'planner'),
     describe('Task agents', agent, 'task'),
-    ...(obstacle ? [{ level: 'warning' as const, text: obstacle }] : []),
+    ...[obstacle, unknown].flatMap((text) => (text ? { level: 'warning' as const, text } : [])),
   ]
 }
 

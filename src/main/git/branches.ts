@@ -35,7 +35,8 @@ export async function moveBranch(
   const ref = `refs/heads/${branch}`
   const checkout = await checkoutOf(repo, branch)
   if (checkout === null || (move.ownRoot !== undefined && isInside(move.ownRoot, checkout.path))) {
-    return swapRef(repo, ref, move)
+    // A template may have named the run's branch, so its name does not tell whose lock it is.
+    return swapRef(repo, ref, { ...move, isOwn: true })
   }
   if ((await resolveCommit(repo, ref)) === move.to) return { kind: 'moved' }
   return { kind: 'checked-out', path: checkout.path }

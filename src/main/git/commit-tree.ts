@@ -6,7 +6,7 @@ export interface NewCommit {
   parents: readonly string[]
   message: string
   /** Such as `{ 'Downbeat-Task': 'run/task' }`. */
-  trailers?: Readonly<Record<string, string>>
+  trailers?: Readonly<Record<string, string | string[]>>
 }
 
 const standIn = {
@@ -32,8 +32,8 @@ export async function commitTree(repo: Repository, commit: NewCommit): Promise<s
 }
 
 function fullMessage({ message, trailers = {} }: NewCommit): string {
-  const lines = Object.entries(trailers).map(
-    ([key, value]) => `${key}: ${value.replace(/\s+/g, ' ')}`,
+  const lines = Object.entries(trailers).flatMap(([key, values]) =>
+    [values].flat().map((value) => `${key}: ${value.replace(/\s+/g, ' ')}`),
   )
   const text = [message.trim() || 'Untitled', lines.join('\n')].join('\n\n')
   return `${text.replaceAll('\0', '').replaceAll('\r\n', '\n').trim()}\n`

@@ -18,11 +18,11 @@ export async function setRef(repo: Repository, ref: string, commit: string): Pro
 export async function swapRef(
   repo: Repository,
   ref: string,
-  { from, to }: { from: string | null; to: string },
+  { from, to, isOwn }: { from: string | null; to: string; isOwn?: boolean },
 ): Promise<Swap> {
   const result = await git(repo.root, ['update-ref', '-m', 'downbeat', ref, to, from ?? ''], {
     exitCodes: 'any',
-    ownsLock,
+    ownsLock: (file) => ownsLock(file) || (isOwn === true && file.endsWith(`/${ref}.lock`)),
   })
   if (result.exitCode === 0) return { kind: 'moved' }
   const actual = await resolveCommit(repo, ref)

@@ -2,14 +2,12 @@ import { commitTree } from '../git/commit-tree.ts'
 import { findTrailers, type Range } from '../git/history.ts'
 import { descendingFrom, mergeCommits } from '../git/merge.ts'
 import { resolveCommit, treeOf } from '../git/revisions.ts'
+import { TASK_TRAILER, taskMessage } from '../project/naming/templates.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import type { TaskRow } from '../store/rows/task.ts'
 import type { Store } from '../store/store.ts'
 import { hasLanded } from '../tasks/state.ts'
 import { parentsOf, workOf } from '../workspace/work.ts'
-
-/** Names the task's row in its commit, so that a replay can tell what has landed. */
-const TRAILER = 'Downbeat-Task'
 
 export interface Landing {
   task: TaskRow
@@ -48,16 +46,19 @@ export async function stackTasks(run: RunRow, batch: readonly TaskRow[]): Promis
 }
 
 export async function commitTask(
-  { repo }: RunRow,
+  { id: run, repo, naming }: RunRow,
   task: TaskRow,
   from: string,
   tree: string,
 ): Promise<Stacked> {
+  const { id, title } = task.task
+  const facts = { run, task: id, title, summary: task.summary ?? '', paths: task.files }
+  const { message, trailers } = taskMessage(facts, naming)
   const commit = await commitTree(repo, {
     tree,
     parents: parentsOf(task, from),
-    message: [task.task.title.replace(/\s+/g, ' '), task.summary].filter(Boolean).join('\n\n'),
-    trailers: { [TRAILER]: task.id },
+    message,
+    trailers: { ...trailers, [TASK_TRAILER]: task.id },
   })
   return { task, from, commit, tree }
 }
@@ -65,7 +66,7 @@ export async function commitTask(
 /** The commits whose trailers name a task of the run that has not landed. Anyone can write one. */
 export async function landingsIn(store: Store, run: RunRow, range: Range): Promise<Landing[]> {
   const landings: Landing[] = []
-  for (const { commit, value } of await findTrailers(run.repo, range, TRAILER)) {
+  for (const { commit, value } of await findTrailers(run.repo, range, TASK_TRAILER)) {
     const task = store.tasks.get(value)
     const from = await resolveCommit(run.repo, `${commit}^`)
     if (task?.runId === run.id && !hasLanded(task) && from) landings.push({ task, from, commit })

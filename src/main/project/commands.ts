@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import type { Templates } from '../../shared/naming.ts'
 import { type Commands, NO_COMMANDS } from '../../shared/views/repository.ts'
 import { readFileAt } from '../git/read-files.ts'
 import type { Repository } from '../git/repository.ts'
@@ -13,10 +14,15 @@ import { proposeCommands } from './propose/propose.ts'
 export async function readCommands(
   repo: Repository,
   commit: string,
-): Promise<{ commands: Commands; source: 'downbeat.json' | 'proposed'; given: Partial<Commands> }> {
+): Promise<{
+  commands: Commands
+  source: 'downbeat.json' | 'proposed'
+  given: Partial<Commands>
+  templates: Templates
+}> {
   const file = join(repo.root, 'downbeat.json')
   const text = readText(file) ?? (await readFileAt(repo, commit, 'downbeat.json'))
-  const given = text === null ? {} : parseDownbeatJson(text, file)
+  const { templates = {}, ...given } = parseDownbeatJson(text ?? '{}', file)
   const proposed = await proposeCommands(repo, commit)
   return {
     commands: {
@@ -25,6 +31,7 @@ export async function readCommands(
       ...given,
     },
     given,
+    templates,
     source: text === null ? 'proposed' : 'downbeat.json',
   }
 }

@@ -1,6 +1,8 @@
 import { z } from 'zod'
 import { InputError } from '../../shared/input-error.ts'
+import type { Templates } from '../../shared/naming.ts'
 import { type Commands, NEEDS_FILES } from '../../shared/views/repository.ts'
+import { branchTemplateProblem, commitTemplateProblem } from './naming/templates.ts'
 
 const listOf = (what: string, example: string) =>
   z
@@ -32,6 +34,17 @@ const envSchema = z
   )
   .transform((variables) => Object.entries(variables).map(([name, value]) => `${name}=${value}`))
 
+const template = (example: string, problemOf: (text: string) => string | undefined) =>
+  z
+    .string(`must be text, such as "${example}"`)
+    .overwrite((text) => text.replaceAll('\r\n', '\n').trim())
+    .min(1, 'is empty')
+    .superRefine((text, context) => {
+      const problem = problemOf(text)
+      if (problem) context.addIssue(problem)
+    })
+    .optional()
+
 const fileSchema = z.strictObject(
   {
     $schema: z.string().optional(),
@@ -56,12 +69,24 @@ const fileSchema = z.strictObject(
         'must hold an object, such as { "hosts": ["example.com"] }',
       )
       .optional(),
+    templates: z
+      .strictObject(
+        {
+          branch: template('feature/{slug}', branchTemplateProblem),
+          commit: template('{type}: {title}', commitTemplateProblem),
+        },
+        'must hold an object with "branch" or "commit", such as { "branch": "feature/{slug}" }',
+      )
+      .optional(),
   },
   'must hold an object, such as { "checks": ["npm test"] }',
 )
 
 /** The settings that the text gives. A misspelt name is an error: it could turn a check off. */
-export function parseDownbeatJson(text: string, file: string): Partial<Commands> {
+export function parseDownbeatJson(
+  text: string,
+  file: string,
+): Partial<Commands> & { templates?: Templates } {
   const parsed = fileSchema.safeParse(parseJson(text, file))
   if (!parsed.success) {
     throw new InputError(`${file}: ${parsed.error.issues.map(describe).join('; ')}.`)

@@ -5,6 +5,7 @@ import { askForProbe } from '../../capacity/blocks.ts'
 import { lookForProvider, recordQuota } from '../../capacity/providers.ts'
 import { readSettings } from '../../store/settings.ts'
 import { type Backend, requireRun } from '../backend.ts'
+import { requireKnownServers } from '../mcp-servers.ts'
 import { providerViews } from '../views/providers.ts'
 import { unsettleWaitingRuns } from '../views/summary.ts'
 
@@ -15,6 +16,9 @@ export function preferenceHandlers(
   const draftId = (runId: string | null, key: string): string => `${runId ?? ''}/${key}`
   return {
     async 'settings.update'({ patch }) {
+      const servers = { wanted: patch.run?.mcpServers, before: readSettings(store).run.mcpServers }
+      const roots = store.repositories.all().map(({ id }) => id)
+      await requireKnownServers(backend, servers, [process.cwd(), ...roots])
       store.atomically(() => {
         const before = store.preferences.get('settings')?.patch
         store.preferences.put({

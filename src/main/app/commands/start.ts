@@ -19,6 +19,9 @@ import { inspectRepository } from '../../git/inspect.ts'
 import { checkPlan, listErrors } from '../../planning/check-plan.ts'
 import { approvedPlan, conductorState } from '../../planning/conductor-state.ts'
 import { specFromText, specTitle } from '../../planning/spec.ts'
+import { readLogStyle } from '../../project/naming/log-style.ts'
+import { ticketIn } from '../../project/naming/subject.ts'
+import { branchNameFor } from '../../project/naming/templates.ts'
 import { claimBranchName } from '../../runs/branch-name.ts'
 import { confinedAs } from '../../runs/queue/leave-queue.ts'
 import { readStartTime } from '../../runs/queue/start-time.ts'
@@ -26,6 +29,7 @@ import type { RunRow } from '../../store/rows/run.ts'
 import { readSettings } from '../../store/settings.ts'
 import { requireAllowable } from '../../workspace/sandbox.ts'
 import { type Backend, requireRun } from '../backend.ts'
+import { requireKnownServers } from '../mcp-servers.ts'
 import { newRun, recordRun } from '../new-run.ts'
 import { hasConsent, inspect, recordUse, requireProviders, settingsFor } from '../preflight.ts'
 import { startingPoint } from '../starting-point.ts'
@@ -34,6 +38,8 @@ import { nameOf, requireNotCancelled, requireSameRepository, waitingFor } from '
 type Start = Omit<CallInput<'run.start'>, 'brought'> & {
   brought?: CallOutput<'plan.import'>
   constraints?: Constraint[]
+  /** The settings are those of an earlier run. */
+  inherited?: boolean
   /** Work to build on, and the commit of the base that it began from. */
   landed?: { base: string; head: string }
 }
@@ -41,10 +47,13 @@ type Start = Omit<CallInput<'run.start'>, 'brought'> & {
 export const startHandlers = (backend: Backend): Handlers<'run.start' | 'run.again'> => ({
   'run.start': (input) => startRun(backend, input),
 
-  async 'run.again'({ runId, version }) {
+  async 'run.again'({ runId, version: wanted }) {
     const run = requireRun(backend, runId)
     const { repo, base, settings, commandsAtStart } = run
     const state = conductorState(backend, runId)
+    if (state.versions.length === 0) throw new InputError('The run has no plan to start from.')
+    const version =
+      wanted ?? (state.versions[state.current - 1] ? state.current : state.versions.length)
     if (!state.versions[version - 1])
       throw new InputError(`There is no version ${version} of this plan.`)
     const { plan } = versionOf(state, version)
@@ -68,6 +77,7 @@ export const startHandlers = (backend: Backend): Handlers<'run.start' | 'run.aga
       // An early version may not meet a later constraint.
       constraints: checkPlan(plan, { constraints }).ok ? constraints : [],
       settings: { ...settings, requireReview: true },
+      inherited: true,
       commands: commandsAtStart,
       consent: true,
     })
@@ -75,7 +85,7 @@ export const startHandlers = (backend: Backend): Handlers<'run.start' | 'run.aga
 })
 
 /** Everything that can refuse the run comes before its first row, so that a refusal leaves nothing. */
-async function startRun(backend: Backend, input: Start): Promise<{ runId: string }> {
+export async function startRun(backend: Backend, input: Start): Promise<{ runId: string }> {
   const { store } = backend
   const { brought } = input
   const document = brought && 'document' in brought ? brought.document : undefined
@@ -101,6 +111,9 @@ async function startRun(backend: Backend, input: Start): Promise<{ runId: string
     predecessor?.head ?? input.landed?.base,
   )
   const { repo, view, given: inFile } = preflight
+  // A run that is made from another has that one's names, which were checked when they were typed.
+  const before = input.inherited ? wanted.mcpServers : readSettings(store).run.mcpServers
+  await requireKnownServers(backend, { wanted: wanted.mcpServers, before }, [repo.root])
   const settings = settingsFor(preflight, wanted)
   // Quick checks stand in for the repository's own checks, and not for others.
   const commands = {
@@ -131,7 +144,11 @@ async function startRun(backend: Backend, input: Start): Promise<{ runId: string
   const providers = await checkProviders(backend, settings, plan, repo.root)
   const title = plan?.title || specTitle(spec)
 
-  const runId = await claimBranchName(store, repo, title, (branch) => {
+  const style = await readLogStyle(repo, view.commit, await backend.env)
+  const ticket = ticketIn(style, [title, view.branch ?? '', spec])
+  const naming = { ...preflight.templates, style, ticket }
+
+  const runId = await claimBranchName(store, repo, branchNameFor(title, naming), (branch) => {
     const run = newRun(
       store,
       {
@@ -139,6 +156,7 @@ async function startRun(backend: Backend, input: Start): Promise<{ runId: string
         repo: { root: repo.root, commonDir: repo.commonDir },
         base: { branch: view.branch, commit: view.commit },
         branch,
+        naming,
         settings,
         commands,
         preflight: [...providers, ...view.findings],

@@ -24,6 +24,7 @@ import { tasksOf, tellTask } from '../../tasks/rows.ts'
 import { isTakenOver } from '../../tasks/state.ts'
 import { WORKTREE_STAYS } from '../../tasks/step/moves.ts'
 import { act, type Backend, decide, requireRun } from '../backend.ts'
+import { requireKnownServers } from '../mcp-servers.ts'
 import { requireProviders } from '../preflight.ts'
 import { refusalOf } from '../run-rules.ts'
 import { requireSummary } from '../views/summary.ts'
@@ -78,7 +79,9 @@ export function steeringHandlers(backend: Backend): Handlers<Steering | 'runs.re
       }),
 
     async 'run.configure'({ runId, settings }) {
-      const { settings: before } = requireRun(backend, runId)
+      const { settings: before, repo } = requireRun(backend, runId)
+      const servers = { wanted: settings.mcpServers, before: before.mcpServers }
+      await requireKnownServers(backend, servers, [repo.root])
       const entersSandbox = !isConfined(before) && isConfined({ ...before, ...settings })
       const problem = entersSandbox && (await sandboxProblem(await backend.env))
       if (problem) throw new InputError(problem)

@@ -53,7 +53,7 @@ export function styleOf(log: readonly string[], hookWantsConventional = false): 
 
   const following = bare.filter((subject) => pattern.test(subject))
   const areas = following.flatMap((subject) => pattern.exec(subject)?.[1] ?? [])
-  const words = following.map((subject) => subject.replace(pattern, ''))
+  const words = following.map((subject) => subject.replace(pattern, '').replace(LEADING_TICKET, ''))
   const least = prefix === 'none' ? ENOUGH : 1
   const capital = isUsual(/^\p{Lu}/u, words, least)
   const small = !capital && (prefix === 'conventional' || isUsual(/^\p{Ll}/u, words, least))

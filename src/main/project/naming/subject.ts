@@ -27,6 +27,9 @@ const TYPE_BY_PATH = Object.entries({
 /** Folders that say nothing of what a change is about. */
 const CONTAINERS = new Set(['src', 'lib', 'packages', 'apps', 'crates', 'internal', 'pkg'])
 
+/** How specs number their own requirements, as in `FR-001`. */
+const SPEC_KEYS = new Set(['FR', 'NFR', 'SC', 'AC', 'US', 'REQ'])
+
 export const typeOf = ({ title, paths }: Pick<Change, 'title' | 'paths'>): string =>
   (CONVENTIONAL.test(title) ? /^\w+/.exec(title)?.[0] : undefined) ??
   TYPE_BY_PATH.find(([, kind]) => paths.length > 0 && paths.every((p) => kind.test(p)))?.[0] ??
@@ -36,7 +39,11 @@ export const typeOf = ({ title, paths }: Pick<Change, 'title' | 'paths'>): strin
 /** The first ticket that the texts name, of a project that the log knows if it knows any. */
 export function ticketIn({ projects }: LogStyle, texts: readonly string[]): string | null {
   const named = [...texts.join('\n').matchAll(new RegExp(TICKET, 'g'))]
-  return named.find(([, key = '']) => projects.length === 0 || projects.includes(key))?.[0] ?? null
+  return (
+    named.find(([, key = '']) =>
+      projects.length > 0 ? projects.includes(key) : !SPEC_KEYS.has(key),
+    )?.[0] ?? null
+  )
 }
 
 /** The title as the repository's log would have it. No ticket is made up. */

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { namingSchema } from '../../../shared/naming.ts'
 import { passageSchema } from '../../../shared/plan/passages.ts'
 import { openingSchema } from '../../../shared/sandbox.ts'
 import { runSettingsSchema } from '../../../shared/settings.ts'
@@ -54,6 +55,7 @@ export const runRowSchema = z.object({
   repo: z.object({ root: z.string(), commonDir: z.string() }),
   base: baseSchema,
   branch: z.string(),
+  naming: namingSchema.optional(),
   /** The last commit of the branch that was judged. The branch is made when a plan is approved. */
   head: z.string(),
   /** Written before the branch is moved, so that after a crash the move is known as Downbeat's own. */
