@@ -181,8 +181,8 @@ export const appCalls = {
   'report.get': call(run, reportViewSchema),
   /** Turns all that is unmet into follow-up tasks. */
   'run.fix': call(run, done),
-  /** Turns the open comments, and the given requirements, into follow-up tasks. */
-  'run.requestChanges': call({ ...run, requirements: z.array(text) }, done),
+  /** Turns the open comments, and the given requirements, into follow-up tasks: of a new run, if this one was cancelled. */
+  'run.requestChanges': call({ ...run, requirements: z.array(text) }, started),
   'run.archive': call({ ...run, archived: z.boolean() }, done),
   /** In sentences, what deleting the run removes and what stays. */
   'run.deletion': call(run, z.object({ removes: z.array(text), keeps: z.array(text) })),
@@ -236,6 +236,8 @@ export const appCalls = {
   ),
   'comment.list': call(run, z.array(commentSchema)),
   'comment.add': call({ ...run, comment: commentSchema.omit({ id: true, taskId: true }) }, done),
+  /** A line at the run's head, for whoever comments with no diff in front of them. */
+  'comment.quote': call({ ...run, path: text, line: z.int().min(1) }, text),
   'comment.remove': call({ ...run, commentId: text }, done),
 
   /** Whatever the console must not lose: unsaved edits, half-typed text, viewed marks, pane sizes. */

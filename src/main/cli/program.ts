@@ -1,11 +1,13 @@
 import { readFileSync } from 'node:fs'
 import { Command } from 'commander'
 import { z } from 'zod'
+import { addAgainCommand } from './commands/again.ts'
 import { addDeliveryCommands } from './commands/deliver.ts'
 import { addDemoCommand } from './commands/demo.ts'
 import { addQueryCommands } from './commands/query.ts'
 import { addQueueCommand } from './commands/queue.ts'
 import { addReportCommands } from './commands/report.ts'
+import { addRequestCommands } from './commands/request.ts'
 import { addReviewCommands } from './commands/review.ts'
 import { addRunCommand } from './commands/run.ts'
 import { addSetUpCommands } from './commands/set-up.ts'
@@ -40,6 +42,7 @@ export function buildProgram(terminal: Terminal): Command {
     .exitOverride()
 
   addRunCommand(program.commandsGroup('Start:'), terminal)
+  addAgainCommand(program, terminal)
   addDemoCommand(program, terminal)
   addReviewCommands(program.commandsGroup('Review a plan:'), terminal)
   addQueryCommands(program.commandsGroup('Look:'), terminal)
@@ -47,6 +50,7 @@ export function buildProgram(terminal: Terminal): Command {
   addQueueCommand(program, terminal)
   addTaskCommands(program.commandsGroup('Steer a task:'), terminal)
   addReportCommands(program.commandsGroup('Finish:'), terminal)
+  addRequestCommands(program, terminal)
   addDeliveryCommands(program, terminal)
   addSetUpCommands(program.commandsGroup('Set up:'), terminal)
   return program.helpCommand('help [COMMAND]', "show a command's options")

@@ -55,17 +55,21 @@ export async function writeReport(
   }
   const report: RunRow['report'] = answer
     ? { state: 'ready', agent: plannerOf(run), head: run.head, report: { requirements: judged } }
-    : {
-        state: 'failed',
-        message:
-          turn.kind === 'failed'
-            ? turn.message
-            : 'The model did not answer in the shape of a report.',
-      }
+    : afterFailure(
+        run,
+        turn.kind === 'failed'
+          ? turn.message
+          : 'The model did not answer in the shape of a report.',
+      )
   store.atomically(() => {
     if (!halted()) store.runs.patch(runId, { report })
     releaseWorktree(tools, runId, owner)
   })
+}
+
+function afterFailure({ report }: RunRow, message: string): RunRow['report'] {
+  const earlier = report?.state === 'working' && report.earlier
+  return earlier ? { ...earlier, failure: message } : { state: 'failed', message }
 }
 
 /** Downbeat, and not the model, decides whether a citation holds. */

@@ -27,7 +27,7 @@ type Outcome = Pick<Delivery, 'state' | 'message' | 'needsUpdate'> & Partial<Pic
 const refused = (message: string): Outcome => ({ state: 'refused', message })
 
 const needsUpdate = (cause: string): Outcome => ({
-  ...refused(`${cause} "Update from base" merges it into the run and repairs what breaks.`),
+  ...refused(`${cause} An update from the base merges it into the run and repairs what breaks.`),
   needsUpdate: true,
 })
 

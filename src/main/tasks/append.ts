@@ -8,7 +8,8 @@ import { waveCountOf } from './graph.ts'
 import { addTask, tasksOf } from './rows.ts'
 import { hasFailed, type Task, waitsToStart } from './state.ts'
 
-export const CANCELLED = 'The run was cancelled. "Run again" starts a new one from its plan.'
+export const CANCELLED =
+  'The run was cancelled. To start a new one from its plan, choose Run again in its History, or type `downbeat again RUN`.'
 
 export type TaskDraft = Pick<PlanTask, 'title' | 'description'> & Partial<PlanTask>
 

@@ -5,6 +5,7 @@ import type { RunView } from '../../shared/views/run.ts'
 import { visible } from '../../shared/visible.ts'
 import { count } from '../../shared/wording.ts'
 import { useAction } from '../actions/use-action.ts'
+import { selectRun } from '../state/store.ts'
 import { command } from '../state/use-command.ts'
 import { Button } from '../ui/button.tsx'
 import { ConfirmDialog } from '../ui/dialog.tsx'
@@ -23,7 +24,7 @@ export function RequestChanges({ run, comments }: RequestChangesProps): ReactNod
     ({ verdict }) =>
       verdict === 'unmet' || (verdict === 'unverified' && run.outcome?.closing.state === 'current'),
   )
-  const offered = comments.length + doubts.length > 0 && run.status !== 'cancelled'
+  const offered = comments.length + doubts.length > 0
   useAction('changes.request', offered && (() => setOpen(true)))
   return (
     <>
@@ -50,16 +51,24 @@ function RequestDialog(props: RequestDialogProps): ReactNode {
   const [requirements, setRequirements] = useState(
     findings.filter(({ verdict }) => verdict === 'unmet').map(({ id }) => id),
   )
+  const isCancelled = run.status === 'cancelled'
+  const request = async (): Promise<{ ok: boolean }> => {
+    const reply = await command('run.requestChanges', { runId: run.id, requirements })
+    if (reply.ok && reply.value.runId !== run.id) selectRun(reply.value.runId)
+    return reply
+  }
   return (
     <ConfirmDialog
       title="Request changes"
-      confirm="Start follow-up tasks"
+      confirm={isCancelled ? 'Start a new run' : 'Start follow-up tasks'}
       disabled={comments.length + requirements.length === 0}
-      onConfirm={() => command('run.requestChanges', { runId: run.id, requirements })}
+      onConfirm={request}
       onClose={onClose}
     >
       <p className="text-dim">
-        These become tasks that pass the same gate and land on{' '}
+        {isCancelled
+          ? 'This run was cancelled, so these become the tasks of a new one. It starts from what had landed on'
+          : 'These become tasks that pass the same gate and land on'}{' '}
         <span className="font-mono text-sm">{run.branch}</span>.
       </p>
       {comments.length > 0 && (

@@ -18,7 +18,8 @@ interface RetryDialogProps {
 
 export function RetryDialog({ runId, task, onClose }: RetryDialogProps): ReactNode {
   const [note, setNote] = useDraft(runId, `note.${task.id}`, '')
-  const [{ provider, model }, setAgent] = useState(splitAgent(task.agent))
+  const usual = task.nextAgent ?? task.agent
+  const [{ provider, model }, setAgent] = useState(splitAgent(usual))
   const agent = model ? `${provider}:${model}` : provider
   const valid = agentSchema.safeParse(agent).success
 
@@ -27,7 +28,7 @@ export function RetryDialog({ runId, task, onClose }: RetryDialogProps): ReactNo
       runId,
       taskId: task.id,
       note: note.trim() || undefined,
-      agent: agent === task.agent ? undefined : agent,
+      agent: agent === usual ? undefined : agent,
     })
     if (reply.ok) setNote(undefined)
     return reply

@@ -101,15 +101,19 @@ export const deliverySchema = z.object({
 })
 export type Delivery = z.infer<typeof deliverySchema>
 
+const readyReportSchema = z.object({
+  state: z.literal('ready'),
+  agent: z.string(),
+  head: z.string(),
+  report: closingReportSchema,
+  /** Why a later request gave no report, and this one still stands. */
+  failure: z.string().optional(),
+})
+
 export const reportSchema = z.discriminatedUnion('state', [
-  z.object({ state: z.literal('working'), id: z.string() }),
+  z.object({ state: z.literal('working'), id: z.string(), earlier: readyReportSchema.optional() }),
   z.object({ state: z.literal('failed'), message: z.string() }),
-  z.object({
-    state: z.literal('ready'),
-    agent: z.string(),
-    head: z.string(),
-    report: closingReportSchema,
-  }),
+  readyReportSchema,
 ])
 
 /** What a person can do to a run. Each is the call `run.<name>`. */

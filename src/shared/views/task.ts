@@ -77,6 +77,8 @@ export const taskViewSchema = z.object({
   /** From 0. */
   wave: z.int(),
   agent: z.string(),
+  /** Who would take it up, if the settings have changed since its agent worked. */
+  nextAgent: z.string().optional(),
   status: taskStatusSchema,
   /** The status in a word or three: "repair 1 of 3". */
   label: z.string(),

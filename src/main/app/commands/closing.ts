@@ -32,8 +32,9 @@ export function closingHandlers(
       decide(backend, runId, (run) => {
         if (run.head === run.base.commit) throw new InputError('Nothing has landed yet.')
         if (run.report?.state === 'working') throw new InputError('The report is being written.')
+        const earlier = run.report?.state === 'ready' ? run.report : undefined
         store.runs.patch(runId, {
-          report: { state: 'working', id: randomUUID() },
+          report: { state: 'working', id: randomUUID(), earlier },
           reportedHead: run.head,
         })
         return 'Asked for a closing report.'

@@ -4,7 +4,9 @@ import type { CallOutput, Handlers } from '../../../shared/contract.ts'
 import { InputError } from '../../../shared/input-error.ts'
 import { count, listInProse, quoteTitle } from '../../../shared/wording.ts'
 import { forgetRun } from '../../capacity/learn-from-call.ts'
-import { deleteRefs } from '../../git/refs.ts'
+import { saveLastCopy, whereaboutsOf } from '../../delivery/last-copy.ts'
+import { freeBranchName } from '../../git/branches.ts'
+import { deleteRefs, listRefs } from '../../git/refs.ts'
 import { tipOf } from '../../landing/head.ts'
 import { disposeOfWorktree } from '../../runs/clean-up.ts'
 import { runFolder, runRefs } from '../../store/places.ts'
@@ -52,7 +54,9 @@ async function whatGoes(
   run: RunRow,
 ): Promise<CallOutput<'run.deletion'>> {
   const tasks = store.tasks.of(run.id)
-  const isDeleted = existsSync(run.repo.root) && (await tipOf(run)) === null
+  const replaced = existsSync(run.repo.root)
+    ? await listRefs(run.repo, `${runRefs(run.id)}/replaced-*`)
+    : []
   const unlanded = tasks.filter((task) => !hasLanded(task) && task.base !== null)
   const worktrees = store.worktrees.of(run.id).length
   const comments = store.comments.of(run.id).length
@@ -67,25 +71,28 @@ async function whatGoes(
           ({ task }) =>
             `Your own edits in the worktree of ${quoteTitle(task)}, which you took over.`,
         ),
-      ...(isDeleted && tasks.some(hasLanded)
-        ? [`All that has landed and was not delivered, since ${run.branch} has been deleted.`]
-        : []),
+      ...(replaced.length > 0 ? [`The commits that were taken off ${run.branch} by hand.`] : []),
       ...(unlanded.length > 0
         ? [
             `The work that has not landed, of ${listInProse(unlanded.map(({ task }) => quoteTitle(task)))}.`,
           ]
         : []),
     ],
-    keeps: [
-      ...store.index
-        .followers(run.id)
-        .map((follower) => `${quoteTitle(follower)}, which follows it, and will wait for you.`),
-      ...(tasks.length > 0 && !isDeleted
-        ? [`The branch ${run.branch}, with all that has landed.`]
-        : []),
-      'Your checkout and your own branches.',
-    ],
+    keeps: [...(await aboutLandedWork(run)), 'Your checkout and your own branches.'],
   }
+}
+
+async function aboutLandedWork(run: RunRow): Promise<string[]> {
+  if (!existsSync(run.repo.root)) return []
+  const { branch } = run
+  const [work, tip] = await Promise.all([whereaboutsOf(run), tipOf(run)])
+  if (work.kind === 'none') return tip && run.approvedAt !== null ? [`The branch ${branch}.`] : []
+  if (work.kind === 'held' && work.by === branch)
+    return [`The branch ${branch}, with all that has landed.`]
+  const fate = `${branch} has been ${tip ? 'moved off it' : 'deleted'}`
+  if (work.kind === 'held') return [`All that has landed, which ${work.by} has. ${fate}.`]
+  const name = await freeBranchName(run.repo, branch)
+  return [`All that has landed, on a new branch ${name}: ${fate}, and nothing else holds it.`]
 }
 
 /** The rows go last, so that a deletion that is cut short can be repeated. */
@@ -94,6 +101,7 @@ async function deleteFiles(
   run: RunRow,
   signal: AbortSignal,
 ): Promise<void> {
+  await saveLastCopy(run)
   await stopCalls(tools, run.id)
   for (const worktree of tools.store.worktrees.of(run.id))
     await disposeOfWorktree(tools, run, worktree, signal)

@@ -8,16 +8,19 @@ import { readFacts } from '../../delivery/report/facts.ts'
 import { fixesFor, fixesOf } from '../../delivery/report/fixes.ts'
 import { trace } from '../../delivery/report/trace.ts'
 import { updateDraft } from '../../delivery/update-draft.ts'
+import { readFileAt } from '../../git/read-files.ts'
 import { isAncestor, resolveCommit } from '../../git/revisions.ts'
-import type { CommentRow } from '../../store/rows/run.ts'
+import type { CommentRow, RunRow } from '../../store/rows/run.ts'
 import { appendTask, type TaskDraft } from '../../tasks/append.ts'
 import { tasksOf } from '../../tasks/rows.ts'
 
 import { act, type Backend, decide, requireRun } from '../backend.ts'
 import { whyNoFixes } from '../run-rules.ts'
+import { carryOn, type FollowUp } from './carry-on.ts'
 
 type Name =
-  `run.${'requestChanges' | 'fix' | 'updateFromBase'}` | `comment.${'list' | 'add' | 'remove'}`
+  | `run.${'requestChanges' | 'fix' | 'updateFromBase'}`
+  | `comment.${'list' | 'add' | 'quote' | 'remove'}`
 
 /** What a conductor does with the work once there is some: comment on it, and ask for more. */
 export function followUpHandlers(backend: Backend): Handlers<Name> {
@@ -32,30 +35,32 @@ export function followUpHandlers(backend: Backend): Handlers<Name> {
         taskId: null,
       })
     },
+    async 'comment.quote'({ runId, path, line }) {
+      const { repo, head, branch } = requireRun(backend, runId)
+      const text = await readFileAt(repo, head, path)
+      if (text === null)
+        throw new InputError(`${branch} has no file ${path}. Paths start at the repository's root.`)
+      const quote = text.replace(/\r?\n$/, '').split(/\r?\n/)[line - 1]
+      if (quote === undefined) throw new InputError(`${path} has no line ${line} on ${branch}.`)
+      return quote
+    },
     'comment.remove': ({ commentId }) => store.comments.remove(commentId),
 
-    'run.requestChanges': ({ runId, requirements }) =>
+    'run.requestChanges'({ runId, requirements }) {
+      const before = requireRun(backend, runId)
+      if (before.cancelled)
+        return carryOn(backend, before, requested(backend, before, requirements))
       decide(backend, runId, (run) => {
-        const byFile = Map.groupBy(
-          store.comments.of(runId).filter(({ taskId }) => taskId === null),
-          ({ path }) => path,
-        )
-        if (byFile.size + requirements.length === 0)
-          throw new InputError('Comment on a line, or choose a requirement, first.')
-        for (const [path, comments] of byFile) {
-          const { task } = appendTask(store, run, { kind: 'comment' }, forComments(path, comments))
+        const followUps = requested(backend, run, requirements)
+        for (const { draft, comments } of followUps) {
+          const kind = comments.length > 0 ? 'comment' : 'requirement'
+          const { task } = appendTask(store, run, { kind }, draft)
           for (const comment of comments) store.comments.put({ ...comment, taskId: task.id })
         }
-        const traced = trace(readFacts(backend, run))
-        const chosen = requirements.map((id) => {
-          const requirement = traced.requirements.find((each) => each.id === id)
-          if (!requirement) throw new InputError(`The plan has no requirement "${id}".`)
-          return requirement
-        })
-        for (const fix of fixesFor(traced, chosen))
-          appendTask(store, run, { kind: 'requirement' }, fix)
-        return `Requested changes, as ${count(byFile.size + requirements.length, 'follow-up task')}.`
-      }),
+        return `Requested changes, as ${count(followUps.length, 'follow-up task')}.`
+      })
+      return { runId }
+    },
 
     'run.fix': ({ runId }) =>
       decide(backend, runId, (run) => {
@@ -80,6 +85,26 @@ export function followUpHandlers(backend: Backend): Handlers<Name> {
       })
     },
   }
+}
+
+/** One for each file with open comments, and one for each of the requirements. */
+function requested(backend: Backend, run: RunRow, requirements: string[]): FollowUp[] {
+  const byFile = Map.groupBy(
+    backend.store.comments.of(run.id).filter(({ taskId }) => taskId === null),
+    ({ path }) => path,
+  )
+  if (byFile.size + requirements.length === 0)
+    throw new InputError('Comment on a line, or choose a requirement, first.')
+  const traced = trace(readFacts(backend, run))
+  const chosen = requirements.map((id) => {
+    const requirement = traced.requirements.find((each) => each.id === id)
+    if (!requirement) throw new InputError(`The plan has no requirement "${id}".`)
+    return requirement
+  })
+  return [
+    ...[...byFile].map(([path, comments]) => ({ draft: forComments(path, comments), comments })),
+    ...fixesFor(traced, chosen).map((draft) => ({ draft, comments: [] })),
+  ]
 }
 
 function forComments(path: string, comments: CommentRow[]): TaskDraft {

@@ -4,6 +4,7 @@ import { type Span, type TaskDetail, type TaskView, wentWrong } from '../../../s
 import { readPace } from '../../runs/forecast.ts'
 import { blocksInTheWay } from '../../runs/obstacles.ts'
 import type { RunRows } from '../../runs/run-rows.ts'
+import type { RunRow } from '../../store/rows/run.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
 import type { CallRow, CheckRow } from '../../store/rows/work.ts'
 import type { Tools } from '../../store/tools.ts'
@@ -11,8 +12,9 @@ import { inWords } from '../../tasks/agent/refusals.ts'
 import { evidenceOf, undeclaredIn } from '../../tasks/evidence.ts'
 import { graphOf } from '../../tasks/graph.ts'
 import { taskOfOwner } from '../../tasks/review/owner.ts'
-import { agentOf, attemptId, holdOf, isActive, isOpen } from '../../tasks/state.ts'
+import { agentOf, attemptId, holdOf, isActive, isOpen, type Task } from '../../tasks/state.ts'
 import { actionsOn } from '../../tasks/step/step.ts'
+import { agentOfCall } from '../../turns/follow-call.ts'
 import { worktreeOf } from '../../workspace/worktrees.ts'
 import type { Viewer } from '../backend.ts'
 import { machineView } from './machine.ts'
@@ -42,7 +44,7 @@ export function taskViews(
       title: task.title,
       size: task.size,
       wave,
-      agent: agentOf(run, row),
+      ...agentsOf(run, row, own),
       ...taskStatus(rows, row, attempt, {
         traits: tools.taskMachine.traits,
         isChecking: judged.at(-1)?.result === 'running',
@@ -63,6 +65,15 @@ export function taskViews(
     }
   })
   return withForecast(tools, rows, views)
+}
+
+/** The settings say who works next. Who did the work, or is doing it, only the calls can tell. */
+function agentsOf(run: RunRow, row: Task, calls: CallRow[]): Pick<TaskView, 'agent' | 'nextAgent'> {
+  const next = agentOf(run, row)
+  const last = calls.findLast(({ owner }) => owner === row.id)
+  const isPast = !isOpen(row) || run.cancelled || row.state.is === 'landing'
+  const agent = last && (isPast || last.endedAt === null) ? agentOfCall(last) : next
+  return { agent, ...(agent !== next && { nextAgent: next }) }
 }
 
 function spansOf(calls: CallRow[], checks: CheckRow[], goesOn: boolean): Span[] {

@@ -25,7 +25,8 @@ export function addReportCommands(program: Command, terminal: Terminal): void {
           ...showReport(run.title, report),
           ...showNextSteps(run, `report ${runId}`),
         ])
-        return again && report.closing.state !== 'current' ? EXIT.failed : EXIT.done
+        const isOld = run.report?.state === 'ready' && run.report.failure !== undefined
+        return again && (isOld || report.closing.state !== 'current') ? EXIT.failed : EXIT.done
       }),
     )
 

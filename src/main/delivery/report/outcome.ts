@@ -45,16 +45,17 @@ function closingOf({ report, head }: Facts): Outcome['closing'] {
       return { state: 'failed', head: null, text: `No closing report was made. ${report.message}` }
     case 'ready': {
       const at = report.head.slice(0, 7)
+      const failed = report.failure === undefined ? '' : ` Asking again failed. ${report.failure}`
       return report.head === head
         ? {
             state: 'current',
             head,
-            text: `The closing report on ${at} is by ${report.agent}. A model can be wrong.`,
+            text: `The closing report on ${at} is by ${report.agent}. A model can be wrong.${failed}`,
           }
         : {
             state: 'stale',
             head: report.head,
-            text: `The closing report is of an older commit, ${at}, and no longer counts.`,
+            text: `The closing report is of an older commit, ${at}, and no longer counts.${failed}`,
           }
     }
   }

@@ -1,0 +1,41 @@
+import type { Command } from 'commander'
+import { InputError } from '../../../shared/input-error.ts'
+import { tell } from '../act.ts'
+import { followAndReport } from '../follow.ts'
+import { withRun } from '../session.ts'
+import type { Terminal } from '../terminal.ts'
+
+export function addRequestCommands(program: Command, terminal: Terminal): void {
+  program
+    .command('comment <RUN> <PATH:LINE> <TEXT...>')
+    .description("comment on a line of the run's work")
+    .action((prefix: string, place: string, words: string[]) =>
+      tell(terminal, prefix, async ({ app }, run) => {
+        const at = readPlace(place)
+        const quote = await app.call('comment.quote', { runId: run.id, ...at })
+        const comment = { ...at, side: 'new' as const, quote, text: words.join(' ') }
+        await app.call('comment.add', { runId: run.id, comment })
+        return `Noted. To have the comments addressed: downbeat request ${run.id}`
+      }),
+    )
+
+  program
+    .command('request <RUN> [REQUIREMENT...]')
+    .description('turn the comments, and these requirements, into tasks')
+    .action((prefix: string, requirements: string[]) =>
+      withRun(terminal, prefix, async (session, run) => {
+        const { app } = session
+        const { runId } = await app.call('run.requestChanges', { runId: run.id, requirements })
+        if (runId === run.id) return followAndReport(session, run)
+        terminal.note([`${run.id} was cancelled, so the new run ${runId} makes the changes.`])
+        return followAndReport(session, await app.call('run.get', { runId }))
+      }),
+    )
+}
+
+function readPlace(place: string): { path: string; line: number } {
+  const [, path, line] = /^(?:\.\/)?(.+):([1-9]\d{0,8})$/.exec(place) ?? []
+  if (!path)
+    throw new InputError(`"${place}" is not a line. Write PATH:LINE, as in src/cart.ts:12.`)
+  return { path, line: Number(line) }
+}
