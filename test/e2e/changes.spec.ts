@@ -29,7 +29,7 @@ function screen(page: Page) {
 test('changes are read, commented on, followed up and merged', async ({ sandbox }) => {
   const report = {
     requirements: [
-      { id: 'R1', verdict: 'met', note: 'It adds.', places: [{ path: 'src/sum.ts', line: 2 }] },
+      { id: 'R1', verdict: 'met', note: 'It adds.', places: [{ path: 'src/sum.ts', line: 15 }] },
       { id: 'R2', verdict: 'unmet', note: 'Nothing subtracts.', places: [] },
     ],
   }
@@ -56,7 +56,7 @@ test('changes are read, commented on, followed up and merged', async ({ sandbox 
     },
   })
   const repo = createRepository({
-    'src/sum.ts': 'export function sum(a: number, b: number) {\n  return 0\n}\n',
+    'src/sum.ts': `export function sum(a: number, b: number) {\n  return 0\n}\n${'void 0\n'.repeat(20)}`,
     'old.md': '# A page that is only renamed\n',
     'dos.txt': 'windows\r\n',
     link: 'not yet a link\n',
@@ -157,7 +157,10 @@ test('changes are read, commented on, followed up and merged', async ({ sandbox 
   await test.step('a closing report is asked for', async () => {
     await perform(page, 'Ask for a closing report')
     await expect(page.getByRole('region', { name: 'Verdict' })).toContainText('1 unmet')
-    await show()
+    // The cited line is too far from any change to be in the file's patch.
+    await page.getByText('Numbers are added').first().click()
+    await page.getByRole('button', { name: 'src/sum.ts:15' }).click()
+    await expect(diff.locator('[data-line="15"][data-selected-line]')).toBeInViewport()
   })
 
   await test.step('requested changes land on the same branch', async () => {
@@ -168,6 +171,7 @@ test('changes are read, commented on, followed up and merged', async ({ sandbox 
     await expect(header('src/sum.ts').getByLabel('Viewed')).not.toBeChecked()
     await expect(diff.getByRole('article')).toContainText('Follow-up task: landed')
     await expect(diff.getByRole('article')).toContainText('Its line is gone')
+    await entry('subtract.ts').click()
     await expect(header('src/subtract.ts')).toBeVisible()
   })
 

@@ -39,6 +39,8 @@ export function useNavigation(
   const topPath = useRef<string>(null)
   /** The target is held in place while patches arrive around it. */
   const goal = useRef<Target>(null)
+  /** The fingerprint that the target's file had when it was first reached. */
+  const aimedAt = useRef<string>(null)
 
   function linesIn(path: string): Place[] {
     const item = diff.items.find(({ id }) => id === path)
@@ -62,6 +64,9 @@ export function useNavigation(
   const reach = useEffectEvent(({ path, side = 'new', line, gone }: Target) => {
     const file = diff.fileAt(path)
     if (!file) return
+    aimedAt.current ??= file.fingerprint
+    // Once the file has changed, the number is another line's.
+    if (aimedAt.current !== file.fingerprint) return release()
     if (line !== undefined && !diff.isOpen(file)) diff.setOpen(file, true)
     else if (line !== undefined && !gone) {
       const found = linesIn(path).find((each) => each.side === side && each.line === line)
@@ -73,6 +78,7 @@ export function useNavigation(
   })
   useEffect(() => {
     goal.current = target
+    aimedAt.current = null
   }, [target])
   useEffect(() => {
     if (goal.current) reach(goal.current)
