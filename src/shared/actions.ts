@@ -50,6 +50,7 @@ const registry = {
   'run.updateFromBase': { label: 'Update from base', menu: 'Run' },
   'run.follow': { label: 'Follow the pull request', menu: 'Run' },
   'run.unfollow': { label: 'Stop following the pull request' },
+  'run.retarget': { label: 'Change the target…', menu: 'Run' },
   'run.settings': { label: 'Settings for this run…', menu: 'Run' },
   'run.cancel': { label: 'Cancel run…', menu: 'Run' },
   'run.archive': { label: 'Archive run', menu: 'Run' },

@@ -163,6 +163,11 @@ export const appCalls = {
   /** Gives up the refinement under way, and goes back to the review of the versions that there are. */
   'run.stopRefining': call(run, done),
   'run.updateFromBase': call(run, done),
+  /** The branches that the run could be delivered to. */
+  'run.targets': call(run, z.array(z.string())),
+  'run.retarget': call({ ...run, branch: text }, done),
+  /** Checks against git which runs are merged. `left` are still to be checked, by calling again. */
+  'runs.compare': call({}, z.object({ left: z.int() })),
   /** The outcome arrives as the run's `delivery`. A message is kept until a commit has it. */
   'run.deliver': call({ ...run, method: deliveryMethodSchema, message: text.optional() }, done),
   /** The commit message that is proposed for each method, and the conductor's own, which comes first. */

@@ -17,7 +17,7 @@ it('offers Pause while a task is held, and no Resume once only skipped tasks are
   await world.app.call('task.skip', run.at('busy'))
   const ended = await run.settled()
   expect(ended.status).toBe('partial')
-  expect(ended.offers).toEqual(['replan', 'updateFromBase', 'archive', 'delete'])
+  expect(ended.offers).toEqual(['replan', 'updateFromBase', 'retarget', 'archive', 'delete'])
   await expect(run.do('run.resume')).rejects.toThrow('Retry a skipped task')
   expect(await run.history()).not.toContain('Resumed')
 })

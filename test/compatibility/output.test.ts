@@ -12,7 +12,9 @@ function parseExport(text: string) {
     ({ type }) => type,
   )
   const kinds = ({ platform, arch, node }) => [typeof platform, typeof arch, typeof node]
-  return { ...rest, system: system.map(kinds) }
+  // Comparing a run with git, as showing it does, raises its revision.
+  const summary = rest.summary?.map((line) => ({ ...line, revision: typeof line.revision }))
+  return { ...rest, summary, system: system.map(kinds) }
 }
 
 /** Wrong results of a release, as they are printed now. */

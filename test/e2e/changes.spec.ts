@@ -217,6 +217,19 @@ test('changes are read, commented on, followed up and merged', async ({ sandbox 
     await expect(review.getByRole('status')).toContainText(/merged/i)
     expect(repo.read('src/sum.ts')).toContain('// total')
   })
+
+  await test.step('a revert in a terminal is noticed, and the Run menu merges again from any tab', async () => {
+    repo.git('revert', '--no-edit', '-m', '1', 'HEAD')
+    await page.evaluate(() => window.dispatchEvent(new Event('focus')))
+    await expect(review).toContainText(
+      /Merge brings \d+ files .* It brings back what \w{7} reverted/,
+    )
+    await page.getByRole('tab', { name: 'History' }).click()
+    await page.getByRole('button', { name: 'Run menu' }).click()
+    await page.getByRole('menuitem', { name: 'Squash into the base branch' }).click()
+    await expect(review.getByRole('status')).toContainText('Squashed into main')
+    expect(repo.read('src/sum.ts')).toContain('// total')
+  })
 })
 
 test('5,000 files are browsed, updated from base, proposed and squashed', async ({ sandbox }) => {
@@ -310,7 +323,8 @@ test('a merge in conflict with the base offers the update that mends it', async 
 
   const { review, show } = screen(session.page)
   await show()
-  for (const name of ['Merge into main', 'Update from base', 'Merge into main'])
+  await expect(review).toContainText('It conflicts in a.txt.')
+  for (const name of ['Update from base', 'Merge into main'])
     await review.getByRole('button', { name }).click()
   await expect(review.getByRole('status')).toContainText('Merged into main')
   expect(repo.read('a.txt')).toBe('both\n')

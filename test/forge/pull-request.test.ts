@@ -23,8 +23,8 @@ it('opens a pull request once, with its text as it was given', async () => {
   const { github, open } = await setUp()
   const url = 'http://github.localhost/acme/widget/pull/1'
   expect([await open(), await open()]).toEqual([
-    { url, isNew: true },
-    { url, isNew: false },
+    { url, openedOn: 'main' },
+    { url, openedOn: null },
   ])
   expect(github.pulls).toMatchObject([
     { title: '--web $(x)', body: '# Tâches\n', baseRefName: 'main' },
@@ -39,7 +39,7 @@ it("opens it from an organisation's fork, and passes over another fork's branch 
   await openPullRequest(context, { ...draft, pushedTo: repo.git('remote', 'get-url', 'other') })
   expect(await open()).toEqual({
     url: expect.stringMatching(/widget-upstream.pull.2$/),
-    isNew: true,
+    openedOn: 'main',
   })
   expect(github.pulls[1]).toMatchObject({ base: upstream, head: origin })
 })

@@ -80,7 +80,8 @@ it('delivers only a commit that was judged', async () => {
     })
   }
   commitOn(repo, branch, { LICENSE: null, 'bad.txt': '' })
-  expect((await run.deliver('pull-request'))?.message).toContain('bad is 2 bad')
+  const { checkId = '' } = (await run.deliver('pull-request'))!
+  expect(await world.app.call('check.output', { checkId })).toContain('bad is 2 bad')
   expect([repo.git('rev-parse', 'main'), gitIn(remote, 'branch')]).toEqual([base.commit, '* main'])
 
   commitOn(repo, branch, { 'bad.txt': null, 'messy.txt': 'mess' })
@@ -132,7 +133,7 @@ it('makes a pruned branch again, and says so when its commits are really gone', 
   expect((await downbeat('resume', id)).exitCode).toBe(0)
   expect(repo.git('rev-parse', branch)).toBe(head)
   prune()
-  expect((await json('delete', id)).value.removes.join()).toContain('All that has landed')
+  expect((await json('delete', id)).value.keeps.join()).toContain('All that has landed')
   expect((await downbeat('squash', id)).exitCode).toBe(0)
   expect([repo.read('a.txt'), repo.git('rev-parse', branch)]).toEqual(['a\n', head])
 

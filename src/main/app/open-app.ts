@@ -29,6 +29,7 @@ import { queueHandlers } from './commands/queue.ts'
 import { reviewHandlers } from './commands/review.ts'
 import { startHandlers } from './commands/start.ts'
 import { pauseRun, steeringHandlers } from './commands/steering.ts'
+import { targetHandlers } from './commands/targets.ts'
 import { taskHandlers } from './commands/tasks.ts'
 import { conductorMachine } from './conductor.ts'
 import { explainWriteFault, openDataFolder } from './open-data-folder.ts'
@@ -94,6 +95,7 @@ export async function openApp({
     ...followUpHandlers(backend),
     ...closingHandlers(backend),
     ...followingHandlers(backend),
+    ...targetHandlers(backend),
     ...deletionHandlers(backend),
     ...queryHandlers(backend),
     ...diffHandlers(backend),

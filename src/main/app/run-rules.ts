@@ -95,6 +95,13 @@ const RULES: Record<RunAction, Rule> = {
       pullRequest ? run.cancelled && CANCELLED : 'The run has no pull request. Open one first.',
     isIdle: ({ pullRequest }) => !!pullRequest?.following || pullRequest?.seen?.state === 'merged',
   },
+  retarget: {
+    refusal({ run, tasks }) {
+      if (run.queued) return 'The run is queued. Change its target once it has begun.'
+      if (tasks.some((task) => mergeOf(task) && isOpen(task))) return 'An update is under way.'
+      return run.delivery?.state === 'working' && 'A delivery is under way.'
+    },
+  },
   archive: { isIdle: ({ run, status }) => !hasEnded(status) && !run.archived },
   cancel: {
     refusal: ({ status }) =>

@@ -14,7 +14,9 @@ import type { Line } from './show/text.ts'
 export async function report(session: Session, run: RunView): Promise<void> {
   const { app, terminal } = session
   const body = run.status === 'review' ? await showReview(session, run) : showRun(run)
-  const checkId = run.notices.findLast((notice) => notice.checkId !== null)?.checkId
+  const checkId =
+    run.notices.findLast((notice) => notice.checkId !== null)?.checkId ??
+    (run.delivery?.head === run.head && run.delivery.checkId)
   const output = checkId ? await app.call('check.output', { checkId }) : ''
   terminal.result(await runJson(app, run.id), [
     ...body,

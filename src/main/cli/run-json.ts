@@ -35,6 +35,7 @@ export async function runJson(app: App, runId: string): Promise<object> {
     repo,
     notices,
     delivery,
+    outlook: run.outlook,
     report: outcome,
     pullRequest,
     queued: run.queued && { after: run.queued.after?.id ?? null, at: run.queued.at },

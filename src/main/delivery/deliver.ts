@@ -1,15 +1,15 @@
-import { paragraphs } from '../../shared/markdown.ts'
 import { messageOf } from '../../shared/message-of.ts'
+import { aboutTarget, listCommits, listTitles } from '../../shared/views/outlook.ts'
 import type { Delivery } from '../../shared/views/run.ts'
 import { listInProse } from '../../shared/wording.ts'
 import { onCommit } from '../checks/bench.ts'
-import { describeFailure, outputOf } from '../checks/execute.ts'
+import { describeFailure } from '../checks/execute.ts'
 import { checkCommit, pathsRewritten } from '../checks/run-checks.ts'
 import { setUpAfterReset } from '../checks/set-up.ts'
 import { advanceBase } from '../git/advance-base.ts'
 import { makeDeliveryCommit } from '../git/delivery-commit.ts'
 
-import { resolveCommit, treeOf } from '../git/revisions.ts'
+import { treeOf } from '../git/revisions.ts'
 import { reconcileHead } from '../landing/head.ts'
 import type { Control } from '../process/control.ts'
 import type { Asker } from '../store/check-runner.ts'
@@ -19,19 +19,17 @@ import type { Tools } from '../store/tools.ts'
 import { tasksOf } from '../tasks/rows.ts'
 import { isOpen } from '../tasks/state.ts'
 import { pathsChanged } from '../workspace/work.ts'
+import { advise } from './advice.ts'
 import { commitMessage } from './describe.ts'
 import { propose } from './pull-request/propose.ts'
+import { refreshOutlook, survey } from './target/outlook.ts'
 
-type Outcome = Pick<Delivery, 'state' | 'message' | 'needsUpdate'> & Partial<Pick<Delivery, 'url'>>
+type Outcome = Pick<Delivery, 'state' | 'message' | 'needsUpdate' | 'checkId'> &
+  Partial<Pick<Delivery, 'url'>>
 
 const refused = (message: string): Outcome => ({ state: 'refused', message })
 
-const needsUpdate = (cause: string): Outcome => ({
-  ...refused(`${cause} An update from the base merges it into the run and repairs what breaks.`),
-  needsUpdate: true,
-})
-
-const OUTPUT_BYTES = 2000
+const RETARGET = 'Change its target to deliver it.'
 
 const STOPPED = refused('It was stopped before anything changed.')
 
@@ -47,6 +45,8 @@ export async function deliver(
     signal.throwIfAborted()
     return refused(messageOf(error))
   })
+  // If the repository cannot be read, the outcome says so already.
+  await refreshOutlook(store, runId).catch(() => {})
   store.atomically(() => {
     store.runs.patch(runId, ({ head, paused, cancelled }) => ({
       delivery: { method, head, url: null, ...outcome },
@@ -75,20 +75,19 @@ async function attempt(
   if (head.kind === 'halted') return STOPPED
   if (head.kind === 'refused') {
     const { title, detail, checkId } = head.trouble
-    const output = checkId ? outputOf(tools, checkId, OUTPUT_BYTES).trim() : ''
-    return refused(paragraphs(`${title} ${detail}`, output))
+    return { ...refused(`${title} ${detail}`), ...(checkId && { checkId }) }
   }
   const { run } = head
   const { branch } = run.base
   if (branch === null) {
     return refused(
-      `The run began on a detached HEAD, so it has no base branch. Its work is on ${run.branch}.`,
+      `The run began on a detached HEAD, so it has no base branch. Its work is on ${run.branch}. ${RETARGET}`,
     )
   }
   if (method === 'pull-request') return propose(tools, run, branch, { signal, halted })
   // The base may move again while the checks run.
   for (;;) {
-    const outcome = await merge(tools, run, { branch, method }, { signal, halted })
+    const outcome = await merge(tools, run, { aim: branch, method }, { signal, halted })
     if (outcome) return outcome
   }
 }
@@ -96,13 +95,30 @@ async function attempt(
 async function merge(
   tools: Tools,
   run: RunRow,
-  { branch, method }: { branch: string; method: 'merge' | 'squash' },
+  { aim, method }: { aim: string; method: 'merge' | 'squash' },
   control: Control,
 ): Promise<Outcome | null> {
   const env = await tools.env
-  const base = await resolveCommit(run.repo, `refs/heads/${branch}`)
-  if (base === null)
-    return refused(`The base branch ${branch} no longer exists. The work is on ${run.branch}.`)
+  const {
+    branch,
+    tip: base,
+    owner,
+    comparison,
+  } = await survey(tools.store, run, aim, { head: run.head })
+  if (base === null || comparison === null)
+    return refused(
+      `The base branch ${branch} no longer exists. The work is on ${run.branch}. ${RETARGET}`,
+    )
+  const where = aboutTarget({ within: owner?.title ?? null })
+  const already: Outcome = {
+    state: 'delivered',
+    message: `${branch} has this work already. ${where}`.trim(),
+  }
+  if (comparison.merge === null) return already
+  const refuse = async (cause: string, tree?: string): Promise<Outcome> => ({
+    state: 'refused',
+    ...(await advise(tools.store, run, { cause, branch, base, comparison, tree })),
+  })
   const bench = { ...control, run, stage: 'delivery' as const, tasks: [] }
 
   const made = await onCommit(tools, bench, run.head, async (lent) => {
@@ -113,36 +129,48 @@ async function merge(
       worktree: lent.worktree,
       base,
       head: run.head,
+      from: comparison.isPlain ? null : comparison.from,
       method,
       message,
       env,
     })
   })
-  if (made.kind === 'already-delivered')
-    return { state: 'delivered', message: `${branch} has this work already.` }
+  if (made.kind === 'already-delivered') return already
   if (made.kind === 'refused') return refused(made.message)
   if (made.kind === 'conflict')
-    return needsUpdate(`${branch} has moved, and conflicts in ${listInProse(made.paths)}.`)
+    return refuse(`${branch} has moved, and conflicts in ${listInProse(made.paths)}.`)
 
   const judgement = await checkCommit(tools, bench, made)
   if (judgement.kind === 'halted' || control.halted()) return STOPPED
   if (judgement.kind === 'failed') {
-    return needsUpdate(
-      `${describeFailure(judgement.failure)} on the merge with ${branch}, which is unchanged.`,
-    )
+    const { failure } = judgement
+    const cause = `${describeFailure(failure)} on the merge with ${branch}, which is unchanged.`
+    return { ...(await refuse(cause, made.tree)), checkId: failure.checkId }
   }
   const unfixed = await rewrittenOnlyOnMerge(tools, bench, made.tree, judgement.rewritten)
   if (unfixed === 'halted' || control.halted()) return STOPPED
   if (unfixed.length > 0) {
-    return needsUpdate(
+    return refuse(
       `The checks rewrite ${listInProse(unfixed, 20)} on the merge with ${branch}, which is unchanged.`,
+      made.tree,
     )
   }
+  // Written first, since it counts only once the branch has the commit.
+  tools.store.runs.patch(run.id, ({ delivered }) => ({
+    delivered: [...delivered, { commit: made.commit, head: run.head }],
+  }))
   const advance = await advanceBase(run.repo, branch, { from: base, to: made.commit, env })
   if (advance.kind === 'stale') return null
   if (advance.kind === 'in-the-way') return refused(advance.message)
   const verb = method === 'merge' ? 'Merged' : 'Squashed'
-  return { state: 'delivered', message: `${verb} into ${branch} as ${made.commit.slice(0, 7)}.` }
+  const { reverts, carries } = comparison
+  const sentences = [
+    `${verb} into ${branch} as ${made.commit.slice(0, 7)}.`,
+    where,
+    carries.length > 0 && `That includes work of ${listTitles(carries.map(({ title }) => title))}.`,
+    reverts.length > 0 && `That brings back what ${listCommits(reverts)} had reverted.`,
+  ]
+  return { state: 'delivered', message: sentences.filter(Boolean).join(' ') }
 }
 
 /** What the checks rewrite on the run's head too is a stamp or protected, and landed as it is. */

@@ -1,12 +1,14 @@
 import { z } from 'zod'
 import { graphql, nodesOf } from './graphql.ts'
-import { gh, type Gh } from './run-gh.ts'
+import { ForgeError, gh, type Gh } from './run-gh.ts'
 
 interface Draft {
   /** The address of the repository that the branch was pushed to. */
   pushedTo: string
   branch: string
   base: string
+  /** The branches between it and `base`, nearest first. The first with an open request is taken instead. */
+  stack?: readonly string[]
   title: string
   body: string
 }
@@ -15,6 +17,10 @@ const FIND = `query ($id: ID!, $branch: String!) {
   node(id: $id) { ... on Repository {
     pullRequests(headRefName: $branch, states: OPEN, first: 100) { nodes { url headRepository { id } } }
   } }
+}`
+
+const HAS = `query ($id: ID!, $ref: String!) {
+  node(id: $id) { ... on Repository { ref(qualifiedName: $ref) { name } } }
 }`
 
 // `gh pr create` names a fork by its owner, which does not work for an organisation's. An id does.
@@ -31,22 +37,40 @@ const foundSchema = z.object({
     }),
   }),
 })
+const hasSchema = z.object({ node: z.object({ ref: z.object({}).nullable() }) })
 const createdSchema = z.object({ createPullRequest: z.object({ pullRequest: withUrl }) })
 
 /** Opens a pull request in the repository that `gh` aims at, or finds the one that the branch has. */
 export async function openPullRequest(
   context: Gh,
-  { pushedTo, branch, base, title, body }: Draft,
-): Promise<{ url: string; isNew: boolean }> {
+  { pushedTo, branch, base: root, stack = [], title, body }: Draft,
+): Promise<{ url: string; openedOn: string | null }> {
   const aimedAt = await repository(context)
   const head = await repository(context, pushedTo)
   const ask = <Data>(query: string, variables: object, schema: z.ZodType<Data>): Promise<Data> =>
     graphql(context, aimedAt.url, { query, variables }, schema)
 
-  const { node } = await ask(FIND, { id: aimedAt.id, branch }, foundSchema)
-  // The name matches in every fork.
-  const open = node.pullRequests.nodes.find(({ headRepository }) => headRepository?.id === head.id)
-  if (open) return { url: open.url, isNew: false }
+  const requestOf = async (branch: string): Promise<{ url: string } | undefined> => {
+    const { node } = await ask(FIND, { id: aimedAt.id, branch }, foundSchema)
+    // The name matches in every fork.
+    return node.pullRequests.nodes.find(({ headRepository }) => headRepository?.id === head.id)
+  }
+  const open = await requestOf(branch)
+  if (open) return { url: open.url, openedOn: null }
+
+  let base = root
+  // A branch of a fork cannot be a base.
+  for (const below of head.id === aimedAt.id ? stack : []) {
+    if (!(await requestOf(below))) continue
+    base = below
+    break
+  }
+  const { node } = await ask(HAS, { id: aimedAt.id, ref: `refs/heads/${base}` }, hasSchema)
+  if (!node.ref)
+    throw new ForgeError(
+      'refused',
+      `${aimedAt.url} has no branch ${base}. Push it, or change the run's target.`,
+    )
 
   const input = {
     repositoryId: aimedAt.id,
@@ -57,7 +81,7 @@ export async function openPullRequest(
     body,
   }
   const { createPullRequest } = await ask(CREATE, { input }, createdSchema)
-  return { url: createPullRequest.pullRequest.url, isNew: true }
+  return { url: createPullRequest.pullRequest.url, openedOn: base }
 }
 
 async function repository(context: Gh, ...address: string[]): Promise<{ id: string; url: string }> {

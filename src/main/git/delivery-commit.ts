@@ -1,6 +1,6 @@
 import { ensureWorktree } from './ensure-worktree.ts'
 import type { Environment } from '../process/environment.ts'
-import { mergeCommits } from './merge.ts'
+import { mergeFrom } from './merge.ts'
 import type { Worktree } from './remove-worktree.ts'
 import type { Repository } from './repository.ts'
 import { treeOf } from './revisions.ts'
@@ -13,6 +13,8 @@ export interface DeliveryRequest {
   base: string
   /** The commit that the run's branch is at. */
   head: string
+  /** Where to merge from, if not from the common ancestor of the two. */
+  from?: string | null
   method: 'merge' | 'squash'
   message: string
   env: Environment
@@ -29,9 +31,9 @@ export type DeliveryCommit =
 /** Makes the commit that delivers a run, with the user's identity, hooks and signer. No ref moves. */
 export async function makeDeliveryCommit(
   repo: Repository,
-  { worktree, base, head, method, message, env }: DeliveryRequest,
+  { worktree, base, head, from = null, method, message, env }: DeliveryRequest,
 ): Promise<DeliveryCommit> {
-  const merged = await mergeCommits(repo, base, head)
+  const merged = await mergeFrom(repo, from, base, head)
   if (merged.kind === 'conflict') return { kind: 'conflict', paths: merged.paths }
   if (merged.tree === (await treeOf(repo, base))) return { kind: 'already-delivered' }
 
@@ -39,16 +41,23 @@ export async function makeDeliveryCommit(
   // A relative `core.hooksPath` often names an ignored folder, which only the user's checkout has.
   const findHooks = ['rev-parse', '--path-format=absolute', '--git-path', 'hooks']
   const hooks = await gitValue(repo.root, findHooks, { asUser: env })
-  if (method === 'squash') await git(worktree.path, ['read-tree', '--reset', '-u', merged.tree])
+  const isByGit = method === 'merge' && from === null
+  if (method === 'merge' && !isByGit) {
+    // This only makes the head a parent of the next commit, if the base does not have it already.
+    const asParent = ['--strategy=ours', '--no-ff', '--no-commit', '--no-verify-signatures']
+    await git(worktree.path, ['merge', '--quiet', ...asParent, head], {
+      env: { GIT_COMMITTER_NAME: 'Downbeat', GIT_COMMITTER_EMAIL: 'downbeat@localhost' },
+    })
+  }
+  if (!isByGit) await git(worktree.path, ['read-tree', '--reset', '-u', merged.tree])
   const text = message.replaceAll('\0', '')
-  const args =
-    method === 'squash'
-      ? ['commit', '--file=-']
-      : ['merge', '--no-ff', '--no-edit', '--no-verify-signatures', `--message=${text}`, head]
+  const args = isByGit
+    ? ['merge', '--no-ff', '--no-edit', '--no-verify-signatures', `--message=${text}`, head]
+    : ['commit', '--file=-']
   const result = await git(worktree.path, [...args, '--quiet', '--cleanup=whitespace'], {
     asUser: env,
     config: { 'core.hooksPath': hooks },
-    input: method === 'squash' ? text : undefined,
+    input: isByGit ? undefined : text,
     exitCodes: 'any',
     timeoutMs: 30 * 60_000,
   })

@@ -31,6 +31,20 @@ export async function mergeCommits(repo: Repository, ours: string, theirs: strin
   return { kind: 'conflict', tree, paths: rest.slice(0, rest.indexOf('')) }
 }
 
+/** The same, from `from` in place of their common ancestor, unless that is null. */
+export async function mergeFrom(
+  repo: Repository,
+  from: string | null,
+  ours: string,
+  theirs: string,
+): Promise<Merge> {
+  if (from === null) return mergeCommits(repo, ours, theirs)
+  // Before 2.40, git cannot be told a merge base.
+  const onIt = (commit: string): Promise<string> =>
+    commitTree(repo, { tree: `${commit}^{tree}`, parents: [from], message: commit })
+  return mergeCommits(repo, ...(await Promise.all([onIt(ours), onIt(theirs)])))
+}
+
 /**
  * What to merge in place of `head` with work that began at `base`. If the branch was rewritten, git
  * would merge from an older commit, and take what was removed since for part of that work.

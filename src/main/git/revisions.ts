@@ -33,3 +33,22 @@ export async function isAncestor(
 export async function mergeBase(repo: Repository, a: string, b: string): Promise<string | null> {
   return (await gitValue(repo.root, ['merge-base', a, b], { exitCodes: [0, 1] })) || null
 }
+
+/** The best common ancestors of `commit` and a merge of all the others. */
+export async function mergeBases(
+  repo: Repository,
+  commit: string,
+  others: readonly string[],
+): Promise<string[]> {
+  const args = ['merge-base', '--all', commit, ...others]
+  const output = await gitValue(repo.root, args, { exitCodes: [0, 1] })
+  return output === '' ? [] : output.split('\n').toSorted()
+}
+
+/** The last commit that all of these have. It is the first of them if git cannot tell. */
+export async function sharedByAll(repo: Repository, commits: readonly string[]): Promise<string> {
+  const [first = '', ...others] = new Set(commits)
+  if (others.length === 0) return first
+  const args = ['merge-base', '--octopus', first, ...others]
+  return (await gitValue(repo.root, args, { exitCodes: 'any' })) || first
+}

@@ -1,4 +1,5 @@
 import { runIsHalted } from '../capacity/halts.ts'
+import { refreshOutlook } from '../delivery/target/outlook.ts'
 import { reconcileHead } from '../landing/head.ts'
 import type { Tools } from '../store/tools.ts'
 import { reportTrouble } from '../store/trouble.ts'
@@ -19,7 +20,10 @@ export async function lookAtTip(
   const { store } = tools
   const halted = (): boolean => runIsHalted(store.runs.require(runId))
   const head = await reconcileHead(tools, runId, { signal, halted })
-  if (head.kind === 'agreed') store.runs.patch(runId, { tipSeen: true })
+  if (head.kind === 'agreed') {
+    await refreshOutlook(store, runId)
+    store.runs.patch(runId, { tipSeen: true })
+  }
   if (head.kind === 'refused') reportTrouble(store, runId, head.trouble)
   const { paused, branch } = store.runs.require(runId)
   if (head.kind === 'halted' && paused) {

@@ -1,8 +1,9 @@
 import { refreshSetUp } from '../checks/set-up.ts'
 import type { StepRunner } from '../engine/step-runner.ts'
-import { descendingFrom, mergeCommits } from '../git/merge.ts'
+import { descendingFrom, mergeFrom } from '../git/merge.ts'
 import { replacePaths } from '../git/replace-paths.ts'
 import { isLockfile } from '../project/lockfiles.ts'
+import { mergeStartOf } from '../store/rows/task.ts'
 import type { Tools } from '../store/tools.ts'
 import { keepLitter } from '../workspace/litter.ts'
 import { resetWorktree } from '../workspace/worktrees.ts'
@@ -25,7 +26,8 @@ export async function catchUp(
   // Recorded before the worktree changes: merging a second time would nest the markers.
   const merged = await step.do('merge', async () => {
     const head = await descendingFrom(run.repo, task.base, run.head)
-    const merge = await mergeCommits(run.repo, await source(), head)
+    const from = task.base === null ? mergeStartOf(task) : null
+    const merge = await mergeFrom(run.repo, from, await source(), head)
     const paths = merge.kind === 'conflict' ? merge.paths : []
     const staleLockfiles = paths.filter(isLockfile)
     const tree =

@@ -12,6 +12,7 @@ import { ConfirmDialog } from '../ui/dialog.tsx'
 import { Field, Textarea } from '../ui/fields.tsx'
 import { Problem } from '../ui/problem.tsx'
 import { Segmented } from '../ui/segmented.tsx'
+import { deliveryState } from './delivery-state.ts'
 
 const VERBS = { merge: 'Merge', squash: 'Squash' }
 type Method = keyof typeof VERBS
@@ -50,7 +51,7 @@ interface MessageDialogProps {
 }
 
 function MessageDialog({ run, messages, onClose }: MessageDialogProps): ReactNode {
-  const { id: runId, delivery, base } = run
+  const { id: runId, delivery } = run
   const [method, setMethod] = useState<Method>(delivery?.method === 'squash' ? 'squash' : 'merge')
   const [typed, setTyped] = useDraft<string | null>(runId, 'commit-message', null)
   const message = typed ?? messages.own ?? messages[method]
@@ -67,7 +68,7 @@ function MessageDialog({ run, messages, onClose }: MessageDialogProps): ReactNod
     <ConfirmDialog
       title="Commit message"
       size="md"
-      confirm={`${VERBS[method]} into ${base.branch}`}
+      confirm={`${VERBS[method]} into ${deliveryState(run).target}`}
       disabled={message.trim() === ''}
       onConfirm={deliver}
       onClose={onClose}

@@ -1,17 +1,20 @@
 import { Ellipsis } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { useState, type ReactNode } from 'react'
+import { describeOutlook } from '../../shared/views/outlook.ts'
 import { hasEnded, type Delivery as Outcome, type RunView } from '../../shared/views/run.ts'
+import { visible } from '../../shared/visible.ts'
 import { count } from '../../shared/wording.ts'
-import { useAction } from '../actions/use-action.ts'
+import { runAction } from '../actions/use-action.ts'
 import { PullRequestLine } from '../pull-request/pull-request-line.tsx'
+import { CheckOutputDialog } from '../run/check-output-dialog.tsx'
 import { toast } from '../state/toasts.ts'
 import { command, useCommand } from '../state/use-command.ts'
 import { Button } from '../ui/button.tsx'
-
 import { Menu, MenuItem, MenuSeparator } from '../ui/menu.tsx'
 import { Sentence } from '../ui/sentence.tsx'
 import { Glyph, type GlyphName } from '../ui/status.tsx'
 import { CommitMessage } from './commit-message.tsx'
+import { deliveryState } from './delivery-state.ts'
 
 const GLYPHS: Record<Outcome['state'], GlyphName> = {
   working: 'running',
@@ -27,20 +30,19 @@ const DOING: Record<Outcome['method'], string> = {
 
 /** The ways from the run's branch to the base, and how the last attempt went. */
 export function Delivery({ run }: { run: RunView }): ReactNode {
-  const { delivery, base, pullRequest } = run
+  const { base, outlook, pullRequest } = run
   const [send, sending] = useCommand('run.deliver')
-  const current = delivery?.head === run.head || delivery?.state === 'working' ? delivery : null
-  const merged =
-    current?.state === 'delivered' &&
-    (current.method !== 'pull-request' || pullRequest?.state === 'merged')
+  const [showsOutput, setShowsOutput] = useState(false)
+  const { current, merged, target } = deliveryState(run)
   const idle = run.offers.includes('deliver') && !merged && !sending
   const ready = !merged && (run.offers.includes('deliver') || current?.state === 'working')
   const deliver = (method: Outcome['method']) => (): void => void send({ runId: run.id, method })
   const update = (): void => void command('run.updateFromBase', { runId: run.id })
-  const mergeable = idle && base.branch !== null
-  useAction('changes.merge', mergeable && deliver('merge'))
-  useAction('changes.squash', mergeable && deliver('squash'))
-  useAction('changes.pullRequest', mergeable && deliver('pull-request'))
+  const retarget = (): void => void runAction('run.retarget')
+  const isAimless = target === null || outlook?.state === 'missing'
+  const needsUpdate =
+    current?.needsUpdate ??
+    (Boolean(outlook?.conflicts.length) && run.offers.includes('updateFromBase'))
 
   const missing = run.tasks.filter(({ status }) => status !== 'landed').length
   const copyBranch = async (): Promise<void> => {
@@ -75,17 +77,33 @@ export function Delivery({ run }: { run: RunView }): ReactNode {
           <p className="text-dim">{standingOf(run, missing)}</p>
         )}
       </div>
-      {ready && base.branch !== null && <CommitMessage run={run} disabled={!idle} />}
-      {ready && base.branch !== null && (
+      {current?.checkId && (
+        <Button size="sm" className="self-start" onClick={() => setShowsOutput(true)}>
+          Show output
+        </Button>
+      )}
+      {showsOutput && current?.checkId && (
+        <CheckOutputDialog
+          title="The check that failed"
+          checkId={current.checkId}
+          onClose={() => setShowsOutput(false)}
+        />
+      )}
+      {idle && outlook && (
+        <p className="text-sm wrap-anywhere">{visible(describeOutlook(outlook, base.branch))}</p>
+      )}
+      {idle && isAimless && <Button onClick={retarget}>Change the target…</Button>}
+      {ready && !isAimless && <CommitMessage run={run} disabled={!idle} />}
+      {ready && !isAimless && (
         <div className="flex gap-1.5">
           <Button
             variant={run.outcome?.fixes ? 'default' : 'primary'}
             className="min-w-0 flex-1"
             disabled={!idle}
-            onClick={current?.needsUpdate ? update : deliver('merge')}
+            onClick={needsUpdate ? update : deliver('merge')}
           >
             <span className="truncate">
-              {current?.needsUpdate ? 'Update from base' : `Merge into ${base.branch}`}
+              {needsUpdate ? 'Update from base' : `Merge into ${target}`}
             </span>
           </Button>
           <Button disabled={!idle} onClick={deliver('pull-request')}>
@@ -98,13 +116,14 @@ export function Delivery({ run }: { run: RunView }): ReactNode {
               </Button>
             }
           >
-            <MenuItem onClick={deliver('squash')}>Squash into {base.branch}</MenuItem>
-            {current?.needsUpdate ? (
-              <MenuItem onClick={deliver('merge')}>Merge into {base.branch}</MenuItem>
+            <MenuItem onClick={deliver('squash')}>Squash into {target}</MenuItem>
+            {needsUpdate ? (
+              <MenuItem onClick={deliver('merge')}>Merge into {target}</MenuItem>
             ) : (
               <MenuItem onClick={update}>Update from base</MenuItem>
             )}
             <MenuSeparator />
+            <MenuItem onClick={retarget}>Change the target…</MenuItem>
             <MenuItem onClick={() => void copyBranch()}>Copy the branch’s name</MenuItem>
           </Menu>
         </div>

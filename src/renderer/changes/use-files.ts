@@ -17,7 +17,7 @@ export function useFiles(run: RunView, scope: DiffScope, tip = run.head): Query<
   const returns = useReturns()
   const version = task
     ? `${task.status} ${task.spans.length} ${editing && now} ${returns}`
-    : `${run.head} ${tip}`
+    : `${run.head} ${tip} ${run.outlook?.from} ${run.outlook?.state}`
   const query = useQuery('diff.files', { runId: run.id, scope }, version)
   const data = useMemo(() => query.data && inTreeOrder(query.data), [query.data])
   return { ...query, data }

@@ -1,9 +1,11 @@
 import type { ActionId } from '../../shared/actions.ts'
-import type { RunAction, RunView } from '../../shared/views/run.ts'
+import type { Delivery, RunAction, RunView } from '../../shared/views/run.ts'
+import { deliveryState } from '../changes/delivery-state.ts'
+import { selectTab, type Tab } from '../state/store.ts'
 import { toast } from '../state/toasts.ts'
 import { command } from '../state/use-command.ts'
 
-export type RunDialogName = 'cancel' | 'replan' | 'queue' | 'settings' | 'delete'
+export type RunDialogName = 'cancel' | 'replan' | 'queue' | 'retarget' | 'settings' | 'delete'
 
 export interface MenuEntry {
   id: ActionId
@@ -11,7 +13,11 @@ export interface MenuEntry {
 }
 
 /** What the run offers, in the groups of its menu. */
-export function runActions(run: RunView, ask: (dialog: RunDialogName) => void): MenuEntry[][] {
+export function runActions(
+  run: RunView,
+  tab: Tab,
+  ask: (dialog: RunDialogName) => void,
+): MenuEntry[][] {
   const { id: runId, offers, first, archived } = run
   const offered = (action: RunAction, perform: MenuEntry['perform'], id: ActionId): MenuEntry[] =>
     offers.includes(action) ? [{ id, perform }] : []
@@ -21,6 +27,9 @@ export function runActions(run: RunView, ask: (dialog: RunDialogName) => void): 
   ): MenuEntry[] => offered(action, () => command(`run.${action}`, { runId }), `run.${action}`)
   const confirmed = (action: RunAction & RunDialogName): MenuEntry[] =>
     offered(action, () => ask(action), `run.${action}`)
+  const { merged, target } = deliveryState(run)
+  const delivers = (method: Delivery['method'], id: ActionId): MenuEntry[] =>
+    merged || target === null ? [] : offered('deliver', () => deliver(runId, method, tab), id)
 
   const groups: MenuEntry[][][] = [
     [
@@ -43,6 +52,12 @@ export function runActions(run: RunView, ask: (dialog: RunDialogName) => void): 
         : [],
     ],
     [
+      delivers('merge', 'changes.merge'),
+      delivers('squash', 'changes.squash'),
+      delivers('pull-request', 'changes.pullRequest'),
+      confirmed('retarget'),
+    ],
+    [
       [{ id: 'run.settings', perform: () => ask('settings') }],
       [{ id: 'run.export', perform: () => exportRecord(runId) }],
       offered(
@@ -54,6 +69,12 @@ export function runActions(run: RunView, ask: (dialog: RunDialogName) => void): 
     [confirmed('cancel'), confirmed('delete')],
   ]
   return groups.map((group) => group.flat()).filter((group) => group.length > 0)
+}
+
+/** Only Changes and Report show how it goes. */
+function deliver(runId: string, method: Delivery['method'], tab: Tab): Promise<unknown> {
+  if (tab !== 'report') selectTab('changes')
+  return command('run.deliver', { runId, method })
 }
 
 async function exportRecord(runId: string): Promise<void> {

@@ -5,7 +5,7 @@ import type { RunView } from '../../shared/views/run.ts'
 import { visible } from '../../shared/visible.ts'
 import { useAction } from '../actions/use-action.ts'
 import { formatTokens } from '../format/tokens.ts'
-import { useConsole } from '../state/store.ts'
+import { useConsole, type Tab } from '../state/store.ts'
 import { Button } from '../ui/button.tsx'
 import { Chip } from '../ui/chip.tsx'
 import { Menu, MenuItem, MenuSeparator } from '../ui/menu.tsx'
@@ -14,12 +14,13 @@ import { runActions, type MenuEntry, type RunDialogName } from './run-actions.ts
 
 interface RunHeaderProps {
   run: RunView
+  tab: Tab
   ask: (dialog: RunDialogName) => void
 }
 
-export function RunHeader({ run, ask }: RunHeaderProps): ReactNode {
+export function RunHeader({ run, tab, ask }: RunHeaderProps): ReactNode {
   const scripted = useConsole((state) => state.scripted)
-  const groups = runActions(run, ask)
+  const groups = runActions(run, tab, ask)
   const paused =
     run.status === 'paused' || (!run.offers.includes('pause') && run.delivery?.state === 'working')
   const toggle = groups.flat().find(({ id }) => id === (paused ? 'run.resume' : 'run.pause'))

@@ -27,7 +27,7 @@ function LoadedRun({ run }: { run: RunView }): ReactNode {
   return (
     <>
       <div className="flex shrink-0 flex-col gap-1.5 px-5 pt-3.5">
-        <RunHeader run={run} ask={setDialog} />
+        <RunHeader run={run} tab={tab} ask={setDialog} />
         <StateGraph machine={run.machine} label="The run’s states" />
         <Notices run={run} tab={tab} ask={setDialog} />
       </div>

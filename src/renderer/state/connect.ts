@@ -44,6 +44,15 @@ export const fetchRun = oneAtATime(async () => {
   useConsole.setState(reply.ok ? { run: reply.value, runError: null } : { runError: reply.message })
 })
 
+/** A merge or a reset in a terminal raises no update. What this finds does. */
+const compareRuns = oneAtATime(async () => {
+  for (let left = Infinity; left > 0;) {
+    const reply = await window.downbeat.call('runs.compare', {})
+    if (!reply.ok || reply.value.left >= left) return
+    left = reply.value.left
+  }
+})
+
 function revisionOf({ runs, runId }: Overview & Selection): number | undefined {
   return runs.find(({ id }) => id === runId)?.revision
 }
@@ -75,4 +84,9 @@ export async function connect(): Promise<void> {
   })
   await Promise.all([takeSnapshot(), selection.ready, draftOf(null, 'panes').ready])
   restore(selection.state.value)
+  compareRuns()
+  window.addEventListener('focus', () => {
+    fetchRun()
+    compareRuns()
+  })
 }

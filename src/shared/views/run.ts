@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { providerSchema, runSettingsSchema } from '../settings.ts'
 import { closingReportSchema } from './changes.ts'
 import { machineViewSchema } from './machine.ts'
+import { outlookSchema } from './outlook.ts'
 import { pullRequestViewSchema } from './pull-request.ts'
 import { queuedSchema } from './queue.ts'
 import { outcomeSchema } from './report.ts'
@@ -95,6 +96,8 @@ export const deliverySchema = z.object({
   message: z.string(),
   /** Refused for what the base holds now, which an update from the base mends. */
   needsUpdate: z.boolean().optional(),
+  /** The failed check whose output explains a refusal. */
+  checkId: z.string().optional(),
   url: z.string().nullable(),
   /** The head of the run's branch that was delivered. */
   head: z.string(),
@@ -128,6 +131,7 @@ export const runActionSchema = z.enum([
   'stopRefining',
   'updateFromBase',
   'deliver',
+  'retarget',
   'follow',
   'archive',
   'cancel',
@@ -168,6 +172,8 @@ export const runViewSchema = runSummarySchema.extend({
   predictedMs: z.object({ low: z.number(), high: z.number() }).nullable(),
   expectedEnd: z.number().nullable(),
   delivery: deliverySchema.nullable(),
+  /** Null until the run has ended with something landed, and without a base branch. */
+  outlook: outlookSchema.nullable(),
   pullRequest: pullRequestViewSchema.nullable(),
   report: reportSchema.nullable(),
   /** Null until the run has ended with something landed. */

@@ -87,6 +87,8 @@ export function resolvers({ repositories, pulls, jobs }: State) {
       name: id.split('/')[1],
       owner: { __typename: 'Organization', id, login: id.split('/')[0] },
       hasIssuesEnabled: true,
+      ref: ({ qualifiedName }: { qualifiedName: string }) =>
+        gitIn(hosted.bare, 'for-each-ref', qualifiedName) ? { name: qualifiedName } : null,
       issueOrPullRequest({ number }: { number: number }) {
         const issue = hosted.issues[number - 1]
         if (!issue) throw new Error(`Could not resolve to an issue with the number of ${number}.`)

@@ -5,6 +5,7 @@ import { InputError } from '../../../shared/input-error.ts'
 import { count, listInProse, quoteTitle } from '../../../shared/wording.ts'
 import { forgetRun } from '../../capacity/learn-from-call.ts'
 import { saveLastCopy, whereaboutsOf } from '../../delivery/last-copy.ts'
+import { handDownStrand } from '../../delivery/target/strands.ts'
 import { freeBranchName } from '../../git/branches.ts'
 import { deleteRefs, listRefs } from '../../git/refs.ts'
 import { tipOf } from '../../landing/head.ts'
@@ -105,6 +106,9 @@ async function deleteFiles(
   await stopCalls(tools, run.id)
   for (const worktree of tools.store.worktrees.of(run.id))
     await disposeOfWorktree(tools, run, worktree, signal)
-  if (existsSync(run.repo.root)) await deleteRefs(run.repo, runRefs(run.id))
+  if (existsSync(run.repo.root)) {
+    await handDownStrand(tools.store, run)
+    await deleteRefs(run.repo, runRefs(run.id))
+  }
   await rm(runFolder(tools, run.id), { recursive: true, force: true })
 }

@@ -7,9 +7,9 @@ import { count } from '../../../shared/wording.ts'
 import { readFacts } from '../../delivery/report/facts.ts'
 import { fixesFor, fixesOf } from '../../delivery/report/fixes.ts'
 import { trace } from '../../delivery/report/trace.ts'
+import { planUpdate } from '../../delivery/target/update.ts'
 import { updateDraft } from '../../delivery/update-draft.ts'
 import { readFileAt } from '../../git/read-files.ts'
-import { isAncestor, resolveCommit } from '../../git/revisions.ts'
 import type { CommentRow, RunRow } from '../../store/rows/run.ts'
 import { appendTask, type TaskDraft } from '../../tasks/append.ts'
 import { tasksOf } from '../../tasks/rows.ts'
@@ -73,14 +73,9 @@ export function followUpHandlers(backend: Backend): Handlers<Name> {
       }),
 
     async 'run.updateFromBase'({ runId }) {
-      const { repo, base, head } = requireRun(backend, runId)
-      const { branch } = base
-      const commit = branch && (await resolveCommit(repo, `refs/heads/${branch}`))
-      if (!branch || !commit) throw new InputError('The run has no base branch to update from.')
-      if (await isAncestor(repo, commit, head))
-        throw new InputError(`The run has all of ${branch} already.`)
+      const { branch, origin } = await planUpdate(store, requireRun(backend, runId))
       act(backend, runId, 'updateFromBase', (run) => {
-        appendTask(store, run, { kind: 'update', commit }, updateDraft(branch))
+        appendTask(store, run, origin, updateDraft(branch))
         return `Asked for an update from ${branch}.`
       })
     },

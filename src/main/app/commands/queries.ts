@@ -1,6 +1,7 @@
 import type { Handlers } from '../../../shared/contract.ts'
 import { InputError } from '../../../shared/input-error.ts'
 import { searchFor } from '../../../shared/search.ts'
+import { hasEnded } from '../../../shared/views/run.ts'
 import { readPrompt } from '../../agents/call/call-files.ts'
 import {
   readTranscript,
@@ -17,8 +18,9 @@ import { planView } from '../views/plan.ts'
 import { recordOf } from '../views/record.ts'
 import { reportView } from '../views/report.ts'
 import { runView } from '../views/run.ts'
-import { noSuchRun } from '../views/summary.ts'
+import { noSuchRun, requireSummary } from '../views/summary.ts'
 import { taskDetail } from '../views/tasks.ts'
+import { compareRun } from './targets.ts'
 
 type Name =
   | `run.${'find' | 'search' | 'get' | 'plan' | 'files' | 'spec' | 'history' | 'export'}`
@@ -57,7 +59,10 @@ export function queryHandlers(backend: Backend): Handlers<Name> {
         )
         .map(({ id }) => id)
     },
-    'run.get': ({ runId }) => runView(backend, runId, backend.driver.diskFault),
+    async 'run.get'({ runId }) {
+      if (hasEnded(requireSummary(store, runId).status)) await compareRun(backend, runId)
+      return runView(backend, runId, backend.driver.diskFault)
+    },
     'run.plan': ({ runId }) => planView(backend, known(runId)),
     'run.files': ({ runId }) => filesView(requireRun(backend, runId)),
     'run.spec': ({ runId }) => store.index.spec(known(runId)),

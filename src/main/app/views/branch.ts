@@ -5,7 +5,7 @@ import { tipOf } from '../../landing/head.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import type { Store } from '../../store/store.ts'
 
-/** The run's changes as its branch has them now, which is what a delivery would bring. */
+/** The run's changes as its branch has them now. */
 export async function branchRange(store: Store, run: RunRow): Promise<Range> {
   const tip = await tipOf(run)
   // A landing under way is shown once it is recorded, and a deleted branch is made again at the head.

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { InputError } from '../../../shared/input-error.ts'
 import type { DiffScope } from '../../../shared/views/changes.ts'
+import { mergeRange } from '../../delivery/own-range.ts'
 import type { Range } from '../../git/history.ts'
 import { type Joined, joinRanges } from '../../git/join-ranges.ts'
 import { resolveCommit } from '../../git/revisions.ts'
@@ -18,7 +19,8 @@ export async function diffRange(
   run: RunRow,
   scope: DiffScope,
 ): Promise<(Range & Partial<Joined>) | null> {
-  if (scope.kind === 'run') return branchRange(tools.store, run)
+  if (scope.kind === 'run')
+    return (await mergeRange(tools.store, run)) ?? branchRange(tools.store, run)
   if (scope.kind === 'commit') {
     const from = await resolveCommit(run.repo, `${scope.commit}^`)
     if (!from) throw new InputError(`The repository has no commit before ${scope.commit}.`)

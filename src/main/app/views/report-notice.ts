@@ -1,19 +1,18 @@
 import type { Concern } from '../../../shared/views/report.ts'
 import type { Notice, RunStatus } from '../../../shared/views/run.ts'
 import { count, listInProse } from '../../../shared/wording.ts'
+import { isMerged } from '../../delivery/target/current.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import { notice } from './notices.ts'
 import type { Assessment } from './report.ts'
 
 /** Tells that a finished run is not all that its status suggests, until it has been merged. */
 export function reportNotices(
-  { delivery, head }: Pick<RunRow, 'delivery' | 'head'>,
+  run: Pick<RunRow, 'delivery' | 'head' | 'outlook'>,
   status: RunStatus,
   { concerns, closing, fixes }: Assessment,
 ): Notice[] {
-  const isMerged =
-    delivery?.state === 'delivered' && delivery.method !== 'pull-request' && delivery.head === head
-  if ((status !== 'done' && status !== 'partial') || isMerged || closing.state === 'working')
+  if ((status !== 'done' && status !== 'partial') || isMerged(run) || closing.state === 'working')
     return []
 
   const total = (kind: Concern['kind'], ofTask: boolean): number =>

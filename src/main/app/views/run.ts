@@ -1,5 +1,6 @@
 import { hasEnded, type RunSummary, type RunView } from '../../../shared/views/run.ts'
 import { pullRequestView } from '../../delivery/pull-request/findings.ts'
+import { deliveryOf, outlookOf } from '../../delivery/target/current.ts'
 import { conductorState } from '../../planning/conductor-state.ts'
 import { readRunRows } from '../../runs/run-rows.ts'
 import type { Viewer } from '../backend.ts'
@@ -77,7 +78,8 @@ export function runView(tools: Viewer, runId: string, diskFault: string | null):
     approvedAt: run.approvedAt,
     predictedMs: run.predictedMs,
     expectedEnd: ends.length > 0 ? Math.max(...ends) : null,
-    delivery: run.delivery,
+    delivery: deliveryOf(run),
+    outlook: hasEnded(stored.status) ? outlookOf(run) : null,
     pullRequest: rows.pullRequest ? pullRequestView(rows.pullRequest, rows.tasks) : null,
     report: run.report,
     outcome: report && inBrief(report),

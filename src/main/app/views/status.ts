@@ -2,10 +2,11 @@ import { PROVIDER_NAMES } from '../../../shared/settings.ts'
 import { wishInBrief } from '../../../shared/views/permission.ts'
 import { pullRequestInBrief } from '../../../shared/views/pull-request.ts'
 import type { RunStatus } from '../../../shared/views/run.ts'
-import { count } from '../../../shared/wording.ts'
+import { count, quoteTitle } from '../../../shared/wording.ts'
 import type { ReviewAnswer, ReviewRequest } from '../../conductor/review.ts'
 import type { ConductorState } from '../../conductor/state.ts'
 import { pullRequestView } from '../../delivery/pull-request/findings.ts'
+import { isMerged, outlookOf } from '../../delivery/target/current.ts'
 import { hasEnded, type Run } from '../../engine/run.ts'
 import type { Downbeat } from '../../planning/conductor-state.ts'
 import { blocksInTheWay, closedBy, obstacleTo } from '../../runs/obstacles.ts'
@@ -181,9 +182,15 @@ function ending(rows: RunRows): Standing {
   }
 }
 
-function delivered({ run: { delivery, head }, pullRequest, tasks }: RunRows): string | undefined {
-  if (delivery?.state !== 'delivered' || delivery.head !== head) return undefined
-  if (delivery.method !== 'pull-request' || !pullRequest) return 'Merged'
+function delivered({ run, pullRequest, tasks }: RunRows): string | undefined {
+  const { delivery, head } = run
+  const outlook = outlookOf(run)
+  const isProposed = delivery?.url && delivery.head === head && pullRequest
+  // A pull request that is followed says more, whatever a local branch has.
+  if (isMerged(run) && !(isProposed && pullRequest.following))
+    return outlook?.within ? `Merged into ${quoteTitle({ title: outlook.within })}` : 'Merged'
+  if (!isProposed || (pullRequest.seen?.state === 'merged' && outlook?.reverts.length))
+    return undefined
   return pullRequestInBrief(pullRequestView(pullRequest, tasks))
 }
 

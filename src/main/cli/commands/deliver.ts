@@ -1,12 +1,15 @@
 import type { Command } from 'commander'
+import { describeOutlook, KEEPS_ITS_BASE } from '../../../shared/views/outlook.ts'
 import { act } from '../act.ts'
 import { messageOption, showRefusedMessage } from '../commit-message.ts'
 import { EXIT } from '../exit-codes.ts'
 import { follow } from '../follow.ts'
 import { noWaitOption } from '../options.ts'
+import { confirm } from '../report.ts'
 import { withRun } from '../session.ts'
 import { runJson } from '../run-json.ts'
 import { showNextSteps } from '../show/next-steps.ts'
+import { showOutput } from '../show/task.ts'
 import { bullets, paragraph, section, styled } from '../show/text.ts'
 import type { Terminal } from '../terminal.ts'
 import { addFollowCommand, stayWithPullRequest } from './follow.ts'
@@ -37,11 +40,15 @@ export function addDeliveryCommands(program: Command, terminal: Terminal): void 
           await session.app.call('run.follow', { runId: run.id })
           return stayWithPullRequest(session, run)
         }
+        const checkId = run.delivery?.checkId
         if (state !== 'delivered')
           terminal.note([
             [styled('red', 'Not delivered.')],
             ...lines,
-            ...(run.delivery?.needsUpdate ? showNextSteps(run) : []),
+            ...showOutput(checkId ? await session.app.call('check.output', { checkId }) : ''),
+            ...(run.delivery?.needsUpdate || !run.outlook || run.outlook.state === 'missing'
+              ? showNextSteps(run)
+              : []),
             ...(await showRefusedMessage(session.app, run)),
           ])
         terminal.result(await runJson(session.app, run.id), state === 'delivered' ? lines : [])
@@ -60,6 +67,23 @@ export function addDeliveryCommands(program: Command, terminal: Terminal): void 
       act(terminal, prefix, options, ({ app }, { id }) =>
         app.call('run.updateFromBase', { runId: id }),
       ),
+    )
+
+  program
+    .command('retarget <RUN> <BRANCH>')
+    .description('change the branch that the run is delivered to')
+    .action((prefix: string, branch: string) =>
+      withRun(terminal, prefix, async (session, { id: runId }) => {
+        await session.app.call('run.retarget', { runId, branch })
+        const { outlook, pullRequest } = await session.app.call('run.get', { runId })
+        const lines = [
+          `${runId} is now aimed at ${branch}.`,
+          outlook && describeOutlook(outlook, branch),
+          pullRequest?.state === 'open' && KEEPS_ITS_BASE,
+        ]
+        await confirm(session, runId, lines.filter(Boolean).join('\n'))
+        return EXIT.done
+      }),
     )
 
   program

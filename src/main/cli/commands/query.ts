@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import { wentWrong } from '../../../shared/views/task.ts'
+import { count } from '../../../shared/wording.ts'
 import { EXIT } from '../exit-codes.ts'
 import { findTask } from '../find-task.ts'
 import { report } from '../report.ts'
@@ -18,12 +19,17 @@ export function addQueryCommands(program: Command, terminal: Terminal): void {
     .option('--all', 'archived ones too')
     .action(({ all }: { all?: boolean }) =>
       withApp(terminal, async ({ app }) => {
+        const { left } = await app.call('runs.compare', {})
         const runs = (await app.call('overview', {})).runs.filter(
           ({ archived }) => all || !archived,
         )
         const views = program.getOptionValue('json')
           ? await Promise.all(runs.map(({ id }) => runJson(app, id)))
           : []
+        if (left > 0 && views.length === 0)
+          terminal.note([
+            `${count(left, 'older run')} may have been merged or undone. Each list checks more.`,
+          ])
         terminal.result(views, showRuns(runs, Date.now()))
         return EXIT.done
       }),

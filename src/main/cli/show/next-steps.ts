@@ -44,10 +44,14 @@ function forOutcome({ id, outcome, delivery, head }: RunView): Step[] {
 }
 
 /** Of what the run offers, the steps that are likely to be wanted next. */
-function forRun({ id, status, settled, reviewId, offers, delivery, head, base }: RunView): Step[] {
+function forRun(run: RunView): Step[] {
+  const { id, status, settled, reviewId, offers, delivery, head, base, outlook } = run
   const when = (applies: boolean, ...steps: Step[]): Step[] => (applies ? steps : [])
   const outcome = delivery?.head === head ? delivery : null
-  const hasNews = outcome?.state !== 'delivered' && base.branch !== null
+  const target = outlook?.state === 'missing' ? null : (outlook?.target ?? base.branch)
+  const hasNews =
+    offers.includes('deliver') && outcome?.state !== 'delivered' && outlook?.state !== 'merged'
+  const needsUpdate = outcome?.needsUpdate || Boolean(outlook?.conflicts.length)
   const keepsPlan = offers.includes('keepPlan')
   return [
     ...when(
@@ -68,12 +72,16 @@ function forRun({ id, status, settled, reviewId, offers, delivery, head, base }:
       'plan what is left afresh',
     ]),
     ...when(
-      offers.includes('deliver') && hasNews,
-      outcome?.needsUpdate && offers.includes('updateFromBase')
-        ? [`update ${id}`, `merge ${base.branch} into the run, and repair`]
-        : [`merge ${id}`, `merge into ${base.branch}; or squash`],
+      hasNews && target !== null,
+      needsUpdate && offers.includes('updateFromBase')
+        ? [`update ${id}`, `merge ${target} into the run, and repair`]
+        : [`merge ${id}`, `merge into ${target}; or squash`],
       [`pr ${id}`, 'push, and open a pull request'],
     ),
+    ...when(hasNews && (target === null || Boolean(outlook?.within)), [
+      `retarget ${id} BRANCH`,
+      'deliver it to another branch',
+    ]),
   ]
 }
 

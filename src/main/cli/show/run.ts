@@ -1,3 +1,4 @@
+import { describeOutlook } from '../../../shared/views/outlook.ts'
 import type { PreflightFinding } from '../../../shared/views/repository.ts'
 import type { Notice, RunSummary, RunView } from '../../../shared/views/run.ts'
 import type { TaskView } from '../../../shared/views/task.ts'
@@ -38,10 +39,12 @@ export function showRun(run: RunView): Line[] {
     ...section('Tasks', table(tasks, '  ')),
     ...troubled.flatMap(showTrouble),
     ...notices.flatMap((notice) => ['', ...showNotice(notice)]),
-    ...section(
-      delivery?.state === 'refused' ? 'Not delivered' : 'Delivery',
-      paragraph(delivery?.message ?? '', '  '),
-    ),
+    ...section(delivery?.state === 'refused' ? 'Not delivered' : 'Delivery', [
+      ...paragraph(delivery?.message ?? '', '  '),
+      ...(run.outlook && run.outlook.state !== 'merged'
+        ? paragraph(describeOutlook(run.outlook, run.base.branch), '  ')
+        : []),
+    ]),
     ...(run.pullRequest ? showPullRequest(run.pullRequest) : []),
   ]
 }
@@ -52,7 +55,7 @@ export function showRuns(runs: readonly RunSummary[], now: number): Line[] {
     ['RUN', 'STATUS', 'AGE', 'REPOSITORY', 'TITLE'].map((heading) => styled('dim', heading)),
     ...runs.map((run) => [
       run.id,
-      showStatus(run.status),
+      showStatus(run.status, run.headline === 'Merged' ? `${run.status} · merged` : run.status),
       duration(now - run.createdAt),
       run.repoName,
       run.title,

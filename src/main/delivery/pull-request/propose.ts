@@ -9,6 +9,7 @@ import type { Tools } from '../../store/tools.ts'
 import { pullRequestBody, subjectOf } from '../describe.ts'
 import { pushRun } from './push.ts'
 import { recordPush } from './record.ts'
+import { describeOpened, stackOf } from './stack.ts'
 
 /** `working` is asked for again once the task that it has added has ended. */
 type Proposed = Pick<Delivery, 'state' | 'message'> & { url?: string }
@@ -34,11 +35,20 @@ export function propose(
 
     const { repo, branch } = run
     const body = pullRequestBody(tools, { ...run, head: push.head }, await treeOf(repo, push.head))
-    const draft = { pushedTo: push.remote.url, branch, base, title: subjectOf(tools, run), body }
+    const stack = await stackOf(tools.store, run, base)
+    const draft = {
+      pushedTo: push.remote.url,
+      branch,
+      ...stack.bases,
+      title: subjectOf(tools, run),
+      body,
+    }
     try {
-      const { url, isNew } = await openPullRequest({ cwd: repo.root, env, signal }, draft)
+      const { url, openedOn } = await openPullRequest({ cwd: repo.root, env, signal }, draft)
       recordPush(tools.store, run.id, url, push.head)
-      const message = isNew ? 'Opened a pull request.' : 'Pushed to the open pull request.'
+      const message = openedOn
+        ? await describeOpened(run, stack, { base: openedOn, remote: push.remote }, { env, signal })
+        : 'Pushed to the open pull request.'
       return { state: 'delivered', message, url }
     } catch (error) {
       if (!(error instanceof ForgeError)) throw error

@@ -1,11 +1,14 @@
 import { isDeepStrictEqual } from 'node:util'
 import { isConfined } from '../../../shared/settings.ts'
 import { quoteTitle } from '../../../shared/wording.ts'
+import { isMerged, outlookOf } from '../../delivery/target/current.ts'
+import { refreshOutlook } from '../../delivery/target/outlook.ts'
 import { moveBranch } from '../../git/branches.ts'
 import { resolveCommit } from '../../git/revisions.ts'
 import { checkedOut, restoreHead, tipOf } from '../../landing/head.ts'
 import { recordEvent } from '../../store/history.ts'
 import type { RunRow } from '../../store/rows/run.ts'
+import type { Store } from '../../store/store.ts'
 import type { Tools } from '../../store/tools.ts'
 import { reportTrouble, type Trouble } from '../../store/trouble.ts'
 
@@ -18,7 +21,7 @@ export async function leaveQueue(tools: Tools<'store' | 'home'>, runId: string):
   const { queued } = run
   if (!queued) return
   const predecessor = queued.after ? store.runs.get(queued.after.id) : undefined
-  const base = queued.from ?? (await baseNow(run, predecessor))
+  const base = queued.from ?? (await baseNow(store, run, predecessor))
   if ('title' in base) return reportTrouble(store, runId, base)
 
   // Recorded before the branch moves, so that after a crash it is moved to the same commit.
@@ -69,9 +72,14 @@ export const confinedAs = (
     ? { settings: { ...settings, permissions: 'sandbox' }, needs: predecessor.needs }
     : {}
 
-async function baseNow(run: RunRow, predecessor: RunRow | undefined): Promise<Base | Trouble> {
+async function baseNow(
+  store: Store,
+  run: RunRow,
+  predecessor: RunRow | undefined,
+): Promise<Base | Trouble> {
   if (run.startedFrom !== null) return run.base
-  const { branch, commit } = predecessor && !predecessor.queued ? whereItIs(predecessor) : run.base
+  const { branch, commit } =
+    predecessor && !predecessor.queued ? await whereItIs(store, predecessor.id) : run.base
   const tip = branch === null ? commit : await resolveCommit(run.repo, `refs/heads/${branch}`)
   if (tip !== null) return { branch, commit: tip }
   return {
@@ -82,10 +90,12 @@ async function baseNow(run: RunRow, predecessor: RunRow | undefined): Promise<Ba
 }
 
 /** The branch that holds a run's work. */
-function whereItIs({ base, branch, head, delivery }: RunRow): Base {
-  const isMerged =
-    delivery?.state === 'delivered' && delivery.method !== 'pull-request' && delivery.head === head
-  return isMerged || head === base.commit ? base : { branch, commit: head }
+async function whereItIs(store: Store, runId: string): Promise<Base> {
+  await refreshOutlook(store, runId)
+  const run = store.runs.require(runId)
+  const { base, branch, head } = run
+  if (isMerged(run)) return { ...base, branch: outlookOf(run)?.target ?? base.branch }
+  return head === base.commit ? base : { branch, commit: head }
 }
 
 const movedMeanwhile = ({ branch }: RunRow): Trouble => ({

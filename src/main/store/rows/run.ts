@@ -7,6 +7,7 @@ import { commentSchema } from '../../../shared/views/changes.ts'
 import { queuePlaceSchema } from '../../../shared/views/queue.ts'
 import { commandsSchema, findingSchema } from '../../../shared/views/repository.ts'
 import { deliverySchema, reportSchema } from '../../../shared/views/run.ts'
+import { deliveredSchema, outlookRowSchema, strandSchema } from './outlook.ts'
 
 /** A command that failed, and failed again when it was run once more. */
 export const commandFailureSchema = z.object({
@@ -114,7 +115,14 @@ export const runRowSchema = z.object({
   predictedMs: z.object({ low: z.number(), high: z.number() }).nullable(),
   /** The last wave that has been dispatched. */
   admitted: z.int(),
+  /** The last attempt. Whether the work is delivered is for `outlook` to say. */
   delivery: deliverySchema.nullable(),
+  delivered: z.array(deliveredSchema).default([]),
+  outlook: outlookRowSchema.nullable().default(null),
+  /** The base branch that it began with, once it has been given another. */
+  builtOn: z.string().nullable().default(null),
+  /** The deleted runs that it is built on. */
+  outlived: z.array(strandSchema).default([]),
   /** What the conductor wrote for a merge or a squash. A refusal leaves it for the next try. */
   ownMessage: z.string().optional(),
   report: reportSchema.nullable(),

@@ -11,7 +11,14 @@ const strings = z.array(z.string())
 const originSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.enum(['plan', 'comment', 'requirement']) }),
   /** "Update from base", with the commit to merge. */
-  z.object({ kind: z.literal('update'), commit: z.string() }),
+  z.object({
+    kind: z.literal('update'),
+    commit: z.string(),
+    /** Where to merge from, if the base has a squash or a revert of the run's work. */
+    from: z.string().optional(),
+    /** The base without the run's work, if it has some. */
+    without: z.string().optional(),
+  }),
   /** What others pushed to the run's branch on the remote, with the commit to merge. */
   z.object({ kind: z.literal('pushed'), commit: z.string() }),
   /** A job of the pull request's CI that failed on `head`. */
@@ -95,6 +102,10 @@ export type TaskRow = z.infer<typeof taskRowSchema>
 export const mergeOf = ({ origin }: TaskRow): string | null =>
   origin.kind === 'update' || origin.kind === 'pushed' ? origin.commit : null
 
-/** The same, if that commit is the base branch's. */
+/** Where that merge starts from, if not from the common ancestor. */
+export const mergeStartOf = ({ origin }: TaskRow): string | null =>
+  (origin.kind === 'update' && origin.from) || null
+
+/** The commit that a task merges, if that commit is the base branch's. */
 export const newBaseOf = ({ origin }: TaskRow): string | null =>
   origin.kind === 'update' ? origin.commit : null

@@ -1,0 +1,34 @@
+import { InputError } from '../../../shared/input-error.ts'
+import { commitTree } from '../../git/commit-tree.ts'
+import { isAncestor } from '../../git/revisions.ts'
+import type { RunRow } from '../../store/rows/run.ts'
+import type { TaskRow } from '../../store/rows/task.ts'
+import type { Store } from '../../store/store.ts'
+import { ownRange } from '../own-range.ts'
+import { withChange } from './compare.ts'
+import { keep, survey } from './outlook.ts'
+
+/** What an update takes in, such that it neither undoes the run's work nor meets it as a conflict. */
+export async function planUpdate(
+  store: Store,
+  run: RunRow,
+): Promise<{ branch: string; origin: TaskRow['origin'] }> {
+  const { repo, base, head } = run
+  const found = base.branch === null ? null : await survey(store, run, base.branch, { head })
+  if (!found?.tip || !found.comparison)
+    throw new InputError('The run has no base branch to update from.')
+  const { branch, tip, comparison } = found
+  if (await isAncestor(repo, tip, head))
+    throw new InputError(`The run has all of ${branch} already.`)
+
+  const { merge, own, isPlain, from } = comparison
+  const origin = { kind: 'update' as const, commit: tip, ...(!isPlain && { from }) }
+  if (merge && !own.upTo) return { branch, origin }
+  // The base has work of the run, which would otherwise no longer count as the run's own.
+  const tree = merge?.tree ?? `${tip}^{tree}`
+  const updated = await commitTree(repo, { tree, parents: [tip], message: 'The run, updated' })
+  const before = ownRange(store, run).from
+  const without = await withChange(repo, updated, { from: head, to: before, otherwise: before })
+  await keep(run, without)
+  return { branch, origin: { ...origin, without } }
+}
