@@ -32,13 +32,12 @@ export async function survey(
   const comparison = tip
     ? await compare(run.repo, strand, { tip, under: [...under.values()] })
     : null
-  if (comparison && !comparison.isPlain) await keep(run, comparison.from)
   return { ...target, strand, comparison }
 }
 
 /** Holds a commit that no branch has, so that git does not collect it. */
-export const keep = ({ repo, id }: RunRow, commit: string): Promise<void> =>
-  setRef(repo, `${runRefs(id)}/compared-${commit.slice(0, 12)}`, commit)
+export const keep = ({ repo, id }: RunRow, name: string, commit: string): Promise<void> =>
+  setRef(repo, `${runRefs(id)}/kept-${name}`, commit)
 
 export const canBeCompared = ({ base, head }: RunRow): boolean =>
   base.branch !== null && head !== base.commit
@@ -117,6 +116,7 @@ async function findOutlook(
     })
     if (!comparison || !tip) return blank(branch, 'missing')
     const { from, merge, own, reverts, carries, revertible } = comparison
+    if (merge && !comparison.isPlain) await keep(run, 'outlook', from)
     const to = strand.head
     const files = merge ? await changedFiles(run.repo, { from, to }) : []
     return {

@@ -23,12 +23,13 @@ export async function planUpdate(
 
   const { merge, own, isPlain, from } = comparison
   const origin = { kind: 'update' as const, commit: tip, ...(!isPlain && { from }) }
+  if (!isPlain) await keep(run, `from-${tip}`, from)
   if (merge && !own.upTo) return { branch, origin }
   // The base has work of the run, which would otherwise no longer count as the run's own.
   const tree = merge?.tree ?? `${tip}^{tree}`
   const updated = await commitTree(repo, { tree, parents: [tip], message: 'The run, updated' })
   const before = ownRange(store, run).from
   const without = await withChange(repo, updated, { from: head, to: before, otherwise: before })
-  await keep(run, without)
+  await keep(run, `without-${tip}`, without)
   return { branch, origin: { ...origin, without } }
 }
