@@ -80,6 +80,8 @@ export type Update = Overview & { removed: string[] }
 export const appCalls = {
   overview: call({}, overviewSchema),
   'settings.update': call({ patch: settingsPatchSchema }, settingsSchema),
+  /** As the CLIs were last seen. */
+  'providers.get': call({}, z.array(providerViewSchema)),
   /** Looks for the CLIs again. */
   'providers.check': call({}, z.array(providerViewSchema)),
 

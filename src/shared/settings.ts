@@ -46,6 +46,8 @@ export const runSettingsSchema = z.object({
   checkTimeoutMinutes: minutes,
   /** `switch` moves work to the other CLI when a usage limit is reached. */
   onLimit: z.enum(['wait', 'switch']),
+  /** A run that has used this many tokens pauses before its next call. */
+  maxTokens: z.int().positive().nullable(),
   closingReport: z.boolean(),
 })
 export type RunSettings = z.infer<typeof runSettingsSchema>
@@ -121,6 +123,7 @@ export const DEFAULT_SETTINGS: Settings = {
     stallMinutes: 10,
     checkTimeoutMinutes: 30,
     onLimit: 'wait',
+    maxTokens: null,
     closingReport: false,
   },
   maxAgents: 8,

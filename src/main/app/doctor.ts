@@ -4,7 +4,7 @@ import { openingsOf } from '../../shared/sandbox.ts'
 import { providerSchema, splitAgent } from '../../shared/settings.ts'
 import type { Commands, PreflightFinding } from '../../shared/views/repository.ts'
 import { listInProse } from '../../shared/wording.ts'
-import { lookForProvider } from '../capacity/providers.ts'
+import { askForQuota, lookForProvider } from '../capacity/providers.ts'
 import { checkBaseline } from '../checks/baseline.ts'
 import { describeFailure, outputOf } from '../checks/execute.ts'
 import { requireGit } from '../git/version.ts'
@@ -33,7 +33,9 @@ export async function examine(backend: Backend, path: string): Promise<Preflight
   })
   const cwd = preflight instanceof InputError ? undefined : preflight.repo.root
   for (const provider of providerSchema.options) {
-    const finding = aboutProvider(await lookForProvider(backend, provider, cwd))
+    const status = await lookForProvider(backend, provider, cwd)
+    if (!status.problem) await askForQuota(backend, provider)
+    const finding = aboutProvider(status)
     findings.push(
       finding.level === 'error' && !needed.includes(provider)
         ? { ...finding, level: 'warning' }

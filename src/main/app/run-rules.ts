@@ -6,6 +6,7 @@ import {
   type RunSummary,
 } from '../../shared/views/run.ts'
 
+import { ceilingInWords } from '../capacity/tokens.ts'
 import type { Run } from '../engine/run.ts'
 import { isRefining, isReplanning } from '../runs/drive/planner.ts'
 import { blocksToProbe } from '../runs/obstacles.ts'
@@ -119,6 +120,7 @@ export const AT_WORK = 'The run is at work. Pause or cancel it, and delete it on
 function whyNotResume(facts: Facts): string | false {
   const { run, tasks, status, conductor } = facts
   const isClosing = run.report?.state === 'working' || run.delivery?.state === 'working'
+  if (facts.ceiling && !run.trouble) return `${ceilingInWords(facts.ceiling)} Raise it to go on.`
   if (run.queued && status === 'paused' && !run.paused && !run.trouble)
     return 'The run is not stopped: it waits for its start.'
   if (run.trouble || status === 'paused' || (run.paused && isClosing)) return false

@@ -1,6 +1,6 @@
 import type { ProviderId } from '../../shared/settings.ts'
 import type { Payer, ProviderStatus, QuotaWindow } from '../agents/call/call.ts'
-import { checkProvider } from '../agents/call/status.ts'
+import { checkProvider, readQuota } from '../agents/call/status.ts'
 import type { ProviderRow } from '../store/rows/provider.ts'
 import { readSettings } from '../store/settings.ts'
 import type { Store } from '../store/store.ts'
@@ -44,6 +44,15 @@ export function recordQuota(
     resetsAt,
   }))
   updateProvider(store, id, { quota, quotaReadAt: readAt })
+}
+
+/** Only some CLIs tell their quota with no model call. The others keep their last reading. */
+export async function askForQuota(
+  { store, env }: Tools<'store' | 'env'>,
+  id: ProviderId,
+): Promise<void> {
+  const windows = await readQuota(id, await env)
+  if (windows) recordQuota(store, id, windows, store.now())
 }
 
 /** Runs the CLI, with no model call, and records whether it is there and signed in. */

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander'
 import { agentSchema, PROVIDER_CHOICE } from '../../shared/settings.ts'
 import { NEEDS_FILES } from '../../shared/views/repository.ts'
+import { CEILING_RULE, parseTokens } from '../../shared/views/tokens.ts'
 
 export function wholeNumber(max: number): (text: string) => number {
   return (text) => {
@@ -27,6 +28,19 @@ export function testCommandLine(text: string): string {
 
 export const agentsOption = (description: string): Option =>
   new Option('--agents <N>', description).argParser(wholeNumber(64))
+
+export const maxTokensOption = (description: string): Option =>
+  new Option('--max-tokens <N>', description).argParser((text) => {
+    const tokens = text === 'none' ? text : parseTokens(text)
+    if (tokens === null) throw new InvalidArgumentError(`${CEILING_RULE} "none" sets no ceiling.`)
+    return tokens
+  })
+
+/** Commander takes a parser's null for a missing value, so "none" comes through as a word. */
+export type MaxTokens = number | 'none'
+
+export const ceilingOf = (given?: MaxTokens): { maxTokens?: number | null } =>
+  given === undefined ? {} : { maxTokens: given === 'none' ? null : given }
 
 export const versionOption = (description: string): Option =>
   new Option('--plan-version <N>', description).argParser(wholeNumber(9999))

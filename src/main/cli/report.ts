@@ -6,6 +6,7 @@ import type { Session } from './session.ts'
 import { showNextSteps } from './show/next-steps.ts'
 import { showPlan } from './show/plan.ts'
 import { runJson } from './run-json.ts'
+import { showQuota } from './show/quota.ts'
 import { showNotice, showRun } from './show/run.ts'
 import { showOutput } from './show/task.ts'
 import type { Line } from './show/text.ts'
@@ -21,6 +22,7 @@ export async function report(session: Session, run: RunView): Promise<void> {
   terminal.result(await runJson(app, run.id), [
     ...body,
     ...showOutput(output),
+    ...showQuota(await app.call('providers.get', {}), Date.now()),
     ...showNextSteps(run),
   ])
 }

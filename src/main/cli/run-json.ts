@@ -1,6 +1,7 @@
 import type { RunView } from '../../shared/views/run.ts'
 import type { TaskView } from '../../shared/views/task.ts'
 import type { App } from '../app/app.ts'
+import { quotaJson } from './show/quota.ts'
 import { detailOf } from './show/run.ts'
 
 type TaskJson = Pick<TaskView, 'id' | 'status' | 'title' | 'why' | 'hold'> & { evidence: object }
@@ -10,14 +11,18 @@ export async function runJson(app: App, runId: string): Promise<object> {
   const run = await app.call('run.get', { runId })
   const { id, status, branch, score, title, repo, delivery, outcome, pullRequest } = run
   const tasks = [
-    ...run.tasks.map(({ id, status, title, why, hold, evidence: { tests, criteria } }) => ({
-      id,
-      status,
-      title,
-      why,
-      hold,
-      evidence: { tests, criteria: criteria.map(({ text, verdict }) => ({ text, verdict })) },
-    })),
+    ...run.tasks.map(
+      ({ id, status, title, why, hold, evidence: { tests, criteria }, ...task }) => ({
+        id,
+        status,
+        title,
+        why,
+        hold,
+        tokens: task.tokens,
+        tokensByRole: task.tokensByRole,
+        evidence: { tests, criteria: criteria.map(({ text, verdict }) => ({ text, verdict })) },
+      }),
+    ),
     ...(await tasksUnderReview(app, run)),
   ]
   const notices = run.notices.map((notice) => ({
@@ -38,6 +43,10 @@ export async function runJson(app: App, runId: string): Promise<object> {
     outlook: run.outlook,
     report: outcome,
     pullRequest,
+    tokens: run.tokens,
+    tokensByRole: run.tokensByRole,
+    maxTokens: run.settings.maxTokens,
+    quota: quotaJson(await app.call('providers.get', {})),
     queued: run.queued && { after: run.queued.after?.id ?? null, at: run.queued.at },
   }
 }
@@ -54,6 +63,8 @@ async function tasksUnderReview(app: App, run: RunView): Promise<TaskJson[]> {
       title,
       why: 'Waits for the review.',
       hold: null,
+      tokens: 0,
+      tokensByRole: { plan: 0, implement: 0, review: 0 },
       evidence: { tests: 'none', criteria: [] },
     }))
 }

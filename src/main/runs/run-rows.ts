@@ -1,6 +1,7 @@
 import type { Settings } from '../../shared/settings.ts'
 import type { RunSummary } from '../../shared/views/run.ts'
 import { blocksOf } from '../capacity/blocks.ts'
+import { type Ceiling, reachedCeiling } from '../capacity/tokens.ts'
 import type { BlockRow, ProviderRow } from '../store/rows/provider.ts'
 import type { PullRequestRow } from '../store/rows/pull-request.ts'
 import type { RunRow } from '../store/rows/run.ts'
@@ -22,6 +23,8 @@ export interface RunRows {
   slots: SlotRow[]
   blocks: BlockRow[]
   providers: ProviderRow[]
+  /** Set while the run is paused with no tokens left. */
+  ceiling: Ceiling | null
   pullRequest: PullRequestRow | undefined
   /** The run that this one is queued behind, unless that has been deleted. */
   predecessor: RunSummary | undefined
@@ -41,6 +44,7 @@ export function readRunRows(store: Store, runId: string): RunRows {
     slots: store.slots.of(runId),
     blocks: blocksOf(store, runId),
     providers: store.providers.all(),
+    ceiling: run.paused ? reachedCeiling(store, run) : null,
     pullRequest: store.pullRequests.get(runId),
     predecessor: run.queued?.after ? store.index.get(run.queued.after.id) : undefined,
   }

@@ -4,6 +4,7 @@ import { readResult } from '../agents/call/call-files.ts'
 import type { CallResult } from '../agents/call/call.ts'
 import { blocksOf, blocksOn } from '../capacity/blocks.ts'
 import { requestSlot } from '../capacity/slots.ts'
+import { pauseAtCeiling } from '../capacity/tokens.ts'
 import type { Control } from '../process/control.ts'
 import { jobFolder } from '../store/places.ts'
 import { type CallRow, roleOf } from '../store/rows/work.ts'
@@ -46,7 +47,7 @@ export async function takeTurn(
     } else if (own.some(({ verdict }) => verdict === null)) {
       // An attempt that ended while nobody followed its agent has left that agent in the worktree.
       await stopCalls(tools, turn.runId, turn.owner)
-    } else if (control.halted()) {
+    } else if (control.halted() || pauseAtCeiling(store, turn.runId)) {
       return { kind: 'waiting', for: 'person' }
     } else {
       const session = turn.sharesSession

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import { isAtWork, type Span, type TaskDetail, type TaskView } from '../../shared/views/task.ts'
+import { rolesInWords } from '../../shared/views/tokens.ts'
 import { visible } from '../../shared/visible.ts'
 import { formatDuration } from '../format/time.ts'
 import { formatTokens } from '../format/tokens.ts'
@@ -21,10 +22,16 @@ function timeWorked(spans: Span[], now: number): number {
 export function Header({ task, detail }: { task: TaskView; detail?: TaskDetail }): ReactNode {
   const now = useNow(isAtWork(task) ? 1000 : null)
   const worked = timeWorked(task.spans, now)
+  const roles =
+    task.tokensByRole.review > 0 ? ` (${rolesInWords(task.tokensByRole, formatTokens)})` : ''
   const facts =
     task.spans.length === 0
       ? [`Wave ${task.wave + 1}`, `size ${task.size}`, task.label]
-      : [`Attempt ${task.attempt}`, formatDuration(worked), `${formatTokens(task.tokens)} tokens`]
+      : [
+          `Attempt ${task.attempt}`,
+          formatDuration(worked),
+          `${formatTokens(task.tokens)} tokens${roles}`,
+        ]
   const title = visible(task.title)
   return (
     <div className="shrink-0 px-4 pt-4 pb-2">

@@ -60,6 +60,7 @@ function Banner({ notice, run, ask }: NoticesProps & { notice: Notice }): ReactN
     fix: () => command('run.fix', { runId }),
     'start-now': () => command('run.startNow', { runId }),
     queue: () => ask('queue'),
+    'raise-ceiling': () => ask('ceiling'),
     'open-report': () => selectTab('report'),
     'open-settings': () => showDialog('settings'),
   }

@@ -5,7 +5,8 @@ import { selectTab, type Tab } from '../state/store.ts'
 import { toast } from '../state/toasts.ts'
 import { command } from '../state/use-command.ts'
 
-export type RunDialogName = 'cancel' | 'replan' | 'queue' | 'retarget' | 'settings' | 'delete'
+export type RunDialogName =
+  'cancel' | 'replan' | 'queue' | 'retarget' | 'ceiling' | 'settings' | 'delete'
 
 export interface MenuEntry {
   id: ActionId

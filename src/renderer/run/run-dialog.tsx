@@ -12,6 +12,7 @@ import { ConfirmDialog } from '../ui/dialog.tsx'
 import { Field, Textarea } from '../ui/fields.tsx'
 import { Problem } from '../ui/problem.tsx'
 import { Section } from '../ui/section.tsx'
+import { CeilingDialog } from './ceiling-dialog.tsx'
 import { RetargetDialog } from './retarget-dialog.tsx'
 import type { RunDialogName } from './run-actions.ts'
 
@@ -24,6 +25,7 @@ const DIALOGS = {
   cancel: Cancel,
   replan: Replan,
   queue: StartDialog,
+  ceiling: CeilingDialog,
   retarget: RetargetDialog,
   settings: Configure,
   delete: Delete,

@@ -2,6 +2,7 @@ import { Ellipsis } from 'lucide-react'
 import { Fragment, type ReactNode } from 'react'
 import { ACTIONS } from '../../shared/actions.ts'
 import type { RunView } from '../../shared/views/run.ts'
+import { rolesInWords } from '../../shared/views/tokens.ts'
 import { visible } from '../../shared/visible.ts'
 import { useAction } from '../actions/use-action.ts'
 import { formatTokens } from '../format/tokens.ts'
@@ -54,9 +55,13 @@ export function RunHeader({ run, tab, ask }: RunHeaderProps): ReactNode {
       )}
       {run.archived && <Chip>Archived</Chip>}
       {run.tokens > 0 && (
-        <span className="px-1 text-sm whitespace-nowrap text-dim tabular-nums">
-          {formatTokens(run.tokens)} tokens
-        </span>
+        <Tooltip tip={`By role: ${rolesInWords(run.tokensByRole, formatTokens)}`}>
+          <span className="px-1 text-sm whitespace-nowrap text-dim tabular-nums">
+            {formatTokens(run.tokens)}
+            {run.settings.maxTokens !== null && ` of ${formatTokens(run.settings.maxTokens)}`}{' '}
+            tokens
+          </span>
+        </Tooltip>
       )}
       {toggle && <Button onClick={toggle.perform}>{paused ? 'Resume' : 'Pause'}</Button>}
       <Menu

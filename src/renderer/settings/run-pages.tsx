@@ -7,6 +7,7 @@ import {
   splitAgent,
   type RunSettings,
 } from '../../shared/settings.ts'
+import { CEILING_RULE, inDigits, parseTokens } from '../../shared/views/tokens.ts'
 import { ChoiceRow, NumberRow, TextRow, ToggleRow, type RowProps } from './rows.tsx'
 import type { Bind } from './use-edits.ts'
 
@@ -89,6 +90,7 @@ function ModelRow({ value, onChange, label }: RowProps<string>): ReactNode {
 function AgentsPage({ bind }: PageProps): ReactNode {
   const agent = bind('agent')
   const servers = bind('mcpServers')
+  const ceiling = bind('maxTokens')
   return (
     <>
       <ChoiceRow<string>
@@ -127,6 +129,14 @@ function AgentsPage({ bind }: PageProps): ReactNode {
         }
       />
       <ChoiceRow label="At a usage limit" options={LIMIT_POLICIES} {...bind('onLimit')} />
+      <TextRow
+        label="Token ceiling"
+        hint="A run that has used this many pauses for you."
+        placeholder="None"
+        value={ceiling.value === null ? '' : inDigits(ceiling.value)}
+        check={(text) => (text === '' || parseTokens(text) ? null : `Not saved. ${CEILING_RULE}`)}
+        onChange={(text) => ceiling.onChange(parseTokens(text))}
+      />
     </>
   )
 }

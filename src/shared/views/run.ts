@@ -8,6 +8,7 @@ import { queuedSchema } from './queue.ts'
 import { outcomeSchema } from './report.ts'
 import { commandsSchema, findingSchema } from './repository.ts'
 import { callViewSchema, checkViewSchema, taskViewSchema } from './task.ts'
+import { tokensByRoleSchema } from './tokens.ts'
 
 export const runStatusSchema = z.enum([
   'planning',
@@ -37,6 +38,8 @@ export const runSummarySchema = z.object({
   wakesAt: z.number().nullable().default(null),
   /** Set while the run waits for its start. */
   queued: queuedSchema.nullable().default(null),
+  /** Paused until a person raises its ceiling on tokens. */
+  atCeiling: z.boolean().optional(),
   /** The task that needs a person, if one does. */
   attention: z.string().nullable(),
   createdAt: z.number(),
@@ -63,6 +66,7 @@ const noticeSchema = z.object({
    * The last is the primary one. resume: `run.resume`. switch: `run.switchProvider` from
    * `provider`. drop-checks: `run.dropFailingChecks`. replan: `run.replan`. cancel: `run.cancel`.
    * allow: `run.allowBlocked`. keep-plan: `run.keepPlan`. fix: `run.fix`. start-now: `run.startNow`.
+   * raise-ceiling: asks for `maxTokens`, then `run.configure` and `run.resume`.
    * queue: asks for the input of `run.queue`. open-task, open-report and open-settings only navigate.
    */
   actions: z.array(
@@ -78,6 +82,7 @@ const noticeSchema = z.object({
         'fix',
         'start-now',
         'queue',
+        'raise-ceiling',
         'open-task',
         'open-report',
         'open-settings',
@@ -167,6 +172,7 @@ export const runViewSchema = runSummarySchema.extend({
   tasks: z.array(taskViewSchema),
   agentsBusy: z.int(),
   tokens: z.number(),
+  tokensByRole: tokensByRoleSchema,
   /** When the plan was approved, how long it was then expected to take, and the expected finish now. */
   approvedAt: z.number().nullable(),
   predictedMs: z.object({ low: z.number(), high: z.number() }).nullable(),
@@ -207,6 +213,11 @@ export const isStopped = (run: Pick<RunSummary, 'status' | 'settled' | 'queued'>
     ? run.queued?.outlook !== 'starts'
     : run.status === 'limited' && run.settled
 
-export function needsPerson({ status, settled }: Pick<RunSummary, 'status' | 'settled'>): boolean {
+export function needsPerson({
+  status,
+  settled,
+  atCeiling,
+}: Pick<RunSummary, 'status' | 'settled' | 'atCeiling'>): boolean {
+  if (atCeiling) return true
   return status === 'review' || status === 'needs-human' || (status === 'limited' && settled)
 }

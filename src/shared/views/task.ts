@@ -5,6 +5,7 @@ import { providerSchema } from '../settings.ts'
 import { evidenceSchema } from './evidence.ts'
 import { machineViewSchema } from './machine.ts'
 import { permissionRequestSchema } from './permission.ts'
+import { tokensByRoleSchema } from './tokens.ts'
 
 const taskStatusSchema = z.enum([
   'queued',
@@ -91,6 +92,7 @@ export const taskViewSchema = z.object({
   blocked: z.boolean(),
   attempt: z.int(),
   tokens: z.number(),
+  tokensByRole: tokensByRoleSchema,
   spans: z.array(spanSchema),
   /** When the remaining work is expected. Null with no history to go by. */
   forecast: z.object({ start: z.number(), end: z.number() }).nullable(),

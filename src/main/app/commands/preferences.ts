@@ -1,8 +1,7 @@
 import type { Handlers } from '../../../shared/contract.ts'
 import { providerSchema } from '../../../shared/settings.ts'
-import { readQuota } from '../../agents/call/status.ts'
 import { askForProbe } from '../../capacity/blocks.ts'
-import { lookForProvider, recordQuota } from '../../capacity/providers.ts'
+import { askForQuota, lookForProvider } from '../../capacity/providers.ts'
 import { readSettings } from '../../store/settings.ts'
 import { type Backend, requireRun } from '../backend.ts'
 import { requireKnownServers } from '../mcp-servers.ts'
@@ -11,7 +10,7 @@ import { unsettleWaitingRuns } from '../views/summary.ts'
 
 export function preferenceHandlers(
   backend: Backend,
-): Handlers<'settings.update' | 'providers.check' | 'draft.get' | 'draft.set'> {
+): Handlers<'settings.update' | 'providers.get' | 'providers.check' | 'draft.get' | 'draft.set'> {
   const { store } = backend
   const draftId = (runId: string | null, key: string): string => `${runId ?? ''}/${key}`
   return {
@@ -40,6 +39,7 @@ export function preferenceHandlers(
       if (patch.billing) await checkProviders(backend)
       return readSettings(store)
     },
+    'providers.get': () => providerViews(store),
     async 'providers.check'() {
       await checkProviders(backend)
       return providerViews(store)
@@ -61,8 +61,7 @@ async function checkProviders(backend: Backend): Promise<void> {
   await Promise.all(
     providerSchema.options.map(async (provider) => {
       const { problem } = await lookForProvider(backend, provider)
-      const quota = problem ? null : await readQuota(provider, await backend.env)
-      if (quota) recordQuota(backend.store, provider, quota, backend.store.now())
+      if (!problem) await askForQuota(backend, provider)
     }),
   )
 }

@@ -5,6 +5,7 @@ import { hasEnded, type Notice, type RunAction, type RunStatus } from '../../../
 import { holdInBrief } from '../../../shared/views/task.ts'
 import { count, listInProse, quoteTitle } from '../../../shared/wording.ts'
 import { isClosed, probeTime } from '../../capacity/blocks.ts'
+import { type Ceiling, ceilingInWords } from '../../capacity/tokens.ts'
 import { describeFailure } from '../../checks/execute.ts'
 import type { Run } from '../../engine/run.ts'
 import { blocksInTheWay, obstacleTo } from '../../runs/obstacles.ts'
@@ -69,6 +70,7 @@ function waitsOf(rows: RunRows, conductor: Run, status: RunStatus): Notice[] {
     blockNotice(rows, block, tasks.length),
   )
   if (run.trouble) return [notice('trouble', { ...run.trouble, tone: 'broken', actions: [RESUME] })]
+  if (rows.ceiling) return [ceiling(rows.ceiling)]
   if (run.cancelled) return blocks
   const place = hasEnded(status) ? null : queueNotice(rows)
   const queued = place ? [notice('queued', place)] : []
@@ -88,6 +90,13 @@ function waitsOf(rows: RunRows, conductor: Run, status: RunStatus): Notice[] {
     failed(rows, status),
   ].filter((entry) => entry !== null)
 }
+
+const ceiling = (reached: Ceiling): Notice =>
+  notice('ceiling', {
+    title: 'The token ceiling is reached.',
+    detail: `${ceilingInWords(reached)} It is paused, and its work is saved.`,
+    actions: [CANCEL, { kind: 'raise-ceiling', label: 'Raise the ceiling' }],
+  })
 
 function planner({ run }: RunRows, conductor: Run): Notice | null {
   if (run.refineFailure && openReview(conductor)) {

@@ -1,4 +1,5 @@
 import { hasEnded, type RunSummary, type RunView } from '../../../shared/views/run.ts'
+import { tokensByRole } from '../../capacity/tokens.ts'
 import { pullRequestView } from '../../delivery/pull-request/findings.ts'
 import { deliveryOf, outlookOf } from '../../delivery/target/current.ts'
 import { conductorState } from '../../planning/conductor-state.ts'
@@ -75,6 +76,7 @@ export function runView(tools: Viewer, runId: string, diskFault: string | null):
     tasks,
     agentsBusy: slots.filter(({ agent, granted }) => agent !== null && granted).length,
     tokens: calls.reduce((sum, { tokens }) => sum + tokens, 0),
+    tokensByRole: tokensByRole(calls),
     approvedAt: run.approvedAt,
     predictedMs: run.predictedMs,
     expectedEnd: ends.length > 0 ? Math.max(...ends) : null,

@@ -60,6 +60,7 @@ export function standingOf(
   const isAtRest = !canGoOn(rows) && run.tipSeen
   if (run.approved !== null && !run.replan && isOver && isAtRest) return ending(rows)
   if (run.trouble) return { status: 'paused', headline: run.trouble.title }
+  if (rows.ceiling) return { status: 'paused', headline: 'The token ceiling is reached' }
   if (run.paused)
     return { status: 'paused', headline: tasks.length > 0 ? `Paused · ${landed(tasks)}` : 'Paused' }
 

@@ -57,6 +57,7 @@ export function refreshSummary(
     settled,
     wakesAt: startsAt(rows) ?? nextLookAt(rows),
     queued,
+    ...(rows.ceiling && { atCeiling: true }),
     attention: attention?.task.id ?? null,
     createdAt,
     endedAt,

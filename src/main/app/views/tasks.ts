@@ -1,6 +1,7 @@
 import { SIZE_WEIGHTS } from '../../../shared/plan/schema.ts'
 import { simulate } from '../../../shared/plan/simulate.ts'
 import { type Span, type TaskDetail, type TaskView, wentWrong } from '../../../shared/views/task.ts'
+import { tokensByRole } from '../../capacity/tokens.ts'
 import { readPace } from '../../runs/forecast.ts'
 import { blocksInTheWay } from '../../runs/obstacles.ts'
 import type { RunRows } from '../../runs/run-rows.ts'
@@ -53,6 +54,7 @@ export function taskViews(
       actions: run.cancelled ? [] : actionsOn(row, withWorktrees.has(row.id)),
       attempt: row.attempt,
       tokens: own.reduce((sum, { tokens }) => sum + tokens, 0),
+      tokensByRole: tokensByRole(own),
       spans: spansOf(own, judged, isOpen(row) && !run.cancelled),
       forecast: null,
       files,

@@ -6,6 +6,7 @@ import { findTask } from '../find-task.ts'
 import { report } from '../report.ts'
 import { runJson } from '../run-json.ts'
 import { withApp, withRun } from '../session.ts'
+import { showQuota } from '../show/quota.ts'
 import { showRuns } from '../show/run.ts'
 import { showOutput, showTask } from '../show/task.ts'
 import { styled, table } from '../show/text.ts'
@@ -30,7 +31,8 @@ export function addQueryCommands(program: Command, terminal: Terminal): void {
           terminal.note([
             `${count(left, 'older run')} may have been merged or undone. Each list checks more.`,
           ])
-        terminal.result(views, showRuns(runs, Date.now()))
+        const quota = showQuota(await app.call('providers.get', {}), Date.now())
+        terminal.result(views, [...showRuns(runs, Date.now()), ...quota])
         return EXIT.done
       }),
     )

@@ -10,6 +10,9 @@ import { followAndReport } from '../follow.ts'
 import {
   agentName,
   agentsOption,
+  ceilingOf,
+  type MaxTokens,
+  maxTokensOption,
   noWaitOption,
   shellCommands,
   testCommandLine,
@@ -50,6 +53,7 @@ interface RunOptions extends Partial<Settings> {
   checks: boolean
   setup?: string[]
   testCommand?: string
+  maxTokens?: MaxTokens
   onFailure?: RunSettings['failurePolicy']
 }
 
@@ -96,6 +100,7 @@ export function addRunCommand(program: Command, terminal: Terminal): void {
       ),
     )
     .addOption(agentsOption('the most agents at once in this run'))
+    .addOption(maxTokensOption('pause for a person at this ceiling: 500000, 500k, 1.5M'))
     .option('--check <COMMAND>', "a check, in place of the repository's; repeatable", shellCommands)
     .option('--no-checks', 'land work without running any check')
     .option(
@@ -152,6 +157,7 @@ async function run(terminal: Terminal, source: string, options: RunOptions): Pro
     setup,
     testCommand,
     onFailure,
+    maxTokens,
     ...given
   } = options
   if (plan === undefined && (convert || includeDone || tag !== undefined)) {
@@ -191,6 +197,7 @@ async function run(terminal: Terminal, source: string, options: RunOptions): Pro
       quick,
       settings: {
         ...given,
+        ...ceilingOf(maxTokens),
         ...(yes && { requireReview: false }),
         ...(onFailure && { failurePolicy: onFailure }),
       },

@@ -3,6 +3,7 @@ import type { Command } from 'commander'
 import { EXIT } from '../exit-codes.ts'
 import { untilInterrupted, withApp } from '../session.ts'
 import { listSettings, withSetting } from '../settings-keys.ts'
+import { quotaSentences } from '../show/quota.ts'
 import { showFindings } from '../show/run.ts'
 import { table } from '../show/text.ts'
 import type { Terminal } from '../terminal.ts'
@@ -19,6 +20,8 @@ export function addSetUpCommands(program: Command, terminal: Terminal): void {
           session,
           session.app.call('repo.doctor', { path: resolve(repo) }),
         )
+        const quota = quotaSentences(await session.app.call('providers.get', {}), Date.now())
+        findings.push(...quota.map((text) => ({ level: 'info' as const, text })))
         terminal.result(findings, showFindings(findings))
         return findings.some(({ level }) => level === 'error') ? EXIT.failed : EXIT.done
       }),

@@ -4,7 +4,13 @@ import { type ProviderId, providerSchema, splitAgent } from '../../../shared/set
 import type { App } from '../../app/app.ts'
 import { act, tell } from '../act.ts'
 import { follow } from '../follow.ts'
-import { agentsOption, noWaitOption } from '../options.ts'
+import {
+  agentsOption,
+  ceilingOf,
+  type MaxTokens,
+  maxTokensOption,
+  noWaitOption,
+} from '../options.ts'
 import { resumeAll } from '../resume-all.ts'
 import { withApp } from '../session.ts'
 import type { Terminal } from '../terminal.ts'
@@ -17,6 +23,7 @@ interface ResumeOptions extends Options {
   all?: boolean
   dropFailingChecks?: boolean
   agents?: number
+  maxTokens?: MaxTokens
 }
 
 export function addSteeringCommands(program: Command, terminal: Terminal): void {
@@ -27,10 +34,12 @@ export function addSteeringCommands(program: Command, terminal: Terminal): void 
       new Option('--all', 'go on with every run, and the queue, until none can move').conflicts([
         'dropFailingChecks',
         'agents',
+        'maxTokens',
       ]),
     )
     .option('--drop-failing-checks', 'go on without the checks that fail on the base commit')
     .addOption(agentsOption('change the most agents at once'))
+    .addOption(maxTokensOption('change the ceiling on tokens, or lift it with "none"'))
     .addOption(noWaitOption())
     .action((prefix: string | undefined, options: ResumeOptions) => {
       if ((prefix === undefined) !== (options.all === true))
@@ -38,7 +47,8 @@ export function addSteeringCommands(program: Command, terminal: Terminal): void 
       if (prefix === undefined) return withApp(terminal, (session) => resumeAll(session, options))
       return act(terminal, prefix, options, async ({ app }, { id: runId }) => {
         const { agents } = options
-        if (agents !== undefined) await app.call('run.configure', { runId, settings: { agents } })
+        const settings = { ...(agents && { agents }), ...ceilingOf(options.maxTokens) }
+        if (Object.keys(settings).length > 0) await app.call('run.configure', { runId, settings })
         if (options.dropFailingChecks) await app.call('run.dropFailingChecks', { runId })
         else await resumeIfStopped(app, runId)
       })

@@ -112,6 +112,7 @@ function forNotice(id: string, { actions, provider, taskId }: Notice): Step[] {
     fix: `fix ${id}`,
     'start-now': `queue ${id} --now`,
     queue: `queue ${id} --after RUN --at TIME`,
+    'raise-ceiling': `resume ${id} --max-tokens N`,
     'open-report': `report ${id}`,
     'open-settings': 'settings',
   }

@@ -2,7 +2,8 @@ import { describeOutlook } from '../../../shared/views/outlook.ts'
 import type { PreflightFinding } from '../../../shared/views/repository.ts'
 import type { Notice, RunSummary, RunView } from '../../../shared/views/run.ts'
 import type { TaskView } from '../../../shared/views/task.ts'
-import { quoteTitle } from '../../../shared/wording.ts'
+import { inDigits, rolesInWords } from '../../../shared/views/tokens.ts'
+import { count, quoteTitle } from '../../../shared/wording.ts'
 import { showPullRequest } from './pull-request.ts'
 import { showVerdict } from './report.ts'
 import { showStatus } from './status.ts'
@@ -32,11 +33,19 @@ export function showRun(run: RunView): Line[] {
         ...checks.map((command) => ['Check', command]),
         ...(checks.length > 0 ? [] : [['Checks', styled('yellow', 'none, so nothing is tested')]]),
         ...(run.score === null ? [] : [['Parallelism', `${run.score} of 100`]]),
-        ...(run.tokens === 0 ? [] : [['Tokens', run.tokens.toLocaleString('en-US')]]),
+        ...(run.tokens === 0 ? [] : [['Tokens', showTokens(run)]]),
+        ...(run.settings.maxTokens ? [['Ceiling', count(run.settings.maxTokens, 'token')]] : []),
       ],
       '  ',
     ),
     ...section('Tasks', table(tasks, '  ')),
+    ...section(
+      'Tokens by task',
+      table(
+        run.tasks.filter(({ tokens }) => tokens > 0).map((task) => [task.id, showTokens(task)]),
+        '  ',
+      ),
+    ),
     ...troubled.flatMap(showTrouble),
     ...notices.flatMap((notice) => ['', ...showNotice(notice)]),
     ...section(delivery?.state === 'refused' ? 'Not delivered' : 'Delivery', [
@@ -62,6 +71,9 @@ export function showRuns(runs: readonly RunSummary[], now: number): Line[] {
     ]),
   ])
 }
+
+export const showTokens = ({ tokens, tokensByRole }: RunView | TaskView): string =>
+  tokens === 0 ? '0' : `${inDigits(tokens)} (${rolesInWords(tokensByRole, inDigits)})`
 
 export function describeBase({ base, queued }: RunView): string {
   if (queued?.after) return `the branch of ${quoteTitle(queued.after)}`

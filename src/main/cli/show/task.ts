@@ -1,6 +1,6 @@
 import { failedAsItShould, type TaskDetail, type TaskView } from '../../../shared/views/task.ts'
 import { showEvidence } from './evidence.ts'
-import { showTrouble } from './run.ts'
+import { showTrouble, showTokens } from './run.ts'
 import { showStatus } from './status.ts'
 import { bullets, type Line, paragraph, section, styled, table } from './text.ts'
 
@@ -14,7 +14,7 @@ export function showTask(view: TaskView, detail: TaskDetail, log: string | null)
       [
         ['Status', showStatus(view.status, view.label)],
         ['Agent', `${view.agent}, attempt ${view.attempt}`],
-        ['Tokens', view.tokens.toLocaleString('en-US')],
+        ['Tokens', showTokens(view)],
         ...(detail.worktree === null ? [] : [['Worktree', detail.worktree]]),
         ...(log === null ? [] : [['Log', log]]),
       ],

@@ -32,10 +32,11 @@ const storedCommandsSchema = commandsSchema.extend({
   format: format.default(null),
   sandbox: sandbox.default({ write: [], hosts: [] }),
 })
-const { verify, reviewer } = runSettingsSchema.shape
+const { verify, reviewer, maxTokens } = runSettingsSchema.shape
 const storedSettingsSchema = runSettingsSchema.extend({
   verify: verify.default('off'),
   reviewer: reviewer.default(null),
+  maxTokens: maxTokens.default(null),
 })
 
 /** What the repository's package managers need of the sandbox. It is found once, before any agent works. */

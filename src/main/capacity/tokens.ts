@@ -1,0 +1,40 @@
+import { inDigits, type TokensByRole } from '../../shared/views/tokens.ts'
+import { recordEvent } from '../store/history.ts'
+import type { RunRow } from '../store/rows/run.ts'
+import { type CallRow, roleOf } from '../store/rows/work.ts'
+import type { Store } from '../store/store.ts'
+
+export function tokensByRole(calls: readonly CallRow[]): TokensByRole {
+  const sums = { plan: 0, implement: 0, review: 0 }
+  for (const call of calls) sums[roleOf(call)] += call.tokens
+  return sums
+}
+
+export interface Ceiling {
+  used: number
+  maxTokens: number
+}
+
+/** Null while the run has tokens left, or has no ceiling. */
+export function reachedCeiling(store: Store, { id, settings }: RunRow): Ceiling | null {
+  const { maxTokens } = settings
+  if (maxTokens === null) return null
+  const used = store.calls.of(id).reduce((sum, { tokens }) => sum + tokens, 0)
+  return used >= maxTokens ? { used, maxTokens } : null
+}
+
+export const ceilingInWords = ({ used, maxTokens }: Ceiling): string =>
+  `The run has used ${inDigits(used)} tokens, and its ceiling is ${inDigits(maxTokens)}.`
+
+/** Asked before each call, so work that is paid for still lands if it needs no other. */
+export function pauseAtCeiling(store: Store, runId: string): boolean {
+  return store.atomically(() => {
+    const run = store.runs.require(runId)
+    const ceiling = reachedCeiling(store, run)
+    if (ceiling && !run.paused) {
+      store.runs.patch(runId, { paused: true })
+      recordEvent(store, { runId }, `Paused. ${ceilingInWords(ceiling)}`)
+    }
+    return ceiling !== null
+  })
+}
