@@ -170,8 +170,8 @@ export const appCalls = {
   'run.retarget': call({ ...run, branch: text }, done),
   /** Checks against git which runs are merged. `left` are still to be checked, by calling again. */
   'runs.compare': call({}, z.object({ left: z.int() })),
-  /** The outcome arrives as the run's `delivery`. A message is kept until a commit has it. */
-  'run.deliver': call({ ...run, method: deliveryMethodSchema, message: text.optional() }, done),
+  /** The outcome arrives as the run's `delivery`. A message is kept until a commit has it, or null drops it. */
+  'run.deliver': call({ ...run, method: deliveryMethodSchema, message: text.nullish() }, done),
   /** The commit message that is proposed for each method, and the conductor's own, which comes first. */
   'run.message': call(run, z.object({ merge: text, squash: text, own: text.nullable() })),
   /** Follows the pull request for so many rounds, or for one look and what comes of it. */

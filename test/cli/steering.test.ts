@@ -60,6 +60,9 @@ it('pauses a run that another terminal drives, and cancels one that nobody does'
   expect(isAlive(calls()[1]!.pid)).toBe(true)
   expect(await json('cancel', id)).toMatchObject({ exitCode: 0, value: { status: 'cancelled' } })
   expect(isAlive(calls()[1]!.pid)).toBe(false)
+
+  expect((await start(['replan', id])).stderr).toContain('downbeat again')
+  expect(await json('again', id)).toMatchObject({ exitCode: 3, value: { status: 'review' } })
 })
 
 it('stops an agent that a killed driver left at work, and skips its task', async () => {

@@ -29,6 +29,7 @@ it('proposes a message that the hook takes, and keeps one of the conductor until
   await expect(squash(' \n')).rejects.toThrow('The commit message is empty.')
   expect(await squash('Mine')).toMatchObject({ state: 'refused', message: 'No type.' })
   expect((await run.do('run.message')).own).toBe('Mine')
+  expect((await run.deliver('merge'))?.message).toBe('No type.')
 
   repo.write({ 'a.txt': 'in the way' })
   expect((await squash('\uFEFFfix: $(mine)\r\n\r\n# 理由\r\n'))?.state).toBe('refused')

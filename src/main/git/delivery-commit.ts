@@ -28,6 +28,9 @@ export type DeliveryCommit =
   /** By a hook or the signer, or for want of an identity. */
   | { kind: 'refused'; message: string }
 
+/** Git's advice is for the worktree that the merge was tried in, and not for the user's checkout. */
+const FINISH_IT = /\s*^Not committing merge;.*/m
+
 /** Makes the commit that delivers a run, with the user's identity, hooks and signer. No ref moves. */
 export async function makeDeliveryCommit(
   repo: Repository,
@@ -62,6 +65,11 @@ export async function makeDeliveryCommit(
     timeoutMs: 30 * 60_000,
   })
   const commit = await gitValue(worktree.path, ['rev-parse', 'HEAD'])
-  if (result.exitCode !== 0 || commit === base) return { kind: 'refused', message: wordsOf(result) }
+  if (result.exitCode !== 0 || commit === base)
+    return {
+      kind: 'refused',
+      message:
+        wordsOf(result).replace(FINISH_IT, '') || 'Git made no commit, and a hook gave no reason.',
+    }
   return { kind: 'committed', commit, tree: await treeOf(repo, commit) }
 }

@@ -55,12 +55,21 @@ function MessageDialog({ run, messages, onClose }: MessageDialogProps): ReactNod
   const [method, setMethod] = useState<Method>(delivery?.method === 'squash' ? 'squash' : 'merge')
   const [typed, setTyped] = useDraft<string | null>(runId, 'commit-message', null)
   const message = typed ?? messages.own ?? messages[method]
+  const isProposed = message === messages[method]
+  const choose = (next: Method): void => {
+    if (isProposed && (typed ?? messages.own) !== null) setTyped(messages[next])
+    setMethod(next)
+  }
   const wasRefused =
     delivery?.state === 'refused' &&
     delivery.method !== 'pull-request' &&
     delivery.head === run.head
   const deliver = async (): Promise<{ ok: boolean }> => {
-    const reply = await command('run.deliver', { runId, method, message })
+    const reply = await command('run.deliver', {
+      runId,
+      method,
+      message: isProposed ? null : message,
+    })
     if (reply.ok) setTyped(undefined)
     return reply
   }
@@ -82,9 +91,9 @@ function MessageDialog({ run, messages, onClose }: MessageDialogProps): ReactNod
             { value: 'merge', label: VERBS.merge },
             { value: 'squash', label: VERBS.squash },
           ]}
-          onChange={setMethod}
+          onChange={choose}
         />
-        {message !== messages[method] && (
+        {!isProposed && (
           <Button variant="quiet" size="sm" onClick={() => setTyped(messages[method])}>
             Use the proposed message
           </Button>

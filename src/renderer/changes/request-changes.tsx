@@ -48,10 +48,11 @@ interface RequestDialogProps extends RequestChangesProps {
 
 function RequestDialog(props: RequestDialogProps): ReactNode {
   const { run, comments, findings, onClose } = props
-  const [requirements, setRequirements] = useState(
-    findings.filter(({ verdict }) => verdict === 'unmet').map(({ id }) => id),
-  )
   const isCancelled = run.status === 'cancelled'
+  // What a cancelled run left undone was given up on purpose.
+  const [requirements, setRequirements] = useState(
+    isCancelled ? [] : findings.filter(({ verdict }) => verdict === 'unmet').map(({ id }) => id),
+  )
   const request = async (): Promise<{ ok: boolean }> => {
     const reply = await command('run.requestChanges', { runId: run.id, requirements })
     if (reply.ok && reply.value.runId !== run.id) selectRun(reply.value.runId)

@@ -12,7 +12,7 @@ export function closingHandlers(
   return {
     'run.deliver': ({ runId, method, message }) =>
       act(backend, runId, 'deliver', (run) => {
-        if (message !== undefined && method === 'pull-request')
+        if (typeof message === 'string' && method === 'pull-request')
           throw new InputError('A pull request makes no commit, so it takes no message.')
         store.runs.patch(runId, {
           ownMessage: message === undefined ? ownMessageOf(run) : asMessage(message),
@@ -42,7 +42,8 @@ export function closingHandlers(
   }
 }
 
-function asMessage(typed: string): string {
+function asMessage(typed: string | null): string | undefined {
+  if (typed === null) return undefined
   const text = typed.replaceAll('\0', '').replace(/\r\n?/g, '\n').trim()
   if (text === '') throw new InputError('The commit message is empty. Nothing was delivered.')
   return text

@@ -1,0 +1,22 @@
+import { expect, it } from 'vitest'
+import { desk, task } from './desk.ts'
+
+it('comments on a line, has it addressed, and squashes with the given message', async () => {
+  const { downbeat, json, carryOut, calls, repo } = desk()
+  const { id } = (await json(...carryOut(task('a')))).value
+  expect(await downbeat('comment', id, 'a.txt:2', 'More')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('a.txt has no line 2'),
+  })
+  await downbeat('comment', id, 'a.txt:1', 'Say', 'more')
+  expect(await json('request', id)).toMatchObject({ exitCode: 0, value: { id, status: 'done' } })
+  expect(calls().at(-1)?.prompt).toContain('> a\n\nSay more')
+
+  repo.write({ 'a.txt': 'in the way' })
+  expect((await downbeat('squash', id, '-m', 'One', '--message', 'Two')).stderr).toContain(
+    'Your message is kept',
+  )
+  repo.write({ 'a.txt': null })
+  await downbeat('squash', id)
+  expect(repo.git('log', '-1', '--format=%B')).toBe('One\n\nTwo')
+})
