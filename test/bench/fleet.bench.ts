@@ -54,16 +54,19 @@ interface Trial {
   unitMs?: number
   checks?: string[]
   quickChecks?: string[]
+  maxChecks?: number
   repo?: string
+  /** Tasks whose first try the suite rejects. */
+  failing?: string[]
 }
 
 /** Timed from the approval of the plan until the run has settled and its worktrees are gone. */
 async function play({ plan, agents, scheduling = 'eager', unitMs = UNIT_MS, ...trial }: Trial) {
   const rules = plan.tasks.map(({ id, size }): Rule => ({
     match: { task: id },
-    turns: [
-      { steps: [{ pause: SIZE_WEIGHTS[size] * unitMs }, { write: `${id}.txt`, content: id }] },
-    ],
+    turns: [trial.failing?.includes(id) ? 'BROKEN' : id, id].map((content, turn) => ({
+      steps: [{ pause: (turn ? 1 : SIZE_WEIGHTS[size]) * unitMs }, { write: `${id}.txt`, content }],
+    })),
   }))
   const script = temporaryFolder()
   const env = {
@@ -74,6 +77,7 @@ async function play({ plan, agents, scheduling = 'eager', unitMs = UNIT_MS, ...t
   }
   const app = await openApp({ home: temporaryFolder(), env, surface: 'command line' })
   try {
+    await app.call('settings.update', { patch: { maxChecks: trial.maxChecks ?? 1 } })
     const { runId } = await app.call('run.start', {
       repo: trial.repo ?? createRepository().root,
       spec: 'Benchmark',
@@ -97,6 +101,18 @@ async function play({ plan, agents, scheduling = 'eager', unitMs = UNIT_MS, ...t
   } finally {
     await app.close({ agents: 'stop' })
   }
+}
+
+async function inLanes<Case, Result>(cases: Case[], each: (trial: Case) => Promise<Result>) {
+  const queue = cases.entries()
+  const results: Result[] = []
+  await Promise.all(
+    Array.from({ length: Number(values['at-once']) }, async (_, lane) => {
+      await new Promise((resolve) => setTimeout(resolve, lane * 2300))
+      for (const [at, trial] of queue) results[at] = await each(trial)
+    }),
+  )
+  return results
 }
 
 function lowerBound(plan: Plan, agents: number): number {
@@ -123,13 +139,8 @@ async function scheduling(): Promise<void> {
       })),
     ),
   )
-  const queue = trials.toSorted((a, b) => b.tasks / b.agents - a.tasks / a.agents).values()
-  await Promise.all(
-    Array.from({ length: Number(values['at-once']) }, async (_, lane) => {
-      await new Promise((resolve) => setTimeout(resolve, lane * 2300))
-      for (const trial of queue) trial.ms = (await play(trial)).ms
-    }),
-  )
+  const longestFirst = trials.toSorted((a, b) => b.tasks / b.agents - a.tasks / a.agents)
+  await inLanes(longestFirst, async (trial) => (trial.ms = (await play(trial)).ms))
 
   console.log(
     `Targets at 30 tasks: within 1.10 of the bound, and 15% sooner than waves. ${values['at-once']} runs at once.`,
@@ -206,26 +217,33 @@ async function overhead(): Promise<void> {
 }
 
 async function slowChecks(): Promise<void> {
-  const slow = 'sleep 4'
-  const rows = await Promise.all(
-    [[], ['exit 0']].map(async (quickChecks) => {
-      const { ms, checks } = await play({
-        plan: seededPlan(30, 1),
-        agents: 8,
-        unitMs: 1000,
-        checks: [slow],
-        quickChecks,
-      })
-      const runs = (stage: string) =>
-        checks.filter((check) => check.command === slow && check.stage === stage).length
-      return {
-        quickChecks: quickChecks.length > 0,
-        'full runs at the gate': runs('task'),
-        'full runs at landing': runs('landing'),
-        s: Math.round(ms / 1000),
-      }
-    }),
-  )
+  const plan = seededPlan(30, 1)
+  const everyFifth = plan.tasks.filter((_, at) => at % 5 === 4).map(({ id }) => id)
+  const cases = [
+    { name: 'none fails' },
+    { name: 'none fails, instant quickChecks', quickChecks: ['exit 0'] },
+    { name: 'none fails, maxChecks 2', maxChecks: 2 },
+    { name: 'one in five fails, and the output names its file', failing: everyFifth },
+    { name: 'one in five fails, with no output', failing: everyFifth, flag: '-q' },
+  ]
+  const rows = await inLanes(cases, async ({ name, flag = '-l', ...trial }) => {
+    const slow = `sleep 4; ! git grep ${flag} BROKEN`
+    const { ms, checks, calls } = await play({
+      plan,
+      agents: 8,
+      unitMs: 1000,
+      checks: [slow],
+      ...trial,
+    })
+    const repaired = [...Map.groupBy(calls, ({ task }) => task)].filter(([, own]) => own.length > 1)
+    return {
+      case: name,
+      'full runs': checks.filter(({ command }) => command === slow).length,
+      s: Math.round(ms / 1000),
+      repairs: calls.length - plan.tasks.length,
+      'of the wrong task': repaired.filter(([task]) => !trial.failing?.includes(task ?? '')).length,
+    }
+  })
   console.log('30 tasks on 8 slots, 1 s for each unit of size, and a suite of 4 s.')
   console.table(rows)
 }

@@ -69,12 +69,11 @@ it('splits a batch that fails, repairs the task that fails with the others, and 
       forTask('*', [others.step, write('{{task}}.txt')], [{ run: 'mv {{task}}.txt mended.txt' }]),
     ],
   })
-  await world.app.call('settings.update', { patch: { maxChecks: 2 } })
+
   const run = await world.start(planOf('first', 'x', 'y'), {
     commands: {
-      quickChecks: ['true'],
       checks: [
-        `test ! -e first.txt || { ${landing.shell}; }; ! ls x.txt y.txt && git rev-parse 'HEAD^{tree}' >> '${passed}'`,
+        `test ! -e first.txt || { ${landing.shell}; }; ! ls x.txt y.txt >/dev/null && git rev-parse 'HEAD^{tree}' >> '${passed}'`,
       ],
     },
     settings: { repairBudget: 0 },
@@ -86,8 +85,8 @@ it('splits a batch that fails, repairs the task that fails with the others, and 
 
   const { status, branch, tasks } = await run.settled()
   expect([status, ...tasks.map(({ attempt }) => attempt)]).toEqual(['done', 1, 1, 1])
-  expect(await run.history()).toContain('on 2 tasks together, so they land one at a time.')
-  expect(world.calls().at(-1)?.prompt).toContain('failed together with work that landed first.')
+  expect(await run.history()).toContain('on 2 tasks together. They are checked in halves')
+  expect(world.calls().at(-1)?.prompt).toContain('failed on top of work that landed first.')
   const visited = world.repo.git('log', '--walk-reflogs', '--format=%T', branch).split('\n')
   expect(visited).toHaveLength(4)
   expect(readFileSync(passed, 'utf8').split('\n')).toEqual(expect.arrayContaining(visited))
@@ -102,9 +101,9 @@ it('checks a batch once, and keeps an edit that came too late to land', async ()
     ],
   })
   const check = `test ! -e first.txt || { ${landing.shell}; }`
-  await world.app.call('settings.update', { patch: { maxChecks: 2 } })
+
   const run = await world.start(planOf('first', 'x', 'y'), {
-    commands: { quickChecks: ['true'], checks: [check] },
+    commands: { checks: [check] },
   })
   await landing.reached()
   others.open()
@@ -122,6 +121,57 @@ it('checks a batch once, and keeps an edit that came too late to land', async ()
   expect(await run.show('x.txt')).toBe('x.txt')
   expect(world.repo.git('show', `${ref}:x.txt`)).toBe('an afterthought')
   expect(await run.history()).toContain(`They are kept at ${ref}.`)
+})
+
+/** Three tasks that end when the test says, and a check that logs what it sees and waits on the first. */
+async function train(more = '') {
+  const [second, third, landing] = [gate(), gate(), gate()]
+  const log = join(temporaryFolder(), 'runs')
+  const world = await setUpApp({
+    rules: [
+      forTask('a', [write('a.txt')], [{ run: 'mv a.txt mended.txt' }]),
+      forTask('b', [second.step, write('b.txt')]),
+      forTask('c', [third.step, write('c.txt')]),
+    ],
+  })
+  const check = `ls ?.txt || exit 0; echo ?.txt >> '${log}'; test ! -e a.txt || { ${landing.shell}; ${more || true}; }`
+  const start = async () => {
+    const run = await world.start(planOf('a', 'b', 'c'), { checks: [check] })
+    await landing.reached()
+    return run
+  }
+  const runs = () => readFileSync(log, 'utf8').replaceAll('.txt', '').trim().split('\n')
+  return { world, start, second, third, landing, runs }
+}
+
+it('checks the next batch on top of the one in flight, and picks both up after a restart', async () => {
+  const { world, start, second, third, landing, runs } = await train()
+  await world.app.call('settings.update', { patch: { maxChecks: 2 } })
+  const run = await start()
+  second.open()
+  await expect.poll(runs).toEqual(['a', 'a b'])
+  third.open()
+  await run.untilTask('c', 'landing')
+  await world.restart()
+  landing.open()
+  expect((await run.settled()).status).toBe('done')
+  expect(runs()).toEqual(['a', 'a b', 'a b c'])
+})
+
+it('takes the verdict of a check that ended while the app was closed, and drops what was built on a failure', async () => {
+  const { world, start, second, third, landing, runs } = await train('false')
+  await world.app.call('settings.update', { patch: { maxChecks: 2 } })
+  const run = await start()
+  second.open()
+  await expect.poll(runs).toEqual(['a', 'a b'])
+  await world.app.close()
+  landing.open()
+  await world.restart()
+  await run.untilTask('a', 'landed')
+  third.open()
+  expect((await run.settled()).status).toBe('done')
+  expect(runs().slice(0, 4)).toEqual(['a', 'a b', 'b', 'a b'])
+  expect(['a', 'b'].map((id) => world.calls(id).length)).toEqual([2, 1])
 })
 
 it("never moves the run's branch under a checkout, and builds on a commit that was made there", async () => {

@@ -49,7 +49,7 @@ const EVENTS: TaskEvent[] = [
   ...(['stop', 'skip', 'accept', 'handBack', 'started', 'notesHeard'] as const).map((type) => ({
     type,
   })),
-  ...(['gateBegan', 'setApart', 'interrupted', 'requeued'] as const).map((type) => ({ type })),
+  ...(['gateBegan', 'unbatched', 'interrupted', 'requeued'] as const).map((type) => ({ type })),
   ...(['question', 'empty', 'denied', 'weakened', 'hazard'] as const).map(held),
   saved,
   refused,

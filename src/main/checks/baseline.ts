@@ -6,6 +6,7 @@ import type { CommandFailure, RunRow } from '../store/rows/run.ts'
 import type { Tools } from '../store/tools.ts'
 import { passOf, recordPass } from './cache.ts'
 import { describeFailure } from './execute.ts'
+import { keyOf } from './run-checks.ts'
 import { confinement, failsOnlyInside } from './sandbox/findings.ts'
 import { findNeeds } from './sandbox/needs.ts'
 
@@ -74,10 +75,9 @@ async function failuresOf(
   if (run.commands.setup.length + commands.length === 0 || passOf(store, run, tree, commands))
     return []
   const halted = (): boolean => runIsHalted(store.runs.require(run.id))
-  const result = await checks.run(
-    { key: `${run.id} base`, commit: run.head, commands, exhaustive: true },
-    { run, stage: 'base', tasks: [], signal, halted },
-  )
+  const asker = { run, stage: 'base' as const, tasks: [], signal, halted }
+  const key = keyOf(asker, tree, commands)
+  const result = await checks.run({ key, commit: run.head, commands, exhaustive: true }, asker)
   if (result.kind === 'halted') return null
   if (result.kind === 'failed') return [result.failure, ...(result.more ?? [])]
   recordPass(store, run, tree, commands, result.rewritten)

@@ -36,3 +36,22 @@ export async function onCommit<Result>(
     if (!asker.signal.aborted) releaseWorktree(tools, asker.run.id, user)
   }
 }
+
+/** For a check that is at work already, and so waits for no slot or worktree. */
+export async function onOwnBench<Result>(
+  tools: Tools<'store' | 'home'>,
+  { run, signal }: Asker,
+  user: string,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const { store } = tools
+  const { id } = store.slots.put({ ...requestSlot(store, run.id, user, null), granted: true })
+  try {
+    return await work()
+  } finally {
+    if (!signal.aborted) {
+      releaseWorktree(tools, run.id, user)
+      store.slots.remove(id)
+    }
+  }
+}

@@ -24,19 +24,19 @@ export type Judgement =
 /** A command that dies with its keeper says nothing of the code, unless it does so every time. */
 const MAX_DEATHS = 2
 
+/** With the `id` of a command that has begun, it waits for that one. */
 export async function execute(
   tools: Tools<'store' | 'home' | 'env'>,
   bench: Bench,
   command: string,
-  folder = '.',
+  { folder = '.', id: firstId = randomUUID() }: { folder?: string; id?: string } = {},
 ): Promise<Judgement> {
   let deaths = 0
-  while (!bench.halted()) {
-    const { id, result } = await executeOnce(
+  for (let id = firstId; !bench.halted(); id = randomUUID()) {
+    const { result } = await executeOnce(
       tools,
       bench,
-      command,
-      folder,
+      { id, command, folder },
       () => ++deaths > MAX_DEATHS,
     )
     if (result === 'passed') return { kind: 'passed' }
@@ -53,8 +53,9 @@ export async function execute(
 export async function tryTwice<Result extends Judgement>(
   store: Store,
   attempt: () => Promise<Result>,
+  made?: Result,
 ): Promise<Result> {
-  const first = await attempt()
+  const first = made ?? (await attempt())
   if (first.kind !== 'failed') return first
   const second = await attempt()
   if (second.kind === 'passed') store.checks.patch(first.failure.checkId, { result: 'flaky' })
@@ -64,19 +65,27 @@ export async function tryTwice<Result extends Judgement>(
 async function executeOnce(
   tools: Tools<'store' | 'home' | 'env'>,
   bench: Bench,
-  command: string,
-  folder: string,
+  { id, command, folder }: { id: string; command: string; folder: string },
   deathIsFailure: () => boolean,
 ): Promise<CheckRow> {
   const { run, worktree, stage, tasks, signal, halted } = bench
   const { store } = tools
+  const begun = store.checks.get(id)
+  if (begun?.endedAt) return begun
   const env = {
     ...(await tools.env),
     ...(await worktreeVariables(store, run, worktree, 'command')),
   }
   const sandbox = await sandboxOf(tools, run, worktree)
   signal.throwIfAborted()
-  const started = { id: randomUUID(), runId: run.id, command, stage, tasks, startedAt: store.now() }
+  const started = {
+    id,
+    runId: run.id,
+    command,
+    stage,
+    tasks,
+    startedAt: begun?.startedAt ?? store.now(),
+  }
   store.checks.put({ ...started, result: 'running', endedAt: null })
   const dir = jobFolder(tools, started)
   const timeoutMs = run.settings.checkTimeoutMinutes * 60_000

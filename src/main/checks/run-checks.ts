@@ -1,22 +1,29 @@
 import { hash } from 'node:crypto'
 import { pathMatcher } from '../../shared/plan/paths.ts'
 import { hasObject } from '../git/revisions.ts'
-import type { Asker, CheckResult } from '../store/check-runner.ts'
+import type { Asker, CheckRequest, CheckResult } from '../store/check-runner.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import type { Tools } from '../store/tools.ts'
 import { pathsChanged } from '../workspace/work.ts'
 import { passOf, recordPass } from './cache.ts'
 
-export interface Candidate {
+export interface Candidate extends Pick<CheckRequest, 'once'> {
   commit: string
   tree: string
 }
+
+/** By the tree, since a commit that is made again after a restart has another id. */
+export const keyOf = (
+  { run, stage, tasks }: Asker,
+  tree: string,
+  commands: readonly string[],
+): string => [run.id, stage, ...tasks, tree, hash('sha1', commands.join('\0'))].join(' ')
 
 /** Runs checks on a commit, unless its tree has passed them already. By default they are the full ones. */
 export async function checkCommit(
   { store, checks }: Tools<'store' | 'checks'>,
   asker: Asker,
-  { commit, tree }: Candidate,
+  { commit, tree, once }: Candidate,
   commands: readonly string[] = asker.run.commands.checks,
 ): Promise<CheckResult> {
   if (commands.length === 0) return { kind: 'passed', rewritten: null }
@@ -24,18 +31,15 @@ export async function checkCommit(
   // No ref holds a rewritten tree, so git may have collected it since.
   if (known && (!known.rewritten || (await hasObject(asker.run.repo, known.rewritten))))
     return { kind: 'passed', rewritten: known.rewritten }
-  const key = [
-    asker.run.id,
-    asker.stage,
-    ...asker.tasks,
-    commit,
-    hash('sha1', commands.join('\0')),
-  ].join(' ')
+
   const concerned = await concernedChecks(asker.run, tree, commands)
   const result: CheckResult =
     concerned.length === 0
       ? { kind: 'passed', rewritten: null }
-      : await checks.run({ key, commit, commands: concerned }, asker)
+      : await checks.run(
+          { key: keyOf(asker, tree, commands), commit, commands: concerned, once },
+          asker,
+        )
   if (result.kind === 'passed') recordPass(store, asker.run, tree, commands, result.rewritten)
   return result
 }

@@ -21,7 +21,8 @@ export async function settle(
   top: Stacked,
 ): Promise<Exclude<CheckResult, { kind: 'passed' }> | { kind: 'passed'; top: Stacked }> {
   const { run } = asker
-  const first = await checkCommit(tools, asker, top)
+  // The queue tries a failure again itself, once it knows whose it is.
+  const first = await checkCommit(tools, asker, { ...top, once: true })
   if (first.kind !== 'passed') return first
   if (!first.rewritten) return { kind: 'passed', top }
 
@@ -43,7 +44,7 @@ export async function settle(
 
   for (;;) {
     const fixed = await withFixes(fixes)
-    const result = await checkCommit(tools, asker, fixed)
+    const result = await checkCommit(tools, asker, { ...fixed, once: true })
     if (result.kind !== 'passed') return result
     const again = result.rewritten
       ? await pathsChanged(run, { from: fixed.tree, to: result.rewritten })

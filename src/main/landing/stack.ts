@@ -19,15 +19,19 @@ export type Stacked = Landing & { tree: string }
 
 interface Stack {
   stacked: Stacked[]
-  /** Those that conflict with the head itself. One that conflicts within the batch waits for the next. */
+  /** Those that conflict with the head itself. One that conflicts with what is still to land waits for the next. */
   conflicts: { task: TaskRow; paths: string[] }[]
 }
 
-/** One commit for each task, on top of the run's head. No ref moves. */
-export async function stackTasks(run: RunRow, batch: readonly TaskRow[]): Promise<Stack> {
+/** One commit for each task, on top of `onto`. No ref moves. */
+export async function stackTasks(
+  run: RunRow,
+  batch: readonly TaskRow[],
+  onto: string,
+): Promise<Stack> {
   const { repo, head } = run
   const stack: Stack = { stacked: [], conflicts: [] }
-  let from = head
+  let from = onto
   for (const task of batch) {
     const work = workOf(task)
     const merge =

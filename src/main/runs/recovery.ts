@@ -1,6 +1,8 @@
 import { restoreHead } from '../landing/head.ts'
-import { stop } from '../process/supervisor.ts'
+import { readExit } from '../process/job-files.ts'
+import { isRunning, stop } from '../process/supervisor.ts'
 import { jobFolder } from '../store/places.ts'
+import type { Sitting } from '../store/rows/work.ts'
 import type { Tools } from '../store/tools.ts'
 import { reportTrouble } from '../store/trouble.ts'
 import { isBorrower, releaseWorktree } from '../workspace/worktrees.ts'
@@ -9,8 +11,13 @@ import { canGoOn, readRunRows } from './run-rows.ts'
 /** What a process does first with a run that another has driven, and may have died driving. */
 export async function recoverRun(tools: Tools<'store' | 'home'>, runId: string): Promise<void> {
   const { store } = tools
-  // An agent's work is paid for, so it goes on. A check costs only time, and is run again.
-  for (const check of store.checks.of(runId).filter(({ result }) => result === 'running')) {
+  const surviving = store.worktrees
+    .of(runId)
+    .filter(({ sitting }) => sitting && hasSurvived(tools, sitting))
+  const goOn = new Set(surviving.flatMap(({ sitting }) => sitting?.commands.map(({ id }) => id)))
+  // Set-up that was cut short is run again, on a clean tree.
+  for (const check of store.checks.of(runId)) {
+    if (check.result !== 'running' || goOn.has(check.id)) continue
     await stop(jobFolder(tools, check))
     store.checks.patch(check.id, { result: 'stopped', endedAt: store.now() })
   }
@@ -24,8 +31,9 @@ export async function recoverRun(tools: Tools<'store' | 'home'>, runId: string):
       else if (!unfinished.has(slot.call ?? ''))
         store.slots.put({ ...slot, granted: false, probe: false, call: null })
     }
-    for (const { user } of store.worktrees.of(runId)) {
-      if (user && isBorrower(runId, user)) releaseWorktree(tools, runId, user)
+    for (const { id, user } of store.worktrees.of(runId)) {
+      if (user && isBorrower(runId, user) && !surviving.some((row) => row.id === id))
+        releaseWorktree(tools, runId, user)
     }
   })
   // A tip that needs judging is left to the next landing, delivery or end. Tasks start from the head.
@@ -34,4 +42,14 @@ export async function recoverRun(tools: Tools<'store' | 'home'>, runId: string):
   if (!goesOn && rows.run.movingTo === null) return
   const head = await restoreHead(tools, runId)
   if (head.kind === 'refused' && goesOn) reportTrouble(store, runId, head.trouble)
+}
+
+/** A command that was ended from outside has left its tree in no known state. */
+function hasSurvived(tools: Tools<'store' | 'home'>, { commands }: Sitting): boolean {
+  return commands.every(({ id }) => {
+    const check = tools.store.checks.get(id)
+    if (check?.result !== 'running') return check?.result !== 'stopped'
+    const dir = jobFolder(tools, check)
+    return isRunning(dir) || ['exited', 'timed-out'].includes(readExit(dir)?.reason ?? '')
+  })
 }

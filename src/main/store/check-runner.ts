@@ -3,13 +3,13 @@ import type { CommandFailure, RunRow } from './rows/run.ts'
 import type { CheckRow } from './rows/work.ts'
 
 export interface CheckRequest {
-  /** Names the request. Asking again with it while it runs attaches to that run. */
+  /** Names the request. Asking again with it attaches to that run, also after a restart. */
   key: string
   commit: string
   commands: readonly string[]
   /** Goes on past a failure, to find them all. */
   exhaustive?: boolean
-  /** A failure is expected, so it is not tried again. */
+  /** A failure is not tried again. */
   once?: boolean
 }
 
@@ -27,4 +27,8 @@ export type CheckResult =
 /** Runs commands on a tree that holds only the commit, set-up's output, `copy` and the caches. */
 export interface CheckRunner {
   run(request: CheckRequest, asker: Asker): Promise<CheckResult>
+  /** Sees to their end the run's checks that have outlived a restart, for whoever asks with their keys. */
+  resume(run: RunRow, control: Control): Promise<void>
+  /** How many requests can be at work at once. */
+  width(run: RunRow): number
 }

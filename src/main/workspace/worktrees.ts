@@ -138,7 +138,8 @@ export async function keepWorktreeAt(
 
 export function releaseWorktree(tools: Tools<'store' | 'home'>, runId: string, user: string): void {
   const worktree = worktreeOf(tools, runId, user)
-  if (worktree) tools.store.worktrees.patch(worktree.id, { user: null, at: null })
+  if (worktree)
+    tools.store.worktrees.patch(worktree.id, { user: null, at: null, sitting: undefined })
 }
 
 /** Half deleted, it must neither be handed out nor pass for set up. */

@@ -19,7 +19,8 @@ export function taskRecord(task: Task): object {
 }
 
 function landingOf(state: TaskState): object | null {
-  if (state.is === 'landing') return { state: 'queued', at: state.since, alone: state.alone }
+  if (state.is === 'landing')
+    return { state: 'queued', at: state.since, alone: state.alone ?? !!state.suspicion }
   if (state.is === 'landed') return state.change && { state: 'landed', ...state.change }
   const failure = state.is === 'working' && state.returned
   return failure ? { state: 'returned', failure } : null

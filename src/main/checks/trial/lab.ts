@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto'
 import { commitTree } from '../../git/commit-tree.ts'
 import type { Range } from '../../git/history.ts'
 import type { JudgedEdit } from '../../project/judges/judges.ts'
@@ -6,6 +5,7 @@ import type { Asker, CheckRequest } from '../../store/check-runner.ts'
 import type { CommandFailure, RunRow } from '../../store/rows/run.ts'
 import type { Tools } from '../../store/tools.ts'
 import { passOf, recordPass } from '../cache.ts'
+import { keyOf } from '../run-checks.ts'
 
 type Options = Pick<CheckRequest, 'exhaustive' | 'once'>
 
@@ -31,7 +31,7 @@ export function openLab(
   asker: Asker,
   { base, range, edits }: Pick<Lab, 'range' | 'edits'> & { base: string },
 ): Lab {
-  const { run, tasks } = asker
+  const { run } = asker
   let halted = false
   return {
     run,
@@ -41,7 +41,7 @@ export function openLab(
     async failures(stage, tree, commands, options) {
       if (halted || commands.length === 0 || passOf(store, run, tree, commands)) return []
       const commit = await commitTree(run.repo, { tree, parents: [base], message: 'Trial' })
-      const key = [run.id, stage, ...tasks, tree, hash('sha1', commands.join('\0'))].join(' ')
+      const key = keyOf({ ...asker, stage }, tree, commands)
       const result = await checks.run({ key, commit, commands, ...options }, { ...asker, stage })
       if (result.kind === 'passed') recordPass(store, run, tree, commands, result.rewritten)
       halted = result.kind === 'halted'

@@ -6,7 +6,8 @@ import { reporterOf, wantsReport, writeReport } from '../../delivery/closing-rep
 import { deliver } from '../../delivery/deliver.ts'
 import { lookAtPullRequest } from '../../delivery/pull-request/follow.ts'
 import { hasEnded, isDue, type Run } from '../../engine/run.ts'
-import { landBatch, landingQueue } from '../../landing/queue.ts'
+import { landingQueue } from '../../landing/queue.ts'
+import { runTrain } from '../../landing/train.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
 import type { Tools } from '../../store/tools.ts'
 import type { TaskMachine } from '../../tasks/pipeline.ts'
@@ -102,12 +103,21 @@ export class RunDriver {
       try {
         await earlier
         await recoverRun(this.#tools, this.#runId)
+        if (!signal.aborted) this.#resumeChecks()
       } finally {
         // Also if it threw: a run whose repository is gone can still be cancelled.
         this.#recovered = !signal.aborted
       }
     })
     return false
+  }
+
+  #resumeChecks(): void {
+    const { store, checks } = this.#tools
+    const halted = (): boolean => runIsHalted(store.runs.require(this.#runId))
+    this.#jobs.start('checks', (signal) =>
+      checks.resume(store.runs.require(this.#runId), { signal, halted }),
+    )
   }
 
   #expectLookAtTip(rows: RunRows): void {
@@ -179,7 +189,7 @@ export class RunDriver {
       jobs.start('baseline', (signal) => checkBaseline(tools, run.id, signal))
     // Whatever may move the head goes by this one name, so that no two do at once.
     if (!runIsHalted(run) && run.approved !== null && landingQueue(tasks).length > 0)
-      jobs.start('head', (signal) => landBatch(tools, run.id, signal))
+      jobs.start('head', (signal) => runTrain(tools, run.id, signal))
     if (isDueForLook(rows)) jobs.start('head', (signal) => lookAtTip(tools, run.id, signal))
     if (jobs.has('tidy')) return
 

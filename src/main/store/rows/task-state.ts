@@ -24,6 +24,17 @@ export type TaskFailure = z.infer<typeof taskFailureSchema>
 
 const endingSchema = z.object({ summary: z.string() })
 
+/** The task was in a batch that failed, and has not been cleared. */
+const suspicionSchema = z.object({
+  failure: commandFailureSchema,
+  /** What failed, and the head that it was stacked on. */
+  tree: z.string(),
+  head: z.string(),
+  /** The output names a file that it changed. */
+  named: z.boolean(),
+})
+export type Suspicion = z.infer<typeof suspicionSchema>
+
 const open = {
   hold: holdSchema.optional(),
   /** A person has done the work, so it goes to the gate with no agent call. */
@@ -39,7 +50,15 @@ export const taskStateSchema = z.discriminatedUnion('is', [
   z.strictObject({ is: z.literal('queued'), ...open }),
   /** `returned`: why the merge queue sent it back. */
   z.strictObject({ is: z.literal('working'), ...open, returned: taskFailureSchema.optional() }),
-  z.strictObject({ is: z.literal('landing'), since: z.number(), alone: z.boolean() }),
+  z.strictObject({
+    is: z.literal('landing'),
+    since: z.number(),
+    /** The tree that it is being checked in, so that a restart makes the same batch. */
+    batch: z.string().optional(),
+    suspicion: suspicionSchema.optional(),
+    /** Only earlier versions wrote it. */
+    alone: z.boolean().optional(),
+  }),
   z.strictObject({
     is: z.literal('landed'),
     /** Null where a person accepted that nothing needed changing. */

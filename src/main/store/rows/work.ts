@@ -61,6 +61,18 @@ export const slotRowSchema = z.object({
 })
 export type SlotRow = z.infer<typeof slotRowSchema>
 
+/** A request whose commands are running in a worktree, with all that it takes to go on after a restart. */
+const sittingSchema = checkRowSchema.pick({ stage: true, tasks: true }).extend({
+  key: z.string(),
+  commit: z.string(),
+  exhaustive: z.boolean(),
+  /** Each with the id that its row has, or will have. */
+  commands: z.array(z.object({ id: z.string(), command: z.string() })),
+  /** The tree that set-up left. */
+  began: z.string(),
+})
+export type Sitting = z.infer<typeof sittingSchema>
+
 /** The record that Downbeat made a folder. No other is ever reset or deleted. */
 export const worktreeRowSchema = z.object({
   /** A small number, unique across runs: the folder's name, and DOWNBEAT_SLOT. */
@@ -77,5 +89,6 @@ export const worktreeRowSchema = z.object({
   forChecks: z.boolean().default(false),
   /** The fingerprint of the manifests for which set-up has run. */
   setUpFor: z.string().nullable(),
+  sitting: sittingSchema.optional(),
 })
 export type WorktreeRow = z.infer<typeof worktreeRowSchema>

@@ -107,7 +107,7 @@ async function regenerateLockfiles(
     const judgement =
       recipe &&
       (await tryTwice(tools.store, () =>
-        execute(tools, { ...visit, stage: 'setup' }, recipe.command, recipe.folder),
+        execute(tools, { ...visit, stage: 'setup' }, recipe.command, { folder: recipe.folder }),
       ))
     if (judgement && judgement.kind !== 'passed') return judgement
   }

@@ -1,8 +1,9 @@
-import { ok, repair, wait } from '../../engine/outcome.ts'
+import { ok, wait } from '../../engine/outcome.ts'
 import type { Tools } from '../../store/tools.ts'
 import { tellTask } from '../rows.ts'
 import type { Traits } from '../traits.ts'
 import { type GateCheck, gateCheck } from './gate-check.ts'
+import { sendToRepair } from './send-to-repair.ts'
 
 const shown: Traits['shown'] = ({ isChecking }) => ({
   status: 'landing',
@@ -19,6 +20,5 @@ export const lands = (tools: Tools<'store' | 'home'>): GateCheck =>
     if (state.is === 'landed') return ok()
     if (state.is === 'landing') return wait('landing')
     if (state.is !== 'working' || !state.returned) return wait('person')
-    // Being overtaken is nobody's fault.
-    return repair(state.returned, { free: state.returned.kind !== 'check' })
+    return sendToRepair(tools.store, task, state.returned)
   })

@@ -1,6 +1,6 @@
 import type { PermissionRequest } from '../../../shared/views/permission.ts'
 import type { Hold } from '../../../shared/views/task.ts'
-import type { TaskFailure } from '../../store/rows/task-state.ts'
+import type { Suspicion, TaskFailure } from '../../store/rows/task-state.ts'
 import type { Progress } from '../../store/rows/task.ts'
 import type { Task } from '../state.ts'
 
@@ -33,8 +33,9 @@ export type Occurrence =
   /** The gate starts over, with whatever the worktree holds now. */
   | { type: 'gateBegan' }
   | { type: 'queuedToLand'; at: number }
-  /** Its batch failed, so it lands by itself. */
-  | { type: 'setApart' }
+  | { type: 'batched'; batch: string }
+  /** A batch has failed, and the queue is made up afresh. */
+  | { type: 'unbatched'; suspicion?: Suspicion }
   | { type: 'returned'; failure: TaskFailure }
   | { type: 'caughtUp'; changes: Partial<Progress> }
   | { type: 'landed'; change: { from: string; commit: string } | null; workedMs: number | null }

@@ -52,9 +52,15 @@ export function occurred(task: Task, event: Occurrence): Stepped | Refusal {
     case 'queuedToLand':
       if (state.is !== 'working' || state.hold || state.handedBack || state.returned) return tooLate
       if (task.notes.length > 0) return tooLate
-      return become(task, { state: { is: 'landing', since: event.at, alone: false } })
-    case 'setApart':
-      return state.is === 'landing' ? become(task, { state: { ...state, alone: true } }) : tooLate
+      return become(task, { state: { is: 'landing', since: event.at } })
+    case 'batched':
+      if (state.is !== 'landing') return tooLate
+      return become(task, { state: { ...state, batch: event.batch } })
+    case 'unbatched':
+      if (state.is !== 'landing') return tooLate
+      return become(task, {
+        state: { is: 'landing', since: state.since, suspicion: event.suspicion },
+      })
     case 'returned':
       if (state.is !== 'landing') return tooLate
       return become(task, {
