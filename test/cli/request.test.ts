@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest'
 import { desk, task } from './desk.ts'
 
-it('comments on a line, has it addressed, and squashes with the given message', async () => {
+it('comments on a line, has it addressed, squashes with the given message, and archives', async () => {
   const { downbeat, json, carryOut, calls, repo } = desk()
   const { id } = (await json(...carryOut(task('a')))).value
   expect(await downbeat('comment', id, 'a.txt:2', 'More')).toMatchObject({
@@ -19,4 +19,7 @@ it('comments on a line, has it addressed, and squashes with the given message', 
   repo.write({ 'a.txt': null })
   await downbeat('squash', id)
   expect(repo.git('log', '-1', '--format=%B')).toBe('One\n\nTwo')
+
+  await downbeat('archive', id)
+  expect((await json('list')).value).toEqual([])
 })

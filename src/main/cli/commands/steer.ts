@@ -106,6 +106,17 @@ export function addSteeringCommands(program: Command, terminal: Terminal): void 
     )
 
   program
+    .command('archive <RUN>')
+    .description('leave a run out of the list')
+    .option('--off', 'list it again')
+    .action((prefix: string, { off }: { off?: boolean }) =>
+      tell(terminal, prefix, async ({ app }, { id }) => {
+        await app.call('run.archive', { runId: id, archived: !off })
+        return off ? `${id} is listed again.` : `Archived ${id}. To see it: downbeat list --all`
+      }),
+    )
+
+  program
     .command('first <RUN>')
     .description('give this run free agents before older runs')
     .option('--off', 'let it take its turn again')
