@@ -64,6 +64,7 @@ const registry = {
   'task.stop': { label: 'Stop the task' },
   'task.retry': { label: 'Retry the task…' },
   'task.skip': { label: 'Skip the task…' },
+  'task.undo': { label: 'Undo the task…' },
 
   'changes.search': { label: 'Search the diff' },
   'changes.report': { label: 'Ask for a closing report' },

@@ -37,6 +37,7 @@ import {
   runViewSchema,
 } from './views/run.ts'
 import { taskDetailSchema } from './views/task.ts'
+import { undoPreviewSchema } from './views/undo.ts'
 
 function call<Shape extends z.ZodRawShape, Output extends z.ZodType>(
   input: Shape,
@@ -214,6 +215,9 @@ export const appCalls = {
     done,
   ),
   'task.deny': call({ ...task, requestId: text.optional() }, done),
+  'task.undoPreview': call(task, undoPreviewSchema),
+  /** Reverts a landed task and what depends on it, as the new task that it answers with. */
+  'task.undo': call(task, z.object({ taskId: text })),
   'task.takeOver': call(task, done),
   'task.handBack': call(task, done),
 

@@ -64,6 +64,9 @@ const EVENTS: TaskEvent[] = [
   { type: 'caughtUp', changes: { base: 'later' } },
   { type: 'failed', summary: 'It failed.' },
   { type: 'reassigned', agent: 'claude' },
+  { type: 'undone', how: 'undo', was: 'b', with: null },
+  { type: 'restored' },
+  { type: 'redone' },
 ]
 /** They end the story, so they come seldom. */
 const ENDINGS: TaskEvent[] = [
@@ -96,22 +99,25 @@ async function always(holds: (before: Task, event: TaskEvent, next: Task) => voi
     }),
     { seed: 11, numRuns: 600 },
   )
-  expect(seen.size).toBe(7)
+  expect(seen.size).toBe(8)
 }
 
 describe('whatever happens, in any order', () => {
   it('reaches no impossible state', () =>
-    always((before, _event, next) => {
+    always((before, event, next) => {
       taskRowSchema.parse(next)
       if (isActive(next)) expect(next.attempt).toBeGreaterThan(0)
       if (liveRequestOf(next)) expect(next.state.is).toBe('working')
       if (next.state.is === 'landing') expect(next.notes).toEqual([])
-      if (before.state.is === 'landed') expect(next.state).toEqual(before.state)
+      if (before.state.is === 'landed' && event.type !== 'undone')
+        expect(next.state).toEqual(before.state)
     }))
 
   it('loses no work, no consent and no word of a person', () =>
     always((before, event, next) => {
       const { type } = event
+      // What was undone is in the branch's history, and is not for the next attempt to build on.
+      if (before.state.is === 'undone' && next.work === null) return
       if (before.work) expect(next.work).toEqual(before.work)
       expect(next.consents.slice(0, before.consents.length)).toEqual(before.consents)
       if (type === 'noteArrived')
@@ -128,7 +134,7 @@ describe('whatever happens, in any order', () => {
     always((_before, _event, task) => {
       const { is } = task.state
       if (is === 'landed' || is === 'dropped') return expect(actionsOn(task, true)).toEqual([])
-      const waits = holdOf(task) !== null || is === 'failed' || is === 'skipped'
+      const waits = holdOf(task) !== null || ['failed', 'skipped', 'undone'].includes(is)
       const way = actionsOn(task, true).find((type) => type === 'retry' || type === 'handBack')
       expect(way !== undefined).toBe(waits)
       const freed = way ? after(task, { type: way }) : task

@@ -63,6 +63,7 @@ export function newRun(
     reportedHead: null,
     movingTo: null,
     tipSeen: true,
+    noticedTip: null,
     ...particulars,
   }
 }

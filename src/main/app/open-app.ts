@@ -31,6 +31,7 @@ import { startHandlers } from './commands/start.ts'
 import { pauseRun, steeringHandlers } from './commands/steering.ts'
 import { targetHandlers } from './commands/targets.ts'
 import { taskHandlers } from './commands/tasks.ts'
+import { undoHandlers } from './commands/undo.ts'
 import { conductorMachine } from './conductor.ts'
 import { explainWriteFault, openDataFolder } from './open-data-folder.ts'
 import { Driver } from './driver.ts'
@@ -92,6 +93,7 @@ export async function openApp({
     ...steeringHandlers(backend),
     ...queueHandlers(backend),
     ...taskHandlers(backend),
+    ...undoHandlers(backend),
     ...followUpHandlers(backend),
     ...closingHandlers(backend),
     ...followingHandlers(backend),

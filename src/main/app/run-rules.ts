@@ -14,7 +14,7 @@ import { readRunRows, type RunRows } from '../runs/run-rows.ts'
 import { mergeOf } from '../store/rows/task.ts'
 import type { Tools } from '../store/tools.ts'
 import { CANCELLED, whyNoMoreTasks } from '../tasks/append.ts'
-import { hasFailed, isOpen } from '../tasks/state.ts'
+import { hasFailed, isOpen, isUndone } from '../tasks/state.ts'
 import { conductorOf, requireSummary } from './views/summary.ts'
 
 // What may be done to a run. The menu, the banners, the hints and the refusals all come from here.
@@ -131,7 +131,9 @@ function whyNotResume(facts: Facts): string | false {
   if (!hasEnded(status)) return 'The run is not stopped, so there is nothing to resume.'
   return (
     !tasks.some(hasFailed) &&
-    'Every task has landed or was skipped. Retry a skipped task, or re-plan.'
+    (tasks.some(isUndone)
+      ? 'No task is left to do. Retry one that was undone, or re-plan.'
+      : 'Every task has landed or was skipped. Retry a skipped task, or re-plan.')
   )
 }
 

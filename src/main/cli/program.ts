@@ -13,6 +13,7 @@ import { addRunCommand } from './commands/run.ts'
 import { addSetUpCommands } from './commands/set-up.ts'
 import { addSteeringCommands } from './commands/steer.ts'
 import { addTaskCommands } from './commands/task.ts'
+import { addUndoCommand } from './commands/undo.ts'
 import type { Terminal } from './terminal.ts'
 
 const epilogue = `
@@ -49,6 +50,7 @@ export function buildProgram(terminal: Terminal): Command {
   addSteeringCommands(program.commandsGroup('Steer a run:'), terminal)
   addQueueCommand(program, terminal)
   addTaskCommands(program.commandsGroup('Steer a task:'), terminal)
+  addUndoCommand(program, terminal)
   addReportCommands(program.commandsGroup('Finish:'), terminal)
   addRequestCommands(program, terminal)
   addDeliveryCommands(program, terminal)

@@ -4,7 +4,9 @@ import type { App } from '../app/app.ts'
 import { quotaJson } from './show/quota.ts'
 import { detailOf } from './show/run.ts'
 
-type TaskJson = Pick<TaskView, 'id' | 'status' | 'title' | 'why' | 'hold'> & { evidence: object }
+type TaskJson = Pick<TaskView, 'id' | 'status' | 'title' | 'why' | 'hold' | 'undone'> & {
+  evidence: object
+}
 
 /** What `--json` prints for a run. Scripts rely on it: add to it, and change nothing. */
 export async function runJson(app: App, runId: string): Promise<object> {
@@ -18,6 +20,7 @@ export async function runJson(app: App, runId: string): Promise<object> {
         title,
         why,
         hold,
+        undone: task.undone,
         tokens: task.tokens,
         tokensByRole: task.tokensByRole,
         evidence: { tests, criteria: criteria.map(({ text, verdict }) => ({ text, verdict })) },
@@ -63,6 +66,7 @@ async function tasksUnderReview(app: App, run: RunView): Promise<TaskJson[]> {
       title,
       why: 'Waits for the review.',
       hold: null,
+      undone: false,
       tokens: 0,
       tokensByRole: { plan: 0, implement: 0, review: 0 },
       evidence: { tests: 'none', criteria: [] },

@@ -48,9 +48,13 @@ export class Terminal {
     this.#liveLines = shown.length
   }
 
+  get canAsk(): boolean {
+    return process.stdin.isTTY && process.stderr.isTTY
+  }
+
   /** False where there is nobody to ask. */
   async confirm(question: string): Promise<boolean> {
-    if (!process.stdin.isTTY || !process.stderr.isTTY) return false
+    if (!this.canAsk) return false
     const reader = createInterface({ input: process.stdin, output: process.stderr })
     // Ctrl-C and Ctrl-D reject.
     const answer = await reader.question(`${inert(question)} [y/N] `).catch(() => '')

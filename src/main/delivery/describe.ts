@@ -7,10 +7,10 @@ import { approvedPlan, conductorState } from '../planning/conductor-state.ts'
 import { readLogStyle } from '../project/naming/log-style.ts'
 import { subjectIn, ticketIn, wrapBody } from '../project/naming/subject.ts'
 import type { RunRow } from '../store/rows/run.ts'
-import { mergeOf } from '../store/rows/task.ts'
+import { isByGit, isUndo } from '../store/rows/task.ts'
 import type { Tools } from '../store/tools.ts'
 import { tasksOf } from '../tasks/rows.ts'
-import { hasLanded } from '../tasks/state.ts'
+import { hasLanded, isUndone } from '../tasks/state.ts'
 import { concernsOf } from './report/concerns.ts'
 import { type Facts, readFacts } from './report/facts.ts'
 import { basisOf, outcomeOf } from './report/outcome.ts'
@@ -34,7 +34,7 @@ export async function proposeMessages(
   tools: Tools<'store' | 'engine' | 'env'>,
   run: RunRow,
 ): Promise<Record<'merge' | 'squash', string>> {
-  const landed = tasksOf(tools.store, run.id).filter((task) => hasLanded(task) && !mergeOf(task))
+  const landed = tasksOf(tools.store, run.id).filter((task) => hasLanded(task) && !isByGit(task))
   const title = subjectOf(tools, run)
   const tip = run.base.branch && (await resolveCommit(run.repo, `refs/heads/${run.base.branch}`))
   const style = await readLogStyle(run.repo, tip || run.base.commit, await tools.env)
@@ -59,7 +59,7 @@ export function pullRequestBody(
 ): string {
   const { store } = tools
   const { summary } = approvedPlan(conductorState(tools, run.id))
-  const tasks = tasksOf(store, run.id)
+  const tasks = tasksOf(store, run.id).filter((row) => !isUndo(row))
   const facts = readFacts(tools, run)
   const { checks, flaky } = facts
   const result = passOf(store, run, tree, checks)
@@ -72,7 +72,11 @@ export function pullRequestBody(
     section(
       'Tasks',
       bullets(
-        tasks.map((row) => oneLine(row.task.title) + (hasLanded(row) ? '' : ' (did not land)')),
+        tasks.map(
+          (row) =>
+            oneLine(row.task.title) +
+            (hasLanded(row) ? '' : isUndone(row) ? ' (undone)' : ' (did not land)'),
+        ),
       ),
     ),
     section(

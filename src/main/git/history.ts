@@ -48,3 +48,15 @@ export async function listCommits(
     return { commit, parent: parent || null, author, subject }
   })
 }
+
+/** The commits that `git revert` has taken back in the range, by its own words, unless it was itself reverted. */
+export async function findReverted(repo: Repository, { from, to }: Range): Promise<Set<string>> {
+  const args = ['log', '-z', '--topo-order', '--format=%H%n%B', `${from}..${to}`, '--']
+  const reverted = new Set<string>()
+  for (const entry of fields((await git(repo.root, args)).stdout)) {
+    if (reverted.has(entry.slice(0, entry.indexOf('\n')))) continue
+    for (const [, commit = ''] of entry.matchAll(/^This reverts commit ([0-9a-f]{40,64})\b/gm))
+      reverted.add(commit)
+  }
+  return reverted
+}

@@ -6,13 +6,15 @@ import { recordEvent } from '../store/history.ts'
 import { runRefs } from '../store/places.ts'
 import type { Control } from '../process/control.ts'
 import type { RunRow } from '../store/rows/run.ts'
-import { newBaseOf } from '../store/rows/task.ts'
+import { isUndo, newBaseOf } from '../store/rows/task.ts'
 import type { Tools } from '../store/tools.ts'
 import type { Trouble } from '../store/trouble.ts'
 import { tellTask } from '../tasks/rows.ts'
 import { isTakenOver } from '../tasks/state.ts'
+import { recordUndo } from '../tasks/undo/record.ts'
 import { releaseWorktree } from '../workspace/worktrees.ts'
 import { judgeTip, short } from './judge-tip.ts'
+import { noticeTip } from './notice-tip.ts'
 import { type Landing, landingsIn } from './stack.ts'
 import { timeWorked } from './time-worked.ts'
 
@@ -52,7 +54,11 @@ export async function reconcileHead(
     const found = await restoreHead(tools, runId)
     if (found.kind === 'refused') return found
     const { run, tip } = found
-    if (tip === run.head) return { kind: 'agreed', run }
+    if (await noticeTip(tools.store, run, tip)) continue
+    if (tip === run.head) {
+      const agreed = run.noticedTip ? tools.store.runs.patch(runId, { noticedTip: null }) : run
+      return { kind: 'agreed', run: agreed }
+    }
 
     // A run of 0.1.0 had no ref for its head, which is lost once the branch is rewritten and pruned.
     const from = (await resolveCommit(run.repo, run.head)) ?? run.base.commit
@@ -129,6 +135,10 @@ function recordLandings(
         workedMs: timeWorked(store, task),
       })
       if (!isTakenOver(landed)) releaseWorktree(tools, runId, task.id)
+      recordUndo(store, task, from)
+      // An undo calls no agent, so the closing report is left stale until a person asks for one.
+      if (isUndo(task) && store.runs.require(runId).reportedHead === from)
+        store.runs.patch(runId, { reportedHead: commit })
       const merged = newBaseOf(task)
       // The run's own changes are now those since the commit that it took in.
       if (merged) store.runs.patch(runId, ({ base }) => ({ base: { ...base, commit: merged } }))

@@ -4,7 +4,7 @@ import { simulate } from '../../shared/plan/simulate.ts'
 import type { RunSettings } from '../../shared/settings.ts'
 import type { PlanView } from '../../shared/views/review.ts'
 import type { RunRow } from '../store/rows/run.ts'
-import { mergeOf } from '../store/rows/task.ts'
+import { isByGit } from '../store/rows/task.ts'
 import type { Store } from '../store/store.ts'
 
 const SAMPLE = { least: 3, mostRows: 500 }
@@ -14,7 +14,7 @@ export function readPace(store: Store): PlanView['pace'] {
   const paces = store.tasks
     .latest(SAMPLE.mostRows)
     .flatMap((row) =>
-      row.workedMs && !mergeOf(row) ? row.workedMs / SIZE_WEIGHTS[row.task.size] : [],
+      row.workedMs && !isByGit(row) ? row.workedMs / SIZE_WEIGHTS[row.task.size] : [],
     )
     .sort((a, b) => a - b)
   if (paces.length < SAMPLE.least) return null

@@ -7,8 +7,9 @@ import { canGoOn, type RunRows } from './run-rows.ts'
 
 /** Also in a pause, during which a person may skip all that is left. */
 export function isDueForLook(rows: RunRows): boolean {
-  const { tipSeen, cancelled, replan, delivery } = rows.run
-  return !tipSeen && !cancelled && !replan && delivery?.state !== 'working' && !canGoOn(rows)
+  const { tipSeen, noticedTip, paused, cancelled, replan, delivery } = rows.run
+  if (cancelled || replan || delivery?.state === 'working') return false
+  return canGoOn(rows) ? noticedTip !== null && !paused : !tipSeen
 }
 
 /** The last thing before a run ends: someone may have moved its branch since the last landing. */

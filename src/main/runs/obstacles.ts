@@ -3,13 +3,13 @@ import { blocksOn, isClosed, probeTime } from '../capacity/blocks.ts'
 import { runIsHalted } from '../capacity/halts.ts'
 import { windowInReserve } from '../capacity/providers.ts'
 import type { BlockRow, ProviderRow } from '../store/rows/provider.ts'
-import type { TaskRow } from '../store/rows/task.ts'
+import { isUndo, type TaskRow } from '../store/rows/task.ts'
 import { taskOfOwner } from '../tasks/review/owner.ts'
 import { agentOf, hasLanded, isOpen, waitsToStart } from '../tasks/state.ts'
 import type { RunRows } from './run-rows.ts'
 
 export type Obstacle =
-  | { kind: 'halted' | 'queue' | 'baseline' | 'failure' | 'wave' }
+  | { kind: 'halted' | 'queue' | 'baseline' | 'tip' | 'failure' | 'wave' }
   | { kind: 'dependencies'; on: TaskRow[] }
   | { kind: 'block'; block: BlockRow }
   | { kind: 'reserve'; provider: ProviderRow['id']; window: string; until: number }
@@ -20,6 +20,9 @@ export function obstacleTo(rows: RunRows, task: TaskRow): Obstacle | null {
   if (runIsHalted(run) || run.trouble || run.approved === null) return { kind: 'halted' }
   if (run.queued) return { kind: 'queue' }
   if (run.baseline !== 'passed') return { kind: 'baseline' }
+  if (run.noticedTip !== null) return { kind: 'tip' }
+  // It goes before the waves that are left, and most likely needs no agent.
+  if (isUndo(task)) return null
   const on = task.waitsFor.flatMap((id) => byId.get(id) ?? []).filter((other) => !hasLanded(other))
   if (on.length > 0) return { kind: 'dependencies', on }
   if (task.wave > rows.failedWave) return { kind: 'failure' }

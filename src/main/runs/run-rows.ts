@@ -5,6 +5,7 @@ import { type Ceiling, reachedCeiling } from '../capacity/tokens.ts'
 import type { BlockRow, ProviderRow } from '../store/rows/provider.ts'
 import type { PullRequestRow } from '../store/rows/pull-request.ts'
 import type { RunRow } from '../store/rows/run.ts'
+import { isUndo } from '../store/rows/task.ts'
 import type { SlotRow } from '../store/rows/work.ts'
 import { readSettings } from '../store/settings.ts'
 import type { Store } from '../store/store.ts'
@@ -51,4 +52,6 @@ export function readRunRows(store: Store, runId: string): RunRows {
 }
 
 export const canGoOn = ({ tasks, failedWave }: RunRows): boolean =>
-  tasks.some((task) => isActive(task) || (isOpen(task) && task.wave <= failedWave))
+  tasks.some(
+    (task) => isActive(task) || (isOpen(task) && (task.wave <= failedWave || isUndo(task))),
+  )

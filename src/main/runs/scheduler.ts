@@ -1,6 +1,6 @@
 import { tasksToStart } from '../../shared/plan/schedule.ts'
 import { requestSlot } from '../capacity/slots.ts'
-import type { TaskRow } from '../store/rows/task.ts'
+import { isUndo, type TaskRow } from '../store/rows/task.ts'
 import type { Tools } from '../store/tools.ts'
 import { graphOf } from '../tasks/graph.ts'
 import type { TaskMachine } from '../tasks/pipeline.ts'
@@ -36,6 +36,6 @@ export function startTasks(
     const task = tellTask(store, queued.id, { type: 'started' })
     const seed = { row: task.id, repairBudget: run.settings.repairBudget }
     engine.start(machine, seed, { id: attemptId(task), parent: run.id })
-    requestSlot(store, run.id, task.id, agentOf(run, task))
+    if (!isUndo(task)) requestSlot(store, run.id, task.id, agentOf(run, task))
   }
 }

@@ -21,6 +21,7 @@ const PREFIXES: Record<TaskRow['origin']['kind'], string> = {
   thread: 'follow-up',
   update: 'update',
   pushed: 'update',
+  undo: 'undo',
 }
 
 export function whyNoMoreTasks({ run, tasks }: { run: RunRow; tasks: Task[] }): string | false {
@@ -40,7 +41,8 @@ export function appendTask(
   draft: TaskDraft,
 ): TaskRow {
   const tasks = tasksOf(store, run.id)
-  const refusal = whyNoMoreTasks({ run, tasks })
+  // No failure holds up an undo: what is undone may be its very cause.
+  const refusal = whyNoMoreTasks({ run, tasks: origin.kind === 'undo' ? [] : tasks })
   if (refusal) throw new InputError(refusal)
   const prefix = PREFIXES[origin.kind]
   let number = 1

@@ -1,6 +1,6 @@
 import { refreshSetUp } from '../checks/set-up.ts'
 import type { StepRunner } from '../engine/step-runner.ts'
-import { descendingFrom, mergeFrom } from '../git/merge.ts'
+import { descendingFrom, type Merge, mergeFrom } from '../git/merge.ts'
 import { replacePaths } from '../git/replace-paths.ts'
 import { isLockfile } from '../project/lockfiles.ts'
 import { mergeStartOf } from '../store/rows/task.ts'
@@ -19,15 +19,17 @@ import type { TaskVisit } from './visit.ts'
 export async function catchUp(
   tools: Tools<'store' | 'home' | 'env'>,
   visit: TaskVisit,
-  source: () => Promise<string>,
+  /** A commit, or a merge with the head that has been made already. */
+  source: () => Promise<string | Merge>,
   step: StepRunner,
 ): Promise<Task> {
   const { run, task } = visit
   // Recorded before the worktree changes: merging a second time would nest the markers.
   const merged = await step.do('merge', async () => {
+    const given = await source()
     const head = await descendingFrom(run.repo, task.base, run.head)
     const from = task.base === null ? mergeStartOf(task) : null
-    const merge = await mergeFrom(run.repo, from, await source(), head)
+    const merge = typeof given === 'string' ? await mergeFrom(run.repo, from, given, head) : given
     const paths = merge.kind === 'conflict' ? merge.paths : []
     const staleLockfiles = paths.filter(isLockfile)
     const tree =

@@ -1,7 +1,7 @@
 import { paragraphs } from '../../shared/markdown.ts'
 import { defineNode, type Node } from '../engine/node.ts'
 import { ok } from '../engine/outcome.ts'
-import { mergeOf } from '../store/rows/task.ts'
+import { isByGit } from '../store/rows/task.ts'
 import type { Tools } from '../store/tools.ts'
 import { askAgent } from './agent/ask-agent.ts'
 import { describeConflicts } from './agent/prompt.ts'
@@ -29,7 +29,7 @@ export const implement = (
         const { conflicted } = visit.task
         const why = whyOf(visit.task)
         // What git has merged cleanly needs no agent.
-        if (mergeOf(visit.task) && conflicted.length === 0 && why === null) return ok()
+        if (isByGit(visit.task) && conflicted.length === 0 && why === null) return ok()
         const situation = paragraphs(
           why ? `An earlier attempt ended like this: ${why}` : '',
           describeConflicts(conflicted),

@@ -6,7 +6,7 @@ import { setUpAfterReset } from '../checks/set-up.ts'
 import { defineNode, type Node } from '../engine/node.ts'
 import { ok, wait } from '../engine/outcome.ts'
 import { snapshotTree } from '../git/snapshot.ts'
-import { mergeOf } from '../store/rows/task.ts'
+import { isUndo, mergeOf } from '../store/rows/task.ts'
 import type { Tools } from '../store/tools.ts'
 import { stopCalls } from '../turns/stop-calls.ts'
 import { keepLitter } from '../workspace/litter.ts'
@@ -15,6 +15,7 @@ import { catchUp } from './catch-up.ts'
 import { recordProgress } from './rows.ts'
 import { agentOf, isHandedBack } from './state.ts'
 import { type Traits, withTraits } from './traits.ts'
+import { revertOn } from './undo/revert.ts'
 import { mustWaitForPerson, requiresRow, visitTask } from './visit.ts'
 
 const TRAITS: Traits = {
@@ -35,7 +36,8 @@ export const prepareWorktree = (tools: Tools<'store' | 'home' | 'env'>): Node<{ 
         const run = store.runs.require(task.runId)
         if (mustWaitForPerson(run, task)) return wait('person')
         // No worktree is made for a task that could not start in it. A person's work needs no agent.
-        if (!isHandedBack(task) && !requestSlot(store, run.id, row, agentOf(run, task)).granted)
+        const needsAgent = !isHandedBack(task) && !isUndo(task)
+        if (needsAgent && !requestSlot(store, run.id, row, agentOf(run, task)).granted)
           return wait('agent')
         // The attempt before may have been ended while no process followed its agent.
         await stopCalls(tools, run.id, row)
@@ -45,6 +47,10 @@ export const prepareWorktree = (tools: Tools<'store' | 'home' | 'env'>): Node<{ 
         const merged = mergeOf(task)
         if (base === null && merged) {
           await catchUp(tools, visit, async () => merged, step)
+          return ok()
+        }
+        if (base === null && isUndo(task)) {
+          await catchUp(tools, visit, () => revertOn(visit.run, task, visit.run.head), step)
           return ok()
         }
         const isInPlace =

@@ -17,7 +17,7 @@ export const tasksOf = (store: Store, runId: string): Task[] =>
 
 export function readTask(store: Store, id: string): Task {
   const row = store.tasks.require(id)
-  const mayBeBlocked = row.state.is === 'queued' && row.waitsFor.length > 0
+  const mayBeBlocked = ['queued', 'undone'].includes(row.state.is) && row.waitsFor.length > 0
   const listed = mayBeBlocked && tasksOf(store, row.runId).find((task) => task.id === id)
   return listed || { ...row, blockedBy: null }
 }
@@ -59,6 +59,7 @@ export function freshTask(runId: string, number: number, task: NewTask): TaskRow
     refusals: [],
     files: [],
     conflicts: 0,
+    undoneCommits: [],
     workedMs: null,
     ...task,
   }
@@ -81,8 +82,14 @@ export const recordProgress = (store: Store, id: string, changes: Partial<Progre
 
 /** Answers with the line for the history, which the caller signs. Call it inside a transaction. */
 export function decideOnTask(store: Store, id: string, decision: Decision): string {
-  const result = step(readTask(store, id), decision)
+  const before = readTask(store, id)
+  const result = step(before, decision)
   if ('refused' in result) throw new InputError(result.refused)
   store.writeTask(result.task)
+  if (result.task.state.is === 'queued' && before.state.is !== 'queued') {
+    for (const { id: other, state } of store.tasks.of(before.runId))
+      if (state.is === 'undone' && state.with === before.task.id)
+        tellTask(store, other, { type: 'redone' })
+  }
   return result.said ?? ''
 }

@@ -4,6 +4,7 @@ import type { Hold } from '../../shared/views/task.ts'
 import { quoteTitle } from '../../shared/wording.ts'
 import { runIsHalted } from '../capacity/halts.ts'
 import type { RunRow } from '../store/rows/run.ts'
+import type { Undoing } from '../store/rows/task-state.ts'
 import type { TaskRow } from '../store/rows/task.ts'
 
 /** A task's row, with what follows from the rows of the others. */
@@ -15,16 +16,29 @@ export interface Task extends TaskRow {
 export function withBlockers(run: RunRow, rows: readonly TaskRow[]): Task[] {
   const lost = new Map<string, PlanTask>()
   const blockers = new Map<string, PlanTask>()
+  const leaving = beingUndone(rows)
   // A task's dependencies are all in earlier waves, so one pass is enough.
   for (const { id, task, state, wave, waitsFor } of rows.toSorted((a, b) => a.wave - b.wave)) {
-    const [blocker] = state.is === 'queued' ? waitsFor.flatMap((id) => lost.get(id) ?? []) : []
+    const waits = state.is === 'queued' || state.is === 'undone'
+    const [blocker] = waits ? waitsFor.flatMap((id) => lost.get(id) ?? []) : []
     // A failure is final once the conductor graph has moved past its wave, and so past its retries.
     const failedForGood =
       state.is === 'failed' && run.settings.failurePolicy === 'continue' && wave < run.admitted
     if (blocker) blockers.set(id, blocker)
-    if (blocker || failedForGood || state.is === 'skipped') lost.set(task.id, task)
+    const isOut = state.is === 'skipped' || state.is === 'undone' || leaving.has(id)
+    if (blocker || failedForGood || isOut) lost.set(task.id, task)
   }
   return rows.map((row) => ({ ...row, blockedBy: blockers.get(row.id) ?? null }))
+}
+
+/** The landed rows that an undo is out to revert. Nothing is built on them until it lands or is skipped. */
+export function beingUndone(rows: readonly TaskRow[]): Set<string> {
+  const targets = rows.flatMap(({ origin, state }) =>
+    origin.kind === 'undo' && ['queued', 'working', 'landing', 'failed'].includes(state.is)
+      ? origin.targets.map(({ row }) => row)
+      : [],
+  )
+  return new Set(targets)
 }
 
 /** An attempt at it is under way. */
@@ -37,6 +51,8 @@ export const waitsToStart = ({ state, blockedBy }: Task): boolean =>
 export const isOpen = (task: Task): boolean => waitsToStart(task) || isActive(task)
 
 export const hasLanded = ({ state }: TaskRow): boolean => state.is === 'landed'
+
+export const isUndone = ({ state }: TaskRow): boolean => state.is === 'undone'
 
 export const hasFailed = ({ state }: TaskRow): boolean => state.is === 'failed'
 
@@ -56,8 +72,15 @@ export const isTakenOver = (task: TaskRow): boolean => holdOf(task)?.kind === 't
 export const isHandedBack = ({ state }: TaskRow): boolean =>
   'handedBack' in state && state.handedBack
 
+export function howUndone({ how, with: other }: Undoing): string {
+  if (how === 'revert') return 'Its work was reverted by hand.'
+  if (how === 'reset') return 'The branch was reset to a commit without its work.'
+  return other === null ? 'You undid it.' : `It was undone with ${other}, which it depends on.`
+}
+
 /** Why it is not going on, or why its last attempt did not land. */
 export function whyOf({ state, blockedBy }: Task): string | null {
+  if (state.is === 'undone') return howUndone(state)
   if (blockedBy) return `It needs ${quoteTitle(blockedBy)}, which did not land.`
   if (state.is === 'skipped') return 'You skipped it.'
   if (state.is === 'failed') return state.failure.summary

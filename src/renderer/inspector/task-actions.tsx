@@ -7,6 +7,7 @@ import { command } from '../state/use-command.ts'
 import { Button } from '../ui/button.tsx'
 import { ConfirmDialog } from '../ui/dialog.tsx'
 import { RetryDialog } from './retry-dialog.tsx'
+import { UndoDialog } from './undo-dialog.tsx'
 
 interface TaskActionsProps {
   run: RunView
@@ -15,7 +16,7 @@ interface TaskActionsProps {
 }
 
 export function TaskActions({ run, task, detail }: TaskActionsProps): ReactNode {
-  const [dialog, setDialog] = useState<'retry' | 'skip' | null>(null)
+  const [dialog, setDialog] = useState<'retry' | 'skip' | 'undo' | null>(null)
   const target = { runId: run.id, taskId: task.id }
   const can = (action: TaskAction): boolean => task.actions.includes(action)
   const started = detail.worktree !== null
@@ -25,6 +26,7 @@ export function TaskActions({ run, task, detail }: TaskActionsProps): ReactNode 
   const stop = can('stop') && (() => void command('task.stop', target))
   const retry = can('retry') && (() => setDialog('retry'))
   const skip = can('skip') && (() => setDialog('skip'))
+  const undo = task.canUndo && (() => setDialog('undo'))
   const handBack = can('handBack') && (() => void command('task.handBack', target))
   useAction('task.handBack', handBack)
   useAction('task.openWorktree', open)
@@ -32,6 +34,7 @@ export function TaskActions({ run, task, detail }: TaskActionsProps): ReactNode 
   useAction('task.stop', stop)
   useAction('task.retry', retry)
   useAction('task.skip', skip)
+  useAction('task.undo', undo)
 
   const buttons = {
     'Open worktree': open,
@@ -42,6 +45,7 @@ export function TaskActions({ run, task, detail }: TaskActionsProps): ReactNode 
     // An agent that waits in mid-turn has not stopped, and its card has the answers.
     Retry: !task.hold?.request?.until && retry,
     Skip: skip,
+    Undo: undo,
   }
   const close = (): void => setDialog(null)
   return (
@@ -57,6 +61,7 @@ export function TaskActions({ run, task, detail }: TaskActionsProps): ReactNode 
         )}
       </div>
       {dialog === 'retry' && <RetryDialog runId={run.id} task={task} onClose={close} />}
+      {dialog === 'undo' && <UndoDialog run={run} task={task} onClose={close} />}
       {dialog === 'skip' && (
         <ConfirmDialog
           title={`Skip ${visible(task.title)}?`}

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import { hasEnded, type RunView } from '../../shared/views/run.ts'
+import { countLanded } from '../../shared/views/undo.ts'
 import { count } from '../../shared/wording.ts'
 import { formatDuration, formatMoment } from '../format/time.ts'
 import { formatTokens } from '../format/tokens.ts'
@@ -10,15 +11,16 @@ import { Meter } from '../ui/meter.tsx'
 /** How far the run has come, and when it should finish or how long it took. */
 export function Progress({ run }: { run: RunView }): ReactNode {
   const now = useNow(run.settled ? null : 60_000)
-  const landed = run.tasks.filter((task) => task.status === 'landed').length
+  const tasks = run.tasks
+    .filter(({ undoes }) => undoes.length === 0)
+    .map(({ status, undone }) => ({ landed: status === 'landed', undone }))
+  const landed = tasks.filter((task) => task.landed).length
   return (
     <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2.5">
-      <p className="font-semibold whitespace-nowrap">
-        {landed} of {run.tasks.length} landed
-      </p>
+      <p className="font-semibold whitespace-nowrap">{countLanded(tasks)}</p>
       <Meter
         label="Tasks landed"
-        percent={(100 * landed) / run.tasks.length}
+        percent={(100 * landed) / tasks.length}
         tone="done"
         className="max-w-40 min-w-12 flex-1"
       />

@@ -33,8 +33,8 @@ function waveHeading(wave: number, tasks: readonly TaskView[]): string {
   const name = `Wave ${wave + 1}`
   if (tasks.every((task) => task.status === 'queued')) return name
   if (tasks.every((task) => task.status === 'landed')) return `${name} · landed`
-  const groups = Map.groupBy(tasks, (task) => WORDS[task.status])
-  const counts = [...new Set(Object.values(WORDS))].flatMap((word) => {
+  const groups = Map.groupBy(tasks, (task) => (task.undone ? 'undone' : WORDS[task.status]))
+  const counts = [...new Set(Object.values(WORDS)), 'undone'].flatMap((word) => {
     const group = groups.get(word)
     return group ? [`${group.length} ${word}`] : []
   })

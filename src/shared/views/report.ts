@@ -76,8 +76,9 @@ const tracedTaskSchema = evidenceSchema
   .extend({
     id: z.string(),
     title: z.string(),
-    /** open: it may still land. lost: it failed, was skipped or was cancelled. */
+    /** open: it may still land. lost: it failed, or was skipped, undone or cancelled. */
     state: z.enum(['landed', 'open', 'lost']),
+    undone: z.boolean().optional(),
     testFiles: z.array(spotSchema),
     criteria: z.array(judgedSchema),
     /** Those that it landed with, and that no follow-up has mended. */

@@ -90,6 +90,11 @@ export const taskViewSchema = z.object({
   actions: z.array(taskActionSchema),
   /** Skipped only because a dependency did not land. It comes back when that one is retried. */
   blocked: z.boolean(),
+  /** It landed, and was taken off the branch again. Its status is then `skipped`. */
+  undone: z.boolean(),
+  canUndo: z.boolean(),
+  /** The tasks that it reverts, if it is an undo. */
+  undoes: z.array(z.string()),
   attempt: z.int(),
   tokens: z.number(),
   tokensByRole: tokensByRoleSchema,

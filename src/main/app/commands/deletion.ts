@@ -13,7 +13,7 @@ import { disposeOfWorktree } from '../../runs/clean-up.ts'
 import { runFolder, runRefs } from '../../store/places.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import type { Tools } from '../../store/tools.ts'
-import { hasLanded, isTakenOver } from '../../tasks/state.ts'
+import { hasLanded, isTakenOver, isUndone } from '../../tasks/state.ts'
 import { stopCalls } from '../../turns/stop-calls.ts'
 import { type Backend, requireRun } from '../backend.ts'
 import { AT_WORK, requireAllowed } from '../run-rules.ts'
@@ -58,7 +58,7 @@ async function whatGoes(
   const replaced = existsSync(run.repo.root)
     ? await listRefs(run.repo, `${runRefs(run.id)}/replaced-*`)
     : []
-  const unlanded = tasks.filter((task) => !hasLanded(task) && task.base !== null)
+  const unlanded = tasks.filter((task) => !hasLanded(task) && !isUndone(task) && task.base !== null)
   const worktrees = store.worktrees.of(run.id).length
   const comments = store.comments.of(run.id).length
   return {

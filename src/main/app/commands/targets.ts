@@ -9,6 +9,7 @@ import { GitError } from '../../git/run-git.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import type { Tools } from '../../store/tools.ts'
 import { act, type Backend, requireRun } from '../backend.ts'
+import { lookAtBranch } from '../look-at-branch.ts'
 import { refreshSummary } from '../views/summary.ts'
 
 /** How many runs one call compares in full. Each takes about ten calls of git. */
@@ -88,6 +89,7 @@ export async function compareRun(
   branches?: Branches,
 ): Promise<void> {
   const { store } = tools
+  await unlessUnreadable(() => lookAtBranch(tools, runId))
   const before = store.runs.get(runId)?.outlook
   await unlessUnreadable(() => refreshOutlook(store, runId, branches))
   if (store.runs.get(runId)?.outlook === before) return

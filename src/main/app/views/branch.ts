@@ -21,7 +21,12 @@ export async function commitsOfNoTask(
 ): Promise<LoggedCommit[]> {
   const commits = await listCommits(run.repo, to, [from, run.startedFrom ?? from])
   const landed = new Set(
-    store.tasks.of(run.id).map(({ state }) => state.is === 'landed' && state.change?.commit),
+    store.tasks
+      .of(run.id)
+      .flatMap(({ state, undoneCommits }) => [
+        state.is === 'landed' && state.change?.commit,
+        ...undoneCommits,
+      ]),
   )
   return commits.filter(({ commit }) => !landed.has(commit))
 }

@@ -44,9 +44,7 @@ export function tasksIn({ store }: Tools<'store'>, run: RunRow, scope: DiffScope
 }
 
 const landedRange = ({ state }: TaskRow): Range | null =>
-  state.is === 'landed' && state.change
-    ? { from: state.change.from, to: state.change.commit }
-    : null
+  'change' in state && state.change ? { from: state.change.from, to: state.change.commit } : null
 
 async function taskRange(
   tools: Tools<'store' | 'home'>,

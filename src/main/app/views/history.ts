@@ -131,15 +131,16 @@ const EDGES: Record<string, string> = {
 
 function taskWords(
   traits: TaskMachine['traits'],
-  { state }: TaskRow,
+  task: TaskRow,
   { runId, from, outcome, detail }: Transition,
 ): string | null {
+  const { state } = task
   switch (outcome) {
     case 'start':
       return `Attempt ${runId.split('/').at(-1)} began.`
     case 'ok':
       if (from !== 'land') return traits[from ?? '']?.passed ?? null
-      return state.is === 'landed' && state.change
+      return 'change' in state && state.change && runId === attemptId(task)
         ? `Landed as ${state.change.commit.slice(0, 7)}.`
         : 'Landed.'
     case 'retry':

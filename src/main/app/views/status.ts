@@ -2,6 +2,7 @@ import { PROVIDER_NAMES } from '../../../shared/settings.ts'
 import { wishInBrief } from '../../../shared/views/permission.ts'
 import { pullRequestInBrief } from '../../../shared/views/pull-request.ts'
 import type { RunStatus } from '../../../shared/views/run.ts'
+import { countLanded } from '../../../shared/views/undo.ts'
 import { count, quoteTitle } from '../../../shared/wording.ts'
 import type { ReviewAnswer, ReviewRequest } from '../../conductor/review.ts'
 import type { ConductorState } from '../../conductor/state.ts'
@@ -12,7 +13,7 @@ import type { Downbeat } from '../../planning/conductor-state.ts'
 import { blocksInTheWay, closedBy, obstacleTo } from '../../runs/obstacles.ts'
 import { canGoOn, type RunRows } from '../../runs/run-rows.ts'
 import type { BlockRow } from '../../store/rows/provider.ts'
-import type { TaskRow } from '../../store/rows/task.ts'
+import { isUndo, type TaskRow } from '../../store/rows/task.ts'
 import { waveCountOf } from '../../tasks/graph.ts'
 import { taskOfOwner } from '../../tasks/review/owner.ts'
 import {
@@ -21,6 +22,7 @@ import {
   isActive,
   isHeld,
   isOpen,
+  isUndone,
   liveRequestOf,
   waitsToStart,
 } from '../../tasks/state.ts'
@@ -169,10 +171,11 @@ export function blockTitle({ provider, cause, window, family }: BlockRow): strin
 }
 
 function ending(rows: RunRows): Standing {
-  const { tasks, failedWave } = rows
-  const failed = tasks.find(hasFailed)
+  const { failedWave } = rows
+  const failed = rows.tasks.find(hasFailed)
+  const tasks = counted(rows.tasks)
   const headline = delivered(rows)
-  if (tasks.every(hasLanded)) {
+  if (!failed && tasks.every(hasLanded)) {
     return { status: 'done', headline: headline ?? `${count(tasks.length, 'task')} landed` }
   }
   const halted = Number.isFinite(failedWave) || (failed && !tasks.some(hasLanded))
@@ -195,5 +198,8 @@ function delivered({ run, pullRequest, tasks }: RunRows): string | undefined {
   return pullRequestInBrief(pullRequestView(pullRequest, tasks))
 }
 
+/** An undo is no part of the work that was asked for. */
+const counted = (tasks: TaskRow[]): TaskRow[] => tasks.filter((task) => !isUndo(task))
+
 const landed = (tasks: TaskRow[]): string =>
-  `${tasks.filter(hasLanded).length} of ${tasks.length} landed`
+  countLanded(counted(tasks).map((task) => ({ landed: hasLanded(task), undone: isUndone(task) })))

@@ -1,6 +1,6 @@
 import type { TaskState } from '../../store/rows/task-state.ts'
 import { mergeOf } from '../../store/rows/task.ts'
-import { holdOf, isActive, isHandedBack, type Task, whyOf } from '../../tasks/state.ts'
+import { holdOf, isActive, isHandedBack, isUndone, type Task, whyOf } from '../../tasks/state.ts'
 
 /** A task as `export` prints it. Scripts rely on these fields: add to them, and change none. */
 export function taskRecord(task: Task): object {
@@ -8,7 +8,8 @@ export function taskRecord(task: Task): object {
   return {
     ...rest,
     mergeOf: mergeOf(task),
-    state: blockedBy ? 'skipped' : isActive(task) ? 'active' : state.is,
+    undone: isUndone(task),
+    state: blockedBy || isUndone(task) ? 'skipped' : isActive(task) ? 'active' : state.is,
     why: whyOf(task),
     blocked: blockedBy !== null,
     hold: holdOf(task),

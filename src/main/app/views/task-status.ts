@@ -12,7 +12,15 @@ import type { TaskRow } from '../../store/rows/task.ts'
 import { graphOf } from '../../tasks/graph.ts'
 import type { TaskMachine } from '../../tasks/pipeline.ts'
 import { reviewerOf } from '../../tasks/review/owner.ts'
-import { holdOf, isActive, isOpen, type Task, whyOf } from '../../tasks/state.ts'
+import {
+  hasLanded,
+  holdOf,
+  isActive,
+  isOpen,
+  isUndone,
+  type Task,
+  whyOf,
+} from '../../tasks/state.ts'
 import { blockTitle } from './status.ts'
 
 type Status = Pick<TaskView, 'status' | 'label' | 'why'>
@@ -49,6 +57,13 @@ export function taskStatus(
   const hold = holdOf(task)
   if (state.is === 'landed')
     return { status: 'landed', label: state.change ? 'landed' : 'no change needed', why: null }
+  // Scripts know a task's statuses, so an undone one has that of any other whose work is left out.
+  if (state.is === 'undone') return { status: 'skipped', label: 'undone', why: whyOf(task) }
+  const blocker = task.blockedBy && rows.byId.get(task.blockedBy.id)
+  if (blocker && (isUndone(blocker) || hasLanded(blocker))) {
+    const why = `It needs ${quoteTitle(blocker.task)}, which ${isUndone(blocker) ? 'was' : 'is being'} undone.`
+    return { status: 'skipped', label: 'skipped', why }
+  }
   if (!isOpen(task)) {
     const status = state.is === 'failed' ? 'failed' : 'skipped'
     return { status, label: status, why: whyOf(task) }
@@ -90,6 +105,8 @@ function whyQueued(rows: RunRows, task: TaskRow): Status {
       return queued('Waits for the run to start.')
     case 'baseline':
       return queued('Waits for the checks to pass on the base commit.')
+    case 'tip':
+      return queued('Waits for the checks to pass on what was done to the branch by hand.')
     case 'dependencies':
       return queued(`Waits for ${listInProse(obstacle.on.map(({ task }) => quoteTitle(task)))}.`)
     case 'failure':

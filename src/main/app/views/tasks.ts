@@ -13,8 +13,17 @@ import { inWords } from '../../tasks/agent/refusals.ts'
 import { evidenceOf, undeclaredIn } from '../../tasks/evidence.ts'
 import { graphOf } from '../../tasks/graph.ts'
 import { taskOfOwner } from '../../tasks/review/owner.ts'
-import { agentOf, attemptId, holdOf, isActive, isOpen, type Task } from '../../tasks/state.ts'
+import {
+  agentOf,
+  attemptId,
+  holdOf,
+  isActive,
+  isOpen,
+  isUndone,
+  type Task,
+} from '../../tasks/state.ts'
 import { actionsOn } from '../../tasks/step/step.ts'
+import { whyNotUndone, whyNoUndo } from '../../tasks/undo/rules.ts'
 import { agentOfCall } from '../../turns/follow-call.ts'
 import { worktreeOf } from '../../workspace/worktrees.ts'
 import type { Viewer } from '../backend.ts'
@@ -34,6 +43,7 @@ export function taskViews(
     ({ row }) => row,
   )
   const withWorktrees = new Set(tools.store.worktrees.of(run.id).map(({ user }) => user))
+  const mayUndo = !whyNoUndo(rows)
   const views = tasks.map((row): TaskView => {
     const { task, wave, files } = row
     const own = callsOf.get(row.id) ?? []
@@ -64,6 +74,12 @@ export function taskViews(
       denials: row.denials,
       refusals: row.refusals.map(inWords),
       blocked: row.blockedBy !== null,
+      undone: isUndone(row),
+      canUndo: mayUndo && !whyNotUndone(row),
+      undoes:
+        row.origin.kind === 'undo'
+          ? row.origin.targets.map((target) => tools.store.tasks.require(target.row).task.id)
+          : [],
     }
   })
   return withForecast(tools, rows, views)

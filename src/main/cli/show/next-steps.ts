@@ -124,8 +124,10 @@ function forNotice(id: string, { actions, provider, taskId }: Notice): Step[] {
 /** Only for a task that will not go on by itself. */
 function forTask(runId: string, view: TaskView): Step[] {
   const { id, status, hold, actions } = view
-  if (status !== 'failed' && status !== 'held') return []
   const task = `${runId} ${shellWord(id)}`
+  if (view.undone && view.undoes.length === 0 && actions.includes('retry'))
+    return [[`retry ${task} --note "TEXT"`, 'have it done again']]
+  if (status !== 'failed' && status !== 'held') return []
   const steps: Record<TaskAction, Step> = {
     allow: [`allow ${task}`, 'allow what was refused, and retry'],
     deny: [`deny ${task}`, 'have it go on without'],

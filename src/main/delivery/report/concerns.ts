@@ -51,7 +51,11 @@ function ofTask(facts: Facts, task: TaskFacts, { criteria, defects }: TracedTask
     concerns.push({ kind, text, note, taskId, places: spotsOf(facts, cited) })
   }
   if (state === 'lost' && criteria.some(({ verdict }) => verdict !== 'met'))
-    add('not-landed', 'Its work is not on the branch', task.why ?? 'The run was cancelled first.')
+    add(
+      'not-landed',
+      task.undone ? 'Its work was undone' : 'Its work is not on the branch',
+      task.why ?? 'The run was cancelled first.',
+    )
   if (state !== 'landed') return concerns
 
   for (const { verdict, text, note, places } of evidence.reviewer ? criteria : []) {

@@ -3,16 +3,17 @@ import type { Evidence } from '../../../shared/views/evidence.ts'
 import { WHOLE_SPEC, type TracedTask } from '../../../shared/views/report.ts'
 import { approvedPlan, conductorState } from '../../planning/conductor-state.ts'
 import type { RunRow } from '../../store/rows/run.ts'
-import { mergeOf } from '../../store/rows/task.ts'
+import { isByGit, isUndo } from '../../store/rows/task.ts'
 import type { Tools } from '../../store/tools.ts'
 import { refusedIn } from '../../tasks/agent/refusals.ts'
 import { evidenceOf, undeclaredIn } from '../../tasks/evidence.ts'
 import { tasksOf } from '../../tasks/rows.ts'
-import { hasLanded, isOpen, whyOf } from '../../tasks/state.ts'
+import { hasLanded, isOpen, isUndone, whyOf } from '../../tasks/state.ts'
 
 export interface TaskFacts extends Pick<TracedTask, 'id' | 'title' | 'state'> {
   covers: string[]
   why: string | null
+  undone?: boolean
   /** It was added to meet what was found unmet. */
   isFollowUp: boolean
   /** What its reviewer's citations are lines of. */
@@ -37,11 +38,13 @@ export function readFacts(tools: Tools<'store' | 'engine'>, run: RunRow): Facts 
   const { store } = tools
   const listed =
     run.approvedAt === null ? [] : approvedPlan(conductorState(tools, run.id)).requirements
-  // An update from the base is asked for nothing, so it counts only if it was reviewed all the same.
-  const rows = tasksOf(store, run.id).filter((row) => !mergeOf(row) || row.review)
+  // An update from the base, or an undo, is asked for nothing, so it counts only if it was reviewed all the same.
+  const rows = tasksOf(store, run.id).filter(
+    (row) => !isByGit(row) || (row.review && (!isUndo(row) || hasLanded(row))),
+  )
   const flaky = store.checks.of(run.id).filter(({ result }) => result === 'flaky')
   return {
-    head: run.head,
+    head: run.noticedTip ?? run.head,
     report: run.report,
     verify: run.settings.verify,
     checks: run.commands.checks,
@@ -52,6 +55,7 @@ export function readFacts(tools: Tools<'store' | 'engine'>, run: RunRow): Facts 
       state: hasLanded(row) ? 'landed' : isOpen(row) && !run.cancelled ? 'open' : 'lost',
       covers: listed.length > 0 ? row.task.covers : [WHOLE_SPEC.id],
       why: whyOf(row),
+      undone: isUndone(row),
       isFollowUp: row.origin.kind === 'requirement',
       tree: row.work?.tree,
       files: row.files,

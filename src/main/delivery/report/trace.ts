@@ -72,6 +72,7 @@ function traceTask(facts: Facts, task: TaskFacts): TracedTask {
     id,
     title,
     state,
+    ...(task.undone && { undone: true }),
     tests,
     testsReason,
     reviewer,
@@ -112,7 +113,7 @@ function judge(facts: Facts, id: string, covering: TracedTask[]): Omit<Judged, '
   )
   const lack =
     (short && `${quoteTitle(short)} landed with a finding of its review open.`) ??
-    (lost && `${quoteTitle(lost)} did not land.`)
+    (lost && `${quoteTitle(lost)} ${lost.undone ? 'was undone' : 'did not land'}.`)
 
   if (!finding || ready?.head !== facts.head) {
     const earlier = finding ? `At an earlier commit it was found ${finding.verdict}.` : ''

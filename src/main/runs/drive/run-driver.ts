@@ -172,7 +172,7 @@ export class RunDriver {
     const holders = new Set(tools.store.worktrees.of(run.id).map(({ user }) => user))
     const willNotGoOn = (task: TaskRow): boolean =>
       !isTakenOver(task) &&
-      (run.cancelled || ['landed', 'skipped', 'dropped'].includes(task.state.is))
+      (run.cancelled || ['landed', 'undone', 'skipped', 'dropped'].includes(task.state.is))
     for (const task of tools.store.tasks.of(run.id)) {
       if (holders.has(task.id) && willNotGoOn(task))
         jobs.start(task.id, () => retireTask(tools, task))

@@ -8,6 +8,7 @@ import { inWords } from '../../tasks/agent/refusals.ts'
 import { wantsReview } from '../../tasks/review/review-task.ts'
 import { tellTask } from '../../tasks/rows.ts'
 import { agentOf, isHandedBack, taskIsHalted } from '../../tasks/state.ts'
+import { recordUndo } from '../../tasks/undo/record.ts'
 import { mustWaitForPerson } from '../../tasks/visit.ts'
 import type { RunRows } from '../run-rows.ts'
 
@@ -26,6 +27,7 @@ export function steerTask(
     case 'done':
       // It ended without landing, so a person has accepted that nothing needed changing.
       tellTask(store, task.id, { type: 'landed', change: null, workedMs: null })
+      recordUndo(store, task, rows.run.head)
       return
     case 'needs-human': {
       const { repairs } = attempt.ledger

@@ -64,6 +64,8 @@ export const runRowSchema = z.object({
   movingTo: z.string().nullable().default(null),
   /** Whether the branch has been compared with `head` since a task could last go on. */
   tipSeen: z.boolean().default(true),
+  /** A tip that the tasks' states already follow, and that has not been judged. No task starts before it is. */
+  noticedTip: z.string().nullable().default(null),
   settings: storedSettingsSchema,
   commands: storedCommandsSchema,
   /** Before any check was dropped or any command allowed, which holds for this run alone. */

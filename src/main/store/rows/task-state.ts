@@ -22,7 +22,19 @@ export const taskFailureSchema = z.object({
 })
 export type TaskFailure = z.infer<typeof taskFailureSchema>
 
-const endingSchema = z.object({ summary: z.string() })
+/** `afresh`: the next attempt has none of that one's work. */
+const endingSchema = z.object({ summary: z.string(), afresh: z.boolean().optional() })
+
+export const changeSchema = z.object({ from: z.string(), commit: z.string() })
+
+const undoingSchema = z.object({
+  how: z.enum(['undo', 'revert', 'reset']),
+  /** The run's head when it last had the work. */
+  was: z.string(),
+  /** The id of the task that a person undid, if this one only depended on it. */
+  with: z.string().nullable(),
+})
+export type Undoing = z.infer<typeof undoingSchema>
 
 /** The task was in a batch that failed, and has not been cleared. */
 const suspicionSchema = z.object({
@@ -62,7 +74,14 @@ export const taskStateSchema = z.discriminatedUnion('is', [
   z.strictObject({
     is: z.literal('landed'),
     /** Null where a person accepted that nothing needed changing. */
-    change: z.object({ from: z.string(), commit: z.string() }).nullable(),
+    change: changeSchema.nullable(),
+    ...closed,
+  }),
+  /** It landed, and its work has since been taken off the branch. */
+  z.strictObject({
+    is: z.literal('undone'),
+    change: changeSchema.nullable(),
+    ...undoingSchema.shape,
     ...closed,
   }),
   z.strictObject({ is: z.literal('failed'), failure: endingSchema }),

@@ -3,7 +3,7 @@ import { planSchema } from '../../../shared/plan/schema.ts'
 import { permissionRequestSchema } from '../../../shared/views/permission.ts'
 import { holdSchema } from '../../../shared/views/task.ts'
 import { reviewSchema, toldSchema, trialSchema } from './evidence.ts'
-import { taskStateSchema } from './task-state.ts'
+import { changeSchema, taskStateSchema } from './task-state.ts'
 
 const strings = z.array(z.string())
 
@@ -25,6 +25,12 @@ const originSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('ci'), head: z.string(), job: z.string() }),
   /** A review thread of the pull request. */
   z.object({ kind: z.literal('thread'), id: z.string() }),
+  /** The rows to take back, the last to land first, and the id of the task that a person named. */
+  z.object({
+    kind: z.literal('undo'),
+    of: z.string(),
+    targets: z.array(z.object({ row: z.string(), change: changeSchema.nullable() })),
+  }),
 ])
 
 /** A hold that a person has accepted. It covers each file for as long as it is as `tree` has it. */
@@ -93,6 +99,8 @@ export const taskRowSchema = progressSchema.extend({
   answers: z.array(answerSchema).default([]),
   consents: z.array(consentSchema),
   conflicts: z.int(),
+  /** The commits of its landings that were undone. */
+  undoneCommits: strings.default([]),
   /** Time spent on the task, less its waits. Set when it lands, for forecasts. */
   workedMs: z.number().nullable(),
 })
@@ -109,3 +117,8 @@ export const mergeStartOf = ({ origin }: TaskRow): string | null =>
 /** The commit that a task merges, if that commit is the base branch's. */
 export const newBaseOf = ({ origin }: TaskRow): string | null =>
   origin.kind === 'update' ? origin.commit : null
+
+export const isUndo = ({ origin }: TaskRow): boolean => origin.kind === 'undo'
+
+/** Git does its work, and an agent is called only for what git cannot do. */
+export const isByGit = (task: TaskRow): boolean => mergeOf(task) !== null || isUndo(task)

@@ -6,7 +6,7 @@ import { approvedPlan, conductorState } from '../../planning/conductor-state.ts'
 import { loadLessons } from '../../prompts/lessons.ts'
 import { renderPrompt } from '../../prompts/prompt-template.ts'
 import type { RunRow } from '../../store/rows/run.ts'
-import { mergeOf, type TaskRow } from '../../store/rows/task.ts'
+import { isByGit, type TaskRow } from '../../store/rows/task.ts'
 import { type CallRow, roleOf } from '../../store/rows/work.ts'
 import type { Tools } from '../../store/tools.ts'
 import { tasksOf } from '../rows.ts'
@@ -62,15 +62,18 @@ export function taskPrompt(
       situation: paragraphs(situation, notes) || 'You were interrupted, through no fault of yours.',
     })
   }
+  const isAfresh = 'after' in row.state && row.state.after?.afresh === true
+  const withItsWork = earlier.filter(({ attempt }) => !isAfresh || attempt === call.attempt)
   const begun =
-    earlier.some(({ tokens, verdict }) => tokens > 0 || verdict !== 'limited') || row.work !== null
+    withItsWork.some(({ tokens, verdict }) => tokens > 0 || verdict !== 'limited') ||
+    row.work !== null
   const allowed = isConfined(run.settings) ? SANDBOX : describeAllowed(run, call.provider)
   const isAlone = tasksOf(store, run.id).length === 1
   return renderPrompt('task', run.repo.root, {
     ...common,
     task: describeTask(row),
     situation: paragraphs(
-      section('Where things stand', paragraphs(begun && !mergeOf(row) ? HAND_OFF : '', situation)),
+      section('Where things stand', paragraphs(begun && !isByGit(row) ? HAND_OFF : '', situation)),
       notes,
       section('What you may run', allowed && paragraphs(allowed, IF_REFUSED)),
     ),

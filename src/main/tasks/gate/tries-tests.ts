@@ -1,7 +1,7 @@
 import type { RunSettings } from '../../../shared/settings.ts'
 import { tryTests } from '../../checks/trial/try-tests.ts'
 import { ok, repair, wait } from '../../engine/outcome.ts'
-import { mergeOf, type TaskRow } from '../../store/rows/task.ts'
+import { isByGit, isUndo, type TaskRow } from '../../store/rows/task.ts'
 import type { Store } from '../../store/store.ts'
 import type { Tools } from '../../store/tools.ts'
 import { agentsChange } from '../agents-change.ts'
@@ -27,7 +27,7 @@ export const triesTests = (tools: Tools<'store' | 'home' | 'checks'>): GateCheck
     const { run, task } = visit
     const { range, files } = await agentsChange(run, task)
     // What git has merged by itself is the conductor's own work.
-    if (mergeOf(task) && files.length === 0 && !hasBeenAsked(store, task)) return ok()
+    if (isByGit(task) && files.length === 0 && !hasBeenAsked(store, task)) return ok()
 
     const trial = trialOf(task) ?? (await tryTests(tools, visit, { task, range }))
     if (trial === 'halted') return wait('person')
@@ -36,6 +36,7 @@ export const triesTests = (tools: Tools<'store' | 'home' | 'checks'>): GateCheck
     if (
       trial.tests === 'unproven' &&
       changesCode &&
+      !isUndo(task) &&
       mayTell(store, visit, 'unproven', { subjects: [trial.tree], times: 1 })
     )
       return repair({ kind: 'unproven', summary: trial.reason }, { free: true })

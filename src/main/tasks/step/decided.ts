@@ -1,10 +1,18 @@
 import { code, labelled } from '../../../shared/markdown.ts'
 import { parseOpening } from '../../../shared/sandbox.ts'
 import type { Hold } from '../../../shared/views/task.ts'
-import { listInProse } from '../../../shared/wording.ts'
+import { listInProse, quoteTitle } from '../../../shared/wording.ts'
 import { holdOf, isActive, isOpen, isTakenOver, liveRequestOf, type Task, whyOf } from '../state.ts'
 import type { Decision, Refusal, Stepped } from './events.ts'
-import { become, refuse, reopened, stillTheirs, TAKEN_OVER, WORKTREE_STAYS } from './moves.ts'
+import {
+  afresh,
+  become,
+  refuse,
+  reopened,
+  stillTheirs,
+  TAKEN_OVER,
+  WORKTREE_STAYS,
+} from './moves.ts'
 import { answered } from './permission.ts'
 
 /** What an agent is told when a person sends it back to work without a word. */
@@ -41,12 +49,13 @@ export function decided(task: Task, decision: Decision): Stepped | Refusal {
   const hold = holdOf(task)
   if (task.state.is === 'landed') {
     return refuse(
-      'The task has landed. To change its work, re-plan, or comment on its diff in the console and request changes.',
+      'The task has landed. To change its work, undo it, re-plan, or comment on its diff in the console and request changes.',
     )
   }
   if (task.state.is === 'dropped') return refuse('A later plan has taken its place.')
   if (isTakenOver(task) && !['handBack', 'takeOver', 'skip'].includes(decision.type))
     return refuse('You have taken the task over. Hand it back first.')
+  if (task.state.is === 'undone' && !isTakenOver(task)) return ofUndone(task, decision)
   const answer = hold?.request && answered(task, hold.request, decision)
   if (answer) return answer
 
@@ -62,14 +71,7 @@ export function decided(task: Task, decision: Decision): Stepped | Refusal {
       if (task.blockedBy) return refuse(`${whyOf(task)} Retry that task, and this one follows.`)
       if (isOpen(task) && !hold && !note && !agent)
         return refuse('The task has not failed or stopped.')
-      return become(
-        task,
-        {
-          ...backToWork(task, note?.trim() || (hold ? withoutANote(hold) : undefined)),
-          agent: agent ?? task.agent,
-        },
-        `Retried the task${agent ? ` on ${agent}` : ''}${note ? `: “${note}”` : '.'}`,
-      )
+      return retried(task, decision)
     }
     case 'allow': {
       if (decision.once || decision.requestId) return refuse(NO_REQUEST)
@@ -127,6 +129,30 @@ export function decided(task: Task, decision: Decision): Stepped | Refusal {
       )
     }
   }
+}
+
+function ofUndone(task: Task, decision: Decision): Stepped | Refusal {
+  const { type } = decision
+  if (type !== 'retry' && type !== 'note' && type !== 'skip')
+    return refuse('The task was undone. Retry it first.')
+  if (type !== 'retry') return decided(afresh(task), decision)
+  if (task.blockedBy)
+    return refuse(
+      `It needs ${quoteTitle(task.blockedBy)}, which is not on the branch. Retry that task first.`,
+    )
+  return retried(afresh(task), decision)
+}
+
+function retried(task: Task, { note, agent }: Extract<Decision, { type: 'retry' }>): Stepped {
+  const hold = holdOf(task)
+  return become(
+    task,
+    {
+      ...backToWork(task, note?.trim() || (hold ? withoutANote(hold) : undefined)),
+      agent: agent ?? task.agent,
+    },
+    `Retried the task${agent ? ` on ${agent}` : ''}${note ? `: “${note}”` : '.'}`,
+  )
 }
 
 /** A note is for the agent, so it gets a turn before a person's own work goes to the gate. */

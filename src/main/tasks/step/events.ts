@@ -1,6 +1,6 @@
 import type { PermissionRequest } from '../../../shared/views/permission.ts'
 import type { Hold } from '../../../shared/views/task.ts'
-import type { Suspicion, TaskFailure } from '../../store/rows/task-state.ts'
+import type { Suspicion, TaskFailure, Undoing } from '../../store/rows/task-state.ts'
 import type { Progress } from '../../store/rows/task.ts'
 import type { Task } from '../state.ts'
 
@@ -39,6 +39,11 @@ export type Occurrence =
   | { type: 'returned'; failure: TaskFailure }
   | { type: 'caughtUp'; changes: Partial<Progress> }
   | { type: 'landed'; change: { from: string; commit: string } | null; workedMs: number | null }
+  | ({ type: 'undone' } & Undoing)
+  /** Its undone work is on the branch again. */
+  | { type: 'restored' }
+  /** The task that it was undone with is being retried. */
+  | { type: 'redone' }
   | { type: 'failed'; summary: string }
   /** The attempt broke down through no fault of the work. */
   | { type: 'interrupted' }

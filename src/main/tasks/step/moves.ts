@@ -1,6 +1,6 @@
 import type { Hold } from '../../../shared/views/task.ts'
 import type { TaskState } from '../../store/rows/task-state.ts'
-import { holdOf, type Task } from '../state.ts'
+import { holdOf, howUndone, isTakenOver, type Task } from '../state.ts'
 import type { Refusal, Stepped } from './events.ts'
 
 type OpenState = Extract<TaskState, { is: 'queued' | 'working' }>
@@ -42,5 +42,30 @@ export function reopened({ state }: Task): OpenState {
       return { is: 'queued', handedBack: false, after: state.failure }
     default:
       return { is: 'queued', handedBack: false }
+  }
+}
+
+/** An undone task, ready to be done again from the run's head. A person's own worktree stays as it is. */
+export function afresh(task: Task): Task {
+  const { state } = task
+  if (state.is !== 'undone' || isTakenOver(task)) return task
+  const landed = state.change ? `It landed as commit ${state.change.commit.slice(0, 7)}.` : ''
+  const how = state.how === 'undo' && !state.with ? 'The conductor undid it.' : howUndone(state)
+  const after = { summary: `${landed} ${how}`.trim(), afresh: true }
+  return {
+    ...task,
+    state: { is: 'queued', handedBack: false, after },
+    base: null,
+    work: null,
+    litter: [],
+    files: [],
+    summary: '',
+    unfinished: null,
+    trial: null,
+    review: null,
+    told: [],
+    consents: [],
+    denials: [],
+    refusals: [],
   }
 }

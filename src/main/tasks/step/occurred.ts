@@ -1,8 +1,16 @@
 import { holdInBrief } from '../../../shared/views/task.ts'
 import type { TaskState } from '../../store/rows/task-state.ts'
-import { holdOf, isActive, isTakenOver, liveRequestOf, type Task } from '../state.ts'
+import { holdOf, howUndone, isActive, isTakenOver, liveRequestOf, type Task } from '../state.ts'
 import type { Occurrence, Refusal, Stepped } from './events.ts'
-import { become, refuse, reopened, stillTheirs, TAKEN_OVER, WORKTREE_STAYS } from './moves.ts'
+import {
+  afresh,
+  become,
+  refuse,
+  reopened,
+  stillTheirs,
+  TAKEN_OVER,
+  WORKTREE_STAYS,
+} from './moves.ts'
 import { answerGiven, asked, callEnded } from './permission.ts'
 
 export function occurred(task: Task, event: Occurrence): Stepped | Refusal {
@@ -83,6 +91,26 @@ export function occurred(task: Task, event: Occurrence): Stepped | Refusal {
         blockedBy: null,
       })
     }
+    case 'undone': {
+      if (state.is !== 'landed') return tooLate
+      const { type: _, ...undoing } = event
+      const undoneCommits = [...task.undoneCommits, ...(state.change ? [state.change.commit] : [])]
+      return become(
+        task,
+        { state: { ...state, is: 'undone', ...undoing }, undoneCommits },
+        `Undone. ${howUndone(undoing)}`,
+      )
+    }
+    case 'restored':
+      if (state.is !== 'undone') return tooLate
+      return become(
+        task,
+        { state: { is: 'landed', change: state.change, ...stillTheirs(task) }, blockedBy: null },
+        'Its work is on the branch again.',
+      )
+    case 'redone':
+      if (state.is !== 'undone' || isTakenOver(task)) return tooLate
+      return become(afresh(task), {}, 'It follows the task that it was undone with.')
     case 'failed': {
       if (!isActive(task)) return tooLate
       const failure = { summary: event.summary }
