@@ -76,6 +76,11 @@ const registry = {
   'changes.pullRequest': { label: 'Open a pull request', menu: 'Run' },
 
   'palette.open': { label: 'Command palette…', shortcut: 'CmdOrCtrl+K', menu: 'View' },
+  'runs.overview': {
+    label: 'Show the overview and the queue',
+    shortcut: 'CmdOrCtrl+Shift+O',
+    menu: 'View',
+  },
   'tab.plan': { label: 'Show Plan', shortcut: 'CmdOrCtrl+1', menu: 'View' },
   'tab.waves': { label: 'Show Waves', shortcut: 'CmdOrCtrl+2', menu: 'View' },
   'tab.changes': { label: 'Show Changes', shortcut: 'CmdOrCtrl+3', menu: 'View' },

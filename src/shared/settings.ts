@@ -83,6 +83,8 @@ export const settingsSchema = z.object({
   billing: z.record(providerSchema, billingSchema),
   keepAwake: z.boolean(),
   notifications: z.boolean(),
+  /** A shell command that gets JSON on stdin when a run ends or needs a person. Empty runs none. */
+  notifyCommand: z.string(),
   theme: z.enum(['system', 'light', 'dark']),
   /** The program that opens a worktree. Empty uses the system's file manager. */
   editor: z.string(),
@@ -136,6 +138,7 @@ export const DEFAULT_SETTINGS: Settings = {
   },
   keepAwake: true,
   notifications: true,
+  notifyCommand: '',
   theme: 'system',
   editor: '',
 }

@@ -156,7 +156,7 @@ test('a failing base, a limit and a failed task each offer a way on', async ({ s
   expect(sandbox.agentCalls().at(-1)?.prompt).toContain('Take smaller steps.')
 })
 
-test('history names who decided, and runs are repeated, found, archived and deleted', async ({
+test('history names who decided, and runs are repeated, found, archived, deleted and queued', async ({
   sandbox,
 }) => {
   const repo = createRepository()
@@ -207,6 +207,35 @@ test('history names who decided, and runs are repeated, found, archived and dele
   await page.getByRole('dialog').getByRole('button', { name: 'Delete run' }).click()
   await expect(runsIn(page, 'Archived')).toHaveCount(0)
   expect((await session.call('overview', {})).runs).toHaveLength(2)
+
+  await page.getByLabel('Search runs').fill('')
+  await runsIn(page, 'Needs you').filter({ hasText: 'Dark mode' }).click()
+  await fromRunMenu(page, 'Choose when the run starts')
+  await page.getByLabel('Start at').fill('teatime')
+  await expect(page.getByRole('dialog')).toContainText('cannot be read as a time')
+  await page.getByLabel('Start at').fill('2099-01-31 22:00')
+  await expect(page.getByRole('dialog')).toContainText('Sat 31 Jan 2099 at 22:00')
+  await page.getByRole('button', { name: 'Save' }).click()
+  await page.getByRole('button', { name: 'Approve and queue' }).click()
+  await expect(runsIn(page, 'Queue')).toHaveText([/Dark modeStarts on Sat 31 Jan/])
+  await runsIn(page, 'Needs you').click()
+  await fromRunMenu(page, 'Choose when the run starts')
+  await page.getByLabel('Start after').selectOption('Dark mode')
+  await page.getByRole('button', { name: 'Save' }).click()
+  await expect(page.getByRole('dialog')).toBeHidden()
+
+  await perform(page, 'Show the overview')
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('1 run needs you · 2 queued')
+  const queue = page.getByRole('main').getByRole('region', { name: 'Queue' }).getByRole('listitem')
+  const handle = queue.getByRole('button', { name: 'Move Dark mode down' })
+  await handle.press('Enter')
+  await expect(queue).toHaveText([/CSV export.*31 Jan/, /Dark mode.*CSV export.*in review/])
+  await expect(handle).toBeFocused()
+  await page.keyboard.press('Alt+ArrowUp')
+  await expect(queue).toHaveText([/Dark mode.*31 Jan/, /CSV export.*after “Dark mode”/])
+  await expectAccessible(page)
+  await page.reload()
+  await expect(queue).toHaveCount(2)
 })
 
 test('markup, script and escape codes in a title and a spec show as text', async ({ sandbox }) => {

@@ -9,6 +9,8 @@ export interface AppOptions {
   /** The console drives every run. The command line drives only those that it follows. */
   surface: 'console' | 'command line'
   scripted?: boolean
+  /** Hears what goes wrong beside the runs, also while the app closes. */
+  onWarning?: (text: string) => void
   /** The wall clock, in epoch milliseconds. */
   now?: () => number
 }

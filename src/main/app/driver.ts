@@ -7,6 +7,7 @@ import type { Tools } from '../store/tools.ts'
 import { causeOf, reportTrouble } from '../store/trouble.ts'
 import type { TaskMachine } from '../tasks/pipeline.ts'
 import type { Log } from './log.ts'
+import type { Notifier } from './notify/notifier.ts'
 import { refreshSummary, unsettleWaitingRuns } from './views/summary.ts'
 
 /** Stored instants and other processes' writes are looked at this often. No timer is set for a reset, as timers stop in sleep. */
@@ -22,6 +23,7 @@ export class Driver {
   readonly #tools: Tools
   readonly #taskMachine: TaskMachine
   readonly #drives: (runId: string) => boolean
+  readonly #notifier: Notifier
   readonly #log: Log
   readonly #runs = new Map<string, RunDriver>()
   readonly #poll: NodeJS.Timeout
@@ -35,11 +37,13 @@ export class Driver {
     tools: Tools,
     taskMachine: TaskMachine,
     drives: (runId: string) => boolean,
+    notifier: Notifier,
     log: Log,
   ) {
     this.#tools = tools
     this.#taskMachine = taskMachine
     this.#drives = drives
+    this.#notifier = notifier
     this.#log = log
     this.#blocks = JSON.stringify(tools.store.blocks.all())
     tools.store.changes.on('change', () => this.poke())
@@ -109,6 +113,7 @@ export class Driver {
     try {
       if (this.#runs.size > 0) store.atomically(() => this.#serveQueue())
       store.atomically(() => this.#announceBlocks())
+      this.#notifier.send()
       if (performance.now() >= this.#notBefore) this.#setDiskFault(null)
     } catch (error) {
       this.#fail(null, error)
@@ -134,6 +139,7 @@ export class Driver {
 
   #conclude(runId: string, settled: boolean): void {
     refreshSummary(this.#tools, runId, settled)
+    this.#notifier.record(runId)
     if (!settled) return
     this.#tools.engine.release(runId)
     this.#runs.delete(runId)

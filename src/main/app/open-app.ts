@@ -36,6 +36,7 @@ import { conductorMachine } from './conductor.ts'
 import { explainWriteFault, openDataFolder } from './open-data-folder.ts'
 import { Driver } from './driver.ts'
 import { follow } from './follow.ts'
+import { Notifier } from './notify/notifier.ts'
 import { Publisher } from './publisher.ts'
 import { refusalOf } from './run-rules.ts'
 import { requireSummary } from './views/summary.ts'
@@ -46,6 +47,7 @@ export async function openApp({
   env,
   surface,
   scripted = false,
+  onWarning = () => {},
   now = () => Date.now(),
 }: AppOptions): Promise<App> {
   const { home, database, log } = openDataFolder(folder)
@@ -66,12 +68,14 @@ export async function openApp({
   engine.register(conductor, task)
 
   const followed = new Set<string>()
+  const notifier = new Notifier(tools, onWarning)
   const driver = new Driver(
     tools,
     task,
     (runId) =>
       surface === 'console' ||
       followed.values().some((id) => id === runId || runsBefore(store, id).includes(runId)),
+    notifier,
     log,
   )
   const closing = new AbortController()
@@ -112,7 +116,7 @@ export async function openApp({
     for (const runId of agents === 'stop' && surface === 'command line' ? driven : []) {
       if (!refusalOf(backend, runId, 'pause')) pauseRun(backend, runId)
     }
-    await Promise.allSettled(inFlight)
+    await Promise.allSettled([...inFlight, notifier.close()])
     await engine.close()
     database.close()
     seal(database.name)

@@ -4,6 +4,7 @@ import { readSettings } from '../store/settings.ts'
 import type { Backend } from './backend.ts'
 import { providerViews } from './views/providers.ts'
 import { withDiskFault } from './views/run.ts'
+import { allSummaries } from './views/summary.ts'
 
 const BATCH_MS = 40
 
@@ -34,7 +35,7 @@ export class Publisher {
   }
 
   overview(): Overview {
-    return this.#listing(this.#backend.store.index.all())
+    return this.#listing(allSummaries(this.#backend))
   }
 
   #listing(runs: RunSummary[]): Overview {

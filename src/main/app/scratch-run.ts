@@ -46,7 +46,7 @@ export async function withScratchRun<Result>(
   const tools = { ...real, ...machine, checks: localRunner(machine) }
   const listed = { ...run, repo: '', repoName: '', headline: '', attention: null, endedAt: null }
   store.index.add(
-    { ...listed, status: 'planning', settled: false, wakesAt: null, queued: null },
+    { ...listed, status: 'planning', settled: false, wakesAt: null, queued: null, digest: null },
     '',
   )
   store.runs.put(run)

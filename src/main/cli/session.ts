@@ -22,6 +22,7 @@ export async function withApp(
     home: dataFolder(process.env),
     env: process.env,
     surface: 'command line',
+    onWarning: (text) => terminal.note([text]),
   })
   await runSession({ app, terminal }, work, (agents) => app.close({ agents }))
 }

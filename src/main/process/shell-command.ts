@@ -16,6 +16,8 @@ export interface ShellCommand {
   cwd: string
   /** The whole environment. `CI=1` is added. */
   env: Environment
+  /** A file to give as stdin. */
+  stdin?: string
   /** In awake time. */
   timeoutMs: number
   /** How much of the end of the output is kept. 256 KB by default. */
@@ -36,13 +38,23 @@ export interface ShellResult {
 
 /** Runs a check or a set-up command under a keeper. The signal only detaches; `stop` ends it. */
 export async function runShellCommand(
-  { dir, command, cwd, env, timeoutMs, keepBytes = KEEP_BYTES, sandbox: policy }: ShellCommand,
+  {
+    dir,
+    command,
+    cwd,
+    env,
+    stdin,
+    timeoutMs,
+    keepBytes = KEEP_BYTES,
+    sandbox: policy,
+  }: ShellCommand,
   { signal }: { signal?: AbortSignal } = {},
 ): Promise<ShellResult> {
   const childEnv = { ...without(env, ['ELECTRON_RUN_AS_NODE', 'CI']), CI: '1' }
   const launch = { cwd, ...launchOf(command, env) }
   const job = {
     dir,
+    stdin,
     timeoutMs,
     keepBytes,
     ...(policy ? confined({ ...launch, policy }, childEnv, dir) : { ...launch, env: childEnv }),

@@ -55,7 +55,7 @@ function admit(store: Store, runId: string, wave: number): void {
 function pauseForReview(store: Store, runId: string, next: number): void {
   const { admitted, settings } = store.runs.require(runId)
   if (!settings.pauseAfterWave || settings.scheduling !== 'waves' || next <= admitted) return
-  store.runs.patch(runId, { paused: true })
+  store.runs.patch(runId, { paused: true, pausedAfterWave: true })
   recordEvent(store, { runId }, `Paused for review after wave ${next}.`)
 }
 

@@ -36,3 +36,5 @@ export const PULL_REQUESTS = `
 
   CREATE INDEX waking_runs ON run_index (summary ->> 'wakesAt') WHERE summary ->> 'wakesAt' IS NOT NULL;
 `
+
+export const NOTIFICATIONS = documents('notifications')

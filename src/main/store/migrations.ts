@@ -1,5 +1,5 @@
 import type { Database } from 'better-sqlite3'
-import { APP_TABLES, PULL_REQUESTS } from './app-tables.ts'
+import { APP_TABLES, NOTIFICATIONS, PULL_REQUESTS } from './app-tables.ts'
 import { ENGINE_TABLES } from './engine-tables.ts'
 import { migrateTaskStates } from './migrate-task-states.ts'
 
@@ -17,4 +17,5 @@ export const APP_MIGRATIONS: readonly Migration[] = [
   APP_TABLES,
   migrateTaskStates,
   PULL_REQUESTS,
+  NOTIFICATIONS,
 ]

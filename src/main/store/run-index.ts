@@ -8,6 +8,8 @@ export type StoredSummary = Omit<RunSummary, 'revision'>
 export interface RunIndex {
   add(summary: StoredSummary, spec: string): void
   update(summary: StoredSummary): void
+  /** Fills in what an earlier version did not store, which is no change to the run. */
+  complete(summary: StoredSummary): void
   /** Says that something about the run has changed. */
   touch(id: string): void
   /** Takes with it every row that belongs to the run, the engine's too. */
@@ -34,6 +36,7 @@ export function openRunIndex(database: Database, onWrite: () => void): RunIndex 
     `UPDATE run_index SET revision = revision + 1, settled = :settled, summary = :summary
      WHERE id = :id AND summary != :summary`,
   )
+  const complete = database.prepare('UPDATE run_index SET summary = ? WHERE id = ?')
   const touch = database.prepare('UPDATE run_index SET revision = revision + 1 WHERE id = ?')
   const remove = database.prepare('DELETE FROM run_index WHERE id = ?')
   const removeMachines = database.prepare('DELETE FROM engine_runs WHERE id = ?')
@@ -75,6 +78,7 @@ export function openRunIndex(database: Database, onWrite: () => void): RunIndex 
       announce(
         update.run({ id: summary.id, settled: Number(summary.settled), summary: text(summary) }),
       ),
+    complete: (summary) => void complete.run(text(summary), summary.id),
     touch: (id) => announce(touch.run(id)),
     remove(id) {
       removeMachines.run(id)

@@ -21,6 +21,7 @@ export interface Store {
   runs: Table<run.RunRow>
   events: Table<run.EventRow>
   comments: Table<run.CommentRow>
+  notifications: Table<run.NotificationRow>
   pullRequests: Table<PullRequestRow>
   /** Written only through `writeTask`, by tasks/rows.ts. */
   tasks: Omit<Table<TaskRow>, 'put' | 'patch' | 'remove'>
@@ -65,6 +66,7 @@ export function openStore(database: Database, now: () => number): Store {
     runs: table('runs', run.runRowSchema),
     events: table('events', run.eventRowSchema),
     comments: table('comments', run.commentRowSchema),
+    notifications: table('notifications', run.notificationRowSchema),
     pullRequests: table('pull_requests', pullRequestRowSchema),
     tasks,
     writeTask: (row) => tasks.put(row),

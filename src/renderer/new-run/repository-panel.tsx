@@ -36,10 +36,10 @@ export function RepositoryPanel({ form, inspected, preflight }: RepositoryPanelP
   }
   return (
     <div className="flex flex-col gap-5 p-4">
-      {!follows && <Base repository={repository} onCommit={refetch} />}
       {repository.commit !== null && (
         <StartFields repo={repository.root} start={form} onChange={changeForm} />
       )}
+      {!follows && <Base repository={repository} onCommit={refetch} />}
       <CommandsEditor repository={repository} edits={form.commands[repository.root] ?? {}} />
       {preflight.length > 0 && (
         <Section title="Preflight">

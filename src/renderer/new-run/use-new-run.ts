@@ -6,6 +6,7 @@ import {
   type PreflightFinding,
   type RepositoryView,
 } from '../../shared/views/repository.ts'
+import { whileQueued } from '../../shared/views/queue.ts'
 import { call } from '../state/client.ts'
 import { selectRun, showDialog, useConsole } from '../state/store.ts'
 import { useQuery, type Query } from '../state/use-query.ts'
@@ -81,9 +82,10 @@ export function useNewRun(form: Form, repo: string): NewRun {
     form.source === 'brought' && file.path ? file : null,
     returns,
   )
+  const found = inspected.data?.findings ?? []
   const preflight = [
     ...useCliFindings(form, brought.data, returns),
-    ...(inspected.data?.findings ?? []),
+    ...(after || form.at.trim() ? whileQueued(found) : found),
   ]
   const [problem, refuse] = useRefusal(
     JSON.stringify([form, agreedTo, toConvert]),

@@ -107,7 +107,16 @@ function ConsolePage({ bind }: { bind: Bind<Settings> }): ReactNode {
         hint="When a run needs you, fails or finishes."
         {...bind('notifications')}
       />
-      <ToggleRow label="Keep the machine awake while agents work" {...bind('keepAwake')} />
+      <TextRow
+        label="Notify command"
+        hint="Runs when a run ends or needs you, with JSON on its stdin."
+        placeholder="None"
+        {...bind('notifyCommand')}
+      />
+      <ToggleRow
+        label="Keep the machine awake while runs work or are queued"
+        {...bind('keepAwake')}
+      />
       <TextRow
         label="Editor"
         hint="The program that opens a worktree, such as code or zed."

@@ -11,6 +11,7 @@ import { useFileDrop } from './use-file-drop.ts'
 import { Welcome } from './welcome.tsx'
 
 const RunPage = deferred(async () => (await import('../run/run-page.tsx')).RunPage)
+const Overview = deferred(async () => (await import('../overview/overview-page.tsx')).OverviewPage)
 const NewRun = deferred(async () => (await import('../new-run/new-run-dialog.tsx')).NewRunDialog)
 const Settings = deferred(
   async () => (await import('../settings/settings-dialog.tsx')).SettingsDialog,
@@ -32,6 +33,7 @@ function afterStart(): void {
 export function Shell(): ReactNode {
   const runId = useConsole((state) => state.runId)
   const hasRuns = useConsole((state) => state.runs.some(({ archived }) => !archived))
+  const showsOverview = useConsole((state) => state.showsOverview)
   const theme = useConsole((state) => state.settings.theme)
   const dialog = useConsole((state) => state.dialog)
   const dropping = useFileDrop()
@@ -57,7 +59,9 @@ export function Shell(): ReactNode {
         pane={<Sidebar />}
       >
         <main className="flex h-full min-h-0 flex-col">
-          <ErrorBoundary key={runId}>{runId ? <RunPage /> : !hasRuns && <Welcome />}</ErrorBoundary>
+          <ErrorBoundary key={runId}>
+            {runId ? <RunPage /> : hasRuns ? showsOverview && <Overview /> : <Welcome />}
+          </ErrorBoundary>
         </main>
       </Split>
       {dialog === 'new-run' && <NewRun onClose={close} />}

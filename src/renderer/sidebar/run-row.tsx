@@ -1,10 +1,10 @@
 import { memo, useEffect, useRef, type ReactNode } from 'react'
-import { needsPerson, type RunSummary } from '../../shared/views/run.ts'
+import type { RunSummary } from '../../shared/views/run.ts'
 import { visible } from '../../shared/visible.ts'
 import { formatDay } from '../format/time.ts'
 import { openRun, useConsole } from '../state/store.ts'
 import { useNow } from '../state/use-now.ts'
-import { StatusIcon } from '../ui/status.tsx'
+import { RunGlyph } from '../ui/status.tsx'
 
 export const RunRow = memo(function RunRow({ run }: { run: RunSummary }): ReactNode {
   const selected = useConsole((state) => state.runId === run.id)
@@ -27,7 +27,7 @@ export const RunRow = memo(function RunRow({ run }: { run: RunSummary }): ReactN
         className="grid w-full grid-cols-[12px_1fr] items-center gap-x-1.5 rounded-lg border border-transparent px-2 py-1.5 text-left -outline-offset-1 select-none hover:bg-card/60 aria-[current=true]:border-line aria-[current=true]:bg-card"
         onClick={() => openRun(run.id, run.attention)}
       >
-        <StatusIcon status={needsPerson(run) ? 'needs-human' : run.status} label={run.status} />
+        <RunGlyph run={run} />
         <span className="truncate">{visible(run.title)}</span>
         <span className="col-start-2 truncate text-xs text-dim">{visible(run.headline) + day}</span>
       </button>

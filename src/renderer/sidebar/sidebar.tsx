@@ -1,11 +1,11 @@
-import { Plus, Search, Settings } from 'lucide-react'
+import { LayoutList, Plus, Search, Settings } from 'lucide-react'
 import { useMemo, useRef, useState, type ReactNode } from 'react'
 import { ACTIONS } from '../../shared/actions.ts'
 import { searchFor } from '../../shared/search.ts'
 import { useAction } from '../actions/use-action.ts'
 import { formatShortcut } from '../format/shortcut.ts'
 import { QuotaMeters } from '../providers/quota-meters.tsx'
-import { showDialog, useConsole } from '../state/store.ts'
+import { showDialog, showOverview, useConsole } from '../state/store.ts'
 import { useQuery } from '../state/use-query.ts'
 import { Button } from '../ui/button.tsx'
 import { Input } from '../ui/fields.tsx'
@@ -16,6 +16,7 @@ import { useRunNavigation } from './use-run-navigation.ts'
 
 export function Sidebar(): ReactNode {
   const runs = useConsole((state) => state.runs)
+  const showsOverview = useConsole((state) => state.showsOverview)
   const [text, setText] = useState('')
   const searchField = useRef<HTMLInputElement>(null)
   const query = text.trim()
@@ -79,6 +80,17 @@ export function Sidebar(): ReactNode {
         )}
       </div>
       <div className="flex min-h-0 flex-1 flex-col gap-5 overflow-y-auto px-2.5 py-1">
+        {!query && groups.some(({ name }) => name !== 'Archived') && (
+          <button
+            type="button"
+            aria-current={showsOverview && 'page'}
+            className="-mb-2 flex shrink-0 items-center gap-1.5 rounded-lg border border-transparent px-2 py-1.5 -outline-offset-1 select-none hover:bg-card/60 aria-[current=page]:border-line aria-[current=page]:bg-card"
+            onClick={showOverview}
+          >
+            <LayoutList className="size-3 text-dim" />
+            Overview
+          </button>
+        )}
         {shown.map((group) => (
           <RunList key={group.name} group={group} searching={query !== ''} />
         ))}

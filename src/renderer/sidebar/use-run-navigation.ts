@@ -1,12 +1,13 @@
 import { useEffect } from 'react'
 import type { RunSummary } from '../../shared/views/run.ts'
 import { useAction } from '../actions/use-action.ts'
-import { openRun, useConsole } from '../state/store.ts'
+import { openRun, showOverview, useConsole } from '../state/store.ts'
 import type { RunGroup } from './group-runs.ts'
 
 /** Offers the moves between runs, and opens the most urgent one when none is selected. */
 export function useRunNavigation(groups: RunGroup[]): void {
   const runId = useConsole((state) => state.runId)
+  const showsOverview = useConsole((state) => state.showsOverview)
   const listed = groups.filter(({ name }) => name !== 'Archived').flatMap(({ runs }) => runs)
   const needy = groups.find(({ name }) => name === 'Needs you')?.runs ?? []
 
@@ -18,7 +19,9 @@ export function useRunNavigation(groups: RunGroup[]): void {
   useAction('runs.previous', listed.length > 1 && move(listed, -1))
   useAction('runs.needsYou', needy.length > 0 && move(needy, 1))
 
-  const first = runId === null ? listed[0] : undefined
+  useAction('runs.overview', listed.length > 0 && showOverview)
+
+  const first = runId === null && !showsOverview ? listed[0] : undefined
   useEffect(() => {
     if (first) openRun(first.id, first.attention)
   }, [first])

@@ -1,9 +1,10 @@
 import type { Overview, Update } from '../../shared/contract.ts'
 import { messageOf } from '../../shared/message-of.ts'
+import type { RunSummary } from '../../shared/views/run.ts'
 import { applyUpdate } from './apply-update.ts'
 import { call } from './client.ts'
 import { oneAtATime } from './one-at-a-time.ts'
-import { openRun, selectRun, TABS, useConsole, type Selection } from './store.ts'
+import { openRun, selectRun, showOverview, TABS, useConsole, type Selection } from './store.ts'
 import { toast } from './toasts.ts'
 import { draftOf } from './use-draft.ts'
 
@@ -31,6 +32,12 @@ async function takeSnapshot(): Promise<void> {
 
 function receive(update: Update): void {
   if (early) return void early.push(update)
+  const { runs } = useConsole.getState()
+  // The runs that are stacked on one that has just been delivered have another target now.
+  const isJustDelivered = ({ id, digest }: RunSummary): boolean =>
+    digest?.work?.state === 'delivered' &&
+    runs.find((run) => run.id === id)?.digest?.work?.state === 'delivering'
+  if (update.runs.some(isJustDelivered)) compareRuns()
   const next = applyUpdate(useConsole.getState(), update)
   if (next) show(next)
   else takeSnapshot().catch((error: unknown) => toast(messageOf(error), 'error'))
@@ -57,10 +64,20 @@ function revisionOf({ runs, runId }: Overview & Selection): number | undefined {
   return runs.find(({ id }) => id === runId)?.revision
 }
 
+/** As after a crash of the page, which is no new visit. */
+const wasReloaded = (): boolean =>
+  performance
+    .getEntriesByType('navigation')
+    .some((entry) => 'type' in entry && entry.type === 'reload')
+
 function restore(stored: unknown): void {
   const { runs, runId } = useConsole.getState()
   // A click on a notification may have opened this window.
-  if (runId !== null || !Array.isArray(stored) || !runs.some(({ id }) => id === stored[0])) return
+  if (runId !== null) return
+  const isKnown = Array.isArray(stored) && runs.some(({ id }) => id === stored[0])
+  const hasSeveral = runs.filter(({ archived }) => !archived).length > 1
+  if (hasSeveral && !(isKnown && wasReloaded())) return showOverview()
+  if (!isKnown) return
   useConsole.setState({
     runId: String(stored[0]),
     tab: TABS.find((tab) => tab === stored[1]) ?? null,

@@ -17,6 +17,8 @@ interface ConsoleState extends Overview, Selection {
   /** The selected run in full. Null until it has been fetched. */
   run: RunView | null
   runError: string | null
+  /** The overview of all runs is shown, and none is selected. */
+  showsOverview: boolean
   dialog: 'new-run' | 'settings' | 'palette' | null
 }
 
@@ -32,12 +34,31 @@ export const useConsole = create<ConsoleState>(() => ({
   taskId: null,
   run: null,
   runError: null,
+  showsOverview: false,
   dialog: null,
 }))
 
 export function selectRun(runId: string | null): void {
   if (runId === useConsole.getState().runId) return
-  useConsole.setState({ runId, tab: null, taskId: null, run: null, runError: null })
+  useConsole.setState({
+    runId,
+    tab: null,
+    taskId: null,
+    run: null,
+    runError: null,
+    showsOverview: false,
+  })
+}
+
+export function showOverview(): void {
+  useConsole.setState({
+    runId: null,
+    tab: null,
+    taskId: null,
+    run: null,
+    runError: null,
+    showsOverview: true,
+  })
 }
 
 export function selectTab(tab: Tab): void {

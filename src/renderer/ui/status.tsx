@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { RunStatus } from '../../shared/views/run.ts'
+import { needsPerson, type RunStatus, type RunSummary } from '../../shared/views/run.ts'
 import type { CheckView, TaskStatus } from '../../shared/views/task.ts'
 import { cx } from './cx.ts'
 import { TEXT_TONES, type Tone } from './tone.ts'
@@ -87,6 +87,13 @@ export function StatusIcon({
   ...rest
 }: Omit<GlyphProps, 'name'> & { status: Status }): ReactNode {
   return <Glyph name={STATUS_GLYPHS[status]} {...rest} />
+}
+
+/** How a run stands, in a list of runs. */
+export function RunGlyph({ run }: { run: RunSummary }): ReactNode {
+  if (run.queued?.outlook === 'starts') return <Glyph name="queued" label="queued" />
+  if (run.status === 'done' && run.digest?.need) return <Glyph name="warning" label="done" />
+  return <StatusIcon status={needsPerson(run) ? 'needs-human' : run.status} label={run.status} />
 }
 
 /** Glyph and word in the status's colour. The word defaults to the status itself. */

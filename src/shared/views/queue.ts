@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { PreflightFinding } from './repository.ts'
 
 /** What a run waits for before its first task starts. */
 export const queuePlaceSchema = z.object({
@@ -15,6 +16,10 @@ export const queuedSchema = queuePlaceSchema.extend({
   outlook: z.enum(['starts', 'review', 'held']),
 })
 export type Queued = z.infer<typeof queuedSchema>
+
+/** Of what is found about a repository, the one `ok` names the base commit, which a queued run does not know yet. */
+export const whileQueued = (findings: PreflightFinding[]): PreflightFinding[] =>
+  findings.filter(({ level }) => level !== 'ok')
 
 interface Entry {
   id: string

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { providerSchema, runSettingsSchema } from '../settings.ts'
 import { closingReportSchema } from './changes.ts'
+import { digestSchema } from './digest.ts'
 import { machineViewSchema } from './machine.ts'
 import { outlookSchema } from './outlook.ts'
 import { pullRequestViewSchema } from './pull-request.ts'
@@ -40,6 +41,8 @@ export const runSummarySchema = z.object({
   queued: queuedSchema.nullable().default(null),
   /** Paused until a person raises its ceiling on tokens. */
   atCeiling: z.boolean().optional(),
+  /** Null in a summary that an earlier version wrote, until the run is next listed. */
+  digest: digestSchema.nullable().default(null),
   /** The task that needs a person, if one does. */
   attention: z.string().nullable(),
   createdAt: z.number(),

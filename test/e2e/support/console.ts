@@ -22,7 +22,10 @@ export async function tabTo(target: Locator) {
 }
 
 /** The buttons of the runs in one group of the sidebar. */
-export function runsIn(page: Page, group: 'Needs you' | 'Active' | 'Finished' | 'Archived') {
+export function runsIn(
+  page: Page,
+  group: 'Needs you' | 'Active' | 'Queue' | 'Finished' | 'Archived',
+) {
   return page.getByRole('navigation').getByRole('region', { name: group }).getByRole('listitem')
 }
 

@@ -11,20 +11,24 @@ const overview = (seq: number, runs: object[]) => ({
 })
 
 /** A page whose main process answers only when the test says so. */
-async function openPage(selection: unknown = null) {
+async function openPage(selection: unknown = null, type = 'reload') {
   vi.resetModules()
+  vi.spyOn(performance, 'getEntriesByType').mockReturnValue([{ type }] as never)
   const asked: { name: string; reply: (reply: object) => void }[] = []
   let emit: (event: object) => void
   vi.stubGlobal('window', {
+    addEventListener() {},
     downbeat: {
       subscribe: (listener: typeof emit) => (emit = listener),
       call: (name: string, { key }: { key?: string }) =>
-        name.startsWith('draft.')
-          ? Promise.resolve({
-              ok: true,
-              value: key === 'selection' ? JSON.stringify(selection) : null,
-            })
-          : new Promise((reply) => asked.push({ name, reply })),
+        name === 'runs.compare'
+          ? Promise.resolve({ ok: true, value: { left: 0 } })
+          : name.startsWith('draft.')
+            ? Promise.resolve({
+                ok: true,
+                value: key === 'selection' ? JSON.stringify(selection) : null,
+              })
+            : new Promise((reply) => asked.push({ name, reply })),
     },
   })
   const { connect } = await import('../../../src/renderer/state/connect.ts')
@@ -43,7 +47,10 @@ async function openPage(selection: unknown = null) {
   }
 }
 
-afterEach(() => vi.unstubAllGlobals())
+afterEach(() => {
+  vi.unstubAllGlobals()
+  vi.restoreAllMocks()
+})
 
 it('applies the updates that overtook the snapshot, but not those that it holds already', async () => {
   const page = await openPage()
@@ -76,6 +83,15 @@ it('restores the selection, and fetches its run with one request in flight', asy
   page.update(4, [run('b', 2)])
   expect(page.waiting()).toEqual([])
   expect(page.state().run).toEqual(run('a', 3))
+})
+
+it('opens on the overview when there are several runs, and on the run when there is one', async () => {
+  const several = await openPage(['a', 'history', null], 'navigate')
+  await several.answer(overview(1, [run('a'), run('b')]))
+  expect(several.state()).toMatchObject({ runId: null, showsOverview: true })
+  const one = await openPage(['a', 'history', null], 'navigate')
+  await one.answer(overview(1, [run('a'), { ...run('b'), archived: true }]))
+  expect(one.state()).toMatchObject({ runId: 'a', showsOverview: false })
 })
 
 it('never shows a late answer under another run', async () => {

@@ -9,8 +9,9 @@ import { handDownStrand } from '../../delivery/target/strands.ts'
 import { freeBranchName } from '../../git/branches.ts'
 import { deleteRefs, listRefs } from '../../git/refs.ts'
 import { tipOf } from '../../landing/head.ts'
+import { stop } from '../../process/supervisor.ts'
 import { disposeOfWorktree } from '../../runs/clean-up.ts'
-import { runFolder, runRefs } from '../../store/places.ts'
+import { jobFolder, runFolder, runRefs } from '../../store/places.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import type { Tools } from '../../store/tools.ts'
 import { hasLanded, isTakenOver, isUndone } from '../../tasks/state.ts'
@@ -104,6 +105,7 @@ async function deleteFiles(
 ): Promise<void> {
   await saveLastCopy(run)
   await stopCalls(tools, run.id)
+  for (const row of tools.store.notifications.of(run.id)) await stop(jobFolder(tools, row))
   for (const worktree of tools.store.worktrees.of(run.id))
     await disposeOfWorktree(tools, run, worktree, signal)
   if (existsSync(run.repo.root)) {

@@ -12,6 +12,7 @@ import {
   type RunSettings,
   splitAgent,
 } from '../../../shared/settings.ts'
+import { whileQueued } from '../../../shared/views/queue.ts'
 import { NEEDS_FILES } from '../../../shared/views/repository.ts'
 import { lookForProvider } from '../../capacity/providers.ts'
 import { versionOf } from '../../conductor/state.ts'
@@ -159,7 +160,10 @@ export async function startRun(backend: Backend, input: Start): Promise<{ runId:
         naming,
         settings,
         commands,
-        preflight: [...providers, ...view.findings],
+        preflight: [
+          ...providers,
+          ...(predecessor || at !== null ? whileQueued(view.findings) : view.findings),
+        ],
         assumptions: brought?.assumptions ?? [],
         document,
       },

@@ -161,7 +161,7 @@ export function steeringHandlers(backend: Backend): Handlers<Steering | 'runs.re
 
 export function pauseRun(backend: Backend, runId: string): void {
   act(backend, runId, 'pause', () => {
-    backend.store.runs.patch(runId, { paused: true })
+    backend.store.runs.patch(runId, { paused: true, pausedAfterWave: false })
     return 'Paused the run.'
   })
 }

@@ -58,7 +58,7 @@ export function noticesOf(
 ): Notice[] {
   const isOffered = ({ kind }: Action): boolean =>
     !RULED_BY[kind] || offers.includes(RULED_BY[kind])
-  return waitsOf(rows, conductor, status).map((wait) => ({
+  return [...waitsOf(rows, conductor, status), ...untold(rows)].map((wait) => ({
     ...wait,
     actions: wait.actions.filter(isOffered),
   }))
@@ -97,6 +97,12 @@ const ceiling = (reached: Ceiling): Notice =>
     detail: `${ceilingInWords(reached)} It is paused, and its work is saved.`,
     actions: [CANCEL, { kind: 'raise-ceiling', label: 'Raise the ceiling' }],
   })
+
+function untold({ run: { notifyFailure }, settings }: RunRows): Notice[] {
+  if (notifyFailure?.command !== settings.notifyCommand) return []
+  const detail = `${notifyFailure.text} The run is not affected.`
+  return [notice('notify', { title: 'The notify command failed.', detail, actions: [SETTINGS] })]
+}
 
 function planner({ run }: RunRows, conductor: Run): Notice | null {
   if (run.refineFailure && openReview(conductor)) {

@@ -35,7 +35,7 @@ export function queueNotice(rows: RunRows): Parts | null {
       ? `Nothing starts until you decide. Started now, it builds on ${predecessor ? 'what that run had landed' : own}.`
       : after
         ? `It starts once that run is done${at !== null && at > now ? ', at the earliest {until}' : ''}, ${from}.`
-        : `It starts {until}, ${from}.`,
+        : `It starts ${from}: {until}.`,
     after && !isLost && 'Started now, it builds on what that run has landed so far.',
     run.approved === null && 'Its plan must be approved first.',
     failures.length > 0 &&

@@ -1,6 +1,7 @@
 import { basename } from 'node:path'
 import { InputError } from '../../../shared/input-error.ts'
 import { hasEnded, type RunSummary } from '../../../shared/views/run.ts'
+import { isStorageFault } from '../../engine/errors.ts'
 import type { Run } from '../../engine/run.ts'
 import { conductorState } from '../../planning/conductor-state.ts'
 import { isReplanning } from '../../runs/drive/planner.ts'
@@ -9,6 +10,7 @@ import { queuedOf, startsAt } from '../../runs/queue/waiting.ts'
 import { canGoOn, readRunRows } from '../../runs/run-rows.ts'
 import type { Store } from '../../store/store.ts'
 import type { Tools } from '../../store/tools.ts'
+import { digestOf } from './digest.ts'
 import { standingOf } from './status.ts'
 
 export const noSuchRun = (runId: string): InputError =>
@@ -35,9 +37,10 @@ export function refreshSummary(
   const { store } = tools
   const rows = readRunRows(store, runId)
   const { id, title, repo, createdAt, archived, endedBeforeReplan } = rows.run
+  const conductor = conductorOf(tools, runId)
   const { status, headline, attention } = standingOf(
     rows,
-    conductorOf(tools, runId),
+    conductor,
     () => conductorState(tools, runId),
     settled,
   )
@@ -58,6 +61,7 @@ export function refreshSummary(
     wakesAt: startsAt(rows) ?? nextLookAt(rows),
     queued,
     ...(rows.ceiling && { atCeiling: true }),
+    digest: digestOf(tools, rows, conductor, { status, headline, settled, endedAt, queued }),
     attention: attention?.task.id ?? null,
     createdAt,
     endedAt,
@@ -68,6 +72,27 @@ export function refreshSummary(
     settled !== before.settled ||
     queued?.outlook !== before.queued?.outlook
   if (isNews) refreshFollowers(tools, runId)
+}
+
+/** Every run's summary. One that an earlier version wrote gets its digest, once. */
+export function allSummaries(tools: Tools<'store' | 'engine'>): RunSummary[] {
+  const { store } = tools
+  const runs = store.index.all()
+  const lacking = runs.filter(({ digest, archived }) => !digest && !archived)
+  if (lacking.length === 0) return runs
+  try {
+    store.atomically(() => {
+      for (const summary of lacking.flatMap(({ id }) => store.index.get(id) ?? [])) {
+        const rows = readRunRows(store, summary.id)
+        const digest = digestOf(tools, rows, conductorOf(tools, summary.id), summary)
+        store.index.complete({ ...summary, digest })
+      }
+    })
+  } catch (error) {
+    // The runs can be listed without, as they must be on a full disk.
+    if (!isStorageFault(error)) throw error
+  }
+  return store.index.all()
 }
 
 /** A queued run holds no lease, so whoever changes the run before it tells it. */

@@ -6,6 +6,7 @@ import { findTask } from '../find-task.ts'
 import { report } from '../report.ts'
 import { runJson } from '../run-json.ts'
 import { withApp, withRun } from '../session.ts'
+import { showMorning } from '../show/morning.ts'
 import { showQuota } from '../show/quota.ts'
 import { showRuns } from '../show/run.ts'
 import { showOutput, showTask } from '../show/task.ts'
@@ -16,14 +17,13 @@ import type { Terminal } from '../terminal.ts'
 export function addQueryCommands(program: Command, terminal: Terminal): void {
   program
     .command('list')
-    .description('list the runs')
+    .description('show what needs you, what is ready to merge, and every run')
     .option('--all', 'archived ones too')
     .action(({ all }: { all?: boolean }) =>
       withApp(terminal, async ({ app }) => {
         const { left } = await app.call('runs.compare', {})
-        const runs = (await app.call('overview', {})).runs.filter(
-          ({ archived }) => all || !archived,
-        )
+        const overview = await app.call('overview', {})
+        const runs = overview.runs.filter(({ archived }) => all || !archived)
         const views = program.getOptionValue('json')
           ? await Promise.all(runs.map(({ id }) => runJson(app, id)))
           : []
@@ -32,7 +32,8 @@ export function addQueryCommands(program: Command, terminal: Terminal): void {
             `${count(left, 'older run')} may have been merged or undone. Each list checks more.`,
           ])
         const quota = showQuota(await app.call('providers.get', {}), Date.now())
-        terminal.result(views, [...showRuns(runs, Date.now()), ...quota])
+        const morning = showMorning(overview.runs, overview.settings.notifyCommand, Date.now())
+        terminal.result(views, [...morning, ...showRuns(runs, Date.now()), ...quota])
         return EXIT.done
       }),
     )

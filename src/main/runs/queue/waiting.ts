@@ -4,7 +4,7 @@ import { runIsHalted } from '../../capacity/halts.ts'
 import type { Store } from '../../store/store.ts'
 import { canGoOn, type RunRows } from '../run-rows.ts'
 
-type Rows = Pick<RunRows, 'run' | 'predecessor'>
+type Rows = Pick<RunRows, 'run' | 'predecessor' | 'ceiling'>
 
 /** From when nothing but the clock keeps a queued run back. Null while anything else does. */
 export function startsAt(rows: RunRows): number | null {
@@ -44,7 +44,7 @@ export function queuedOf(rows: Rows, status: RunStatus): Queued | null {
   const isComing = (before: RunSummary): boolean =>
     before.status === 'done' || !before.settled || before.queued?.outlook === 'starts'
   const isFree = released || !after || (predecessor !== undefined && isComing(predecessor))
-  const isHeld = run.paused || run.trouble !== null || !isFree
+  const isHeld = run.paused || run.trouble !== null || !!rows.ceiling || !isFree
   return {
     after: after && { id: after.id, title: predecessor?.title ?? after.title },
     at,

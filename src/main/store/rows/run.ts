@@ -4,6 +4,7 @@ import { passageSchema } from '../../../shared/plan/passages.ts'
 import { openingSchema } from '../../../shared/sandbox.ts'
 import { runSettingsSchema } from '../../../shared/settings.ts'
 import { commentSchema } from '../../../shared/views/changes.ts'
+import { digestSchema } from '../../../shared/views/digest.ts'
 import { queuePlaceSchema } from '../../../shared/views/queue.ts'
 import { commandsSchema, findingSchema } from '../../../shared/views/repository.ts'
 import { deliverySchema, reportSchema } from '../../../shared/views/run.ts'
@@ -87,6 +88,8 @@ export const runRowSchema = z.object({
   /** Why the last refinement gave no version, and the run went back to review without one. */
   refineFailure: z.string().nullable(),
   paused: z.boolean(),
+  /** The pause is the one that `pauseAfterWave` asks for, and not a person's. */
+  pausedAfterWave: z.boolean().default(false),
   cancelled: z.boolean(),
   /** A request to plan the rest again, until the conductor graph has taken it up. */
   replan: z.object({ note: z.string().nullable() }).nullable(),
@@ -111,6 +114,9 @@ export const runRowSchema = z.object({
   /** Stands in for its age when runs compete for agents, once the queue has been reordered. */
   rank: z.number().nullable().default(null),
   archived: z.boolean(),
+  /** The keys of the matters that a person has been told of, and that still stand. */
+  told: z.array(z.string()).nullable().default(null),
+  notifyFailure: digestSchema.shape.notifyFailure.default(null),
 
   /** The version whose tasks are the run's. Null while a plan is being made, or made again. */
   approved: z.int().nullable(),
@@ -145,6 +151,14 @@ export const eventRowSchema = z.object({
   text: z.string(),
 })
 export type EventRow = z.infer<typeof eventRowSchema>
+
+/** A run of the notify command, until its outcome is recorded. Its input is in its job's folder. */
+export const notificationRowSchema = z.object({
+  id: z.string(),
+  runId: z.string(),
+  command: z.string(),
+})
+export type NotificationRow = z.infer<typeof notificationRowSchema>
 
 export const commentRowSchema = commentSchema.extend({ runId: z.string() })
 export type CommentRow = z.infer<typeof commentRowSchema>
