@@ -1,8 +1,8 @@
 import type { Overview, Update } from '../../shared/contract.ts'
 import type { RunSummary } from '../../shared/views/run.ts'
+import { providerViews } from '../capacity/provider-views.ts'
 import { readSettings } from '../store/settings.ts'
 import type { Backend } from './backend.ts'
-import { providerViews } from './views/providers.ts'
 import { withDiskFault } from './views/run.ts'
 import { allSummaries } from './views/summary.ts'
 

@@ -1,4 +1,6 @@
+import { MOST_IDLE_MS } from '../../shared/forecast/window-rates.ts'
 import type { ProviderId } from '../../shared/settings.ts'
+import type { Reading } from '../../shared/views/provider.ts'
 import type { Payer, ProviderStatus, QuotaWindow } from '../agents/call/call.ts'
 import { checkProvider, readQuota } from '../agents/call/status.ts'
 import type { ProviderRow } from '../store/rows/provider.ts'
@@ -30,20 +32,32 @@ export function updateProvider(store: Store, id: ProviderId, changes: Partial<Pr
   store.atomically(() => store.providers.put({ ...readProvider(store, id), ...changes }))
 }
 
+/** None, if the CLI reported no window. */
+export function readingsOf(reported: QuotaWindow[], at: number): Reading[] {
+  const windows = reported.map(({ name, used, resetsAt }) => ({
+    name,
+    usedPercent: Math.round(used * 100),
+    resetsAt,
+  }))
+  return windows.length > 0 ? [{ at, windows }] : []
+}
+
 export function recordQuota(
   store: Store,
   id: ProviderId,
   windows: QuotaWindow[],
   readAt: number,
 ): void {
+  const [reading] = readingsOf(windows, readAt)
   // A call that is collected after a restart may bring an older reading than the one in hand.
-  if (windows.length === 0 || readAt < (readProvider(store, id).quotaReadAt ?? 0)) return
-  const quota = windows.map(({ name, used, resetsAt }) => ({
-    name,
-    usedPercent: Math.round(used * 100),
-    resetsAt,
-  }))
-  updateProvider(store, id, { quota, quotaReadAt: readAt })
+  if (!reading || readAt < (readProvider(store, id).quotaReadAt ?? 0)) return
+  updateProvider(store, id, { quota: reading.windows, quotaReadAt: readAt })
+}
+
+/** Codex reports only at a call's end, so a recent reading has to stand for its start. */
+export function recentReadings(store: Store, id: ProviderId): Reading[] {
+  const { quota: windows, quotaReadAt: at } = readProvider(store, id)
+  return at !== null && store.now() - at < MOST_IDLE_MS ? [{ at, windows }] : []
 }
 
 /** Only some CLIs tell their quota with no model call. The others keep their last reading. */

@@ -2,10 +2,12 @@ import { InputError } from '../../shared/input-error.ts'
 import type { RepositoryFiles } from '../../shared/plan/known-paths.ts'
 import type { PlanView, VersionView } from '../../shared/views/review.ts'
 import type { RunView } from '../../shared/views/run.ts'
+import { forecastAtReview } from './forecast.ts'
 import type { Session } from './session.ts'
 import { showNextSteps } from './show/next-steps.ts'
 import { showPlan } from './show/plan.ts'
 import { runJson } from './run-json.ts'
+import { showForecast } from './show/forecast.ts'
 import { showQuota } from './show/quota.ts'
 import { showNotice, showRun } from './show/run.ts'
 import { showOutput } from './show/task.ts'
@@ -48,6 +50,7 @@ export async function showReview(session: Session, run: RunView): Promise<Line[]
   const view = await session.app.call('run.plan', { runId: run.id })
   return [
     ...showPlan(view, versionOf(view), run, await filesFor(session, run, view)),
+    ...showForecast(run, await forecastAtReview(session.app, run)),
     ...run.notices.flatMap((notice) => ['', ...showNotice(notice)]),
   ]
 }

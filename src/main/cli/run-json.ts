@@ -1,6 +1,7 @@
 import type { RunView } from '../../shared/views/run.ts'
 import type { TaskView } from '../../shared/views/task.ts'
 import type { App } from '../app/app.ts'
+import { forecastAtReview } from './forecast.ts'
 import { quotaJson } from './show/quota.ts'
 import { detailOf } from './show/run.ts'
 
@@ -33,6 +34,7 @@ export async function runJson(app: App, runId: string): Promise<object> {
     detail: detailOf(notice),
     until: notice.until,
   }))
+  const atReview = await forecastAtReview(app, run)
   return {
     id,
     status,
@@ -49,6 +51,8 @@ export async function runJson(app: App, runId: string): Promise<object> {
     tokens: run.tokens,
     tokensByRole: run.tokensByRole,
     maxTokens: run.settings.maxTokens,
+    forecast: atReview && { ...atReview.forecast, split: atReview.split },
+    spending: run.spending,
     quota: quotaJson(await app.call('providers.get', {})),
     queued: run.queued && { after: run.queued.after?.id ?? null, at: run.queued.at },
   }

@@ -10,7 +10,7 @@ import { createBranch } from './branch-name.ts'
 import type { Downbeat } from '../planning/conductor-state.ts'
 import { recordEvent } from '../store/history.ts'
 import type { Tools } from '../store/tools.ts'
-import { predictDuration } from './forecast.ts'
+import { predictDuration, predictSpending } from './forecast.ts'
 import { waveCountOf } from '../tasks/graph.ts'
 
 type DispatchPorts = Pick<ConductorPorts<Downbeat>, 'persistPlan' | 'dispatchWave' | 'waitForWave'>
@@ -94,6 +94,7 @@ function adoptPlan(store: Store, runId: string, plan: Plan, version: number | nu
     admitted: firstWave,
     endedBeforeReplan: null,
     approvedAt: run.approvedAt ?? store.now(),
+    predicted: run.approvedAt === null ? predictSpending(store, plan, run) : run.predicted,
     predictedMs: run.predictedMs ?? predictDuration(store, plan, run.settings),
   }))
 }

@@ -4,7 +4,7 @@ import type { AgentCall, CallResult } from '../agents/call/call.ts'
 import { providers } from '../agents/registry.ts'
 import { stopWhen } from '../capacity/halts.ts'
 import { learnFromCall, reopen } from '../capacity/learn-from-call.ts'
-import { PAYERS, recordQuota, updateProvider } from '../capacity/providers.ts'
+import { PAYERS, readingsOf, recordQuota, updateProvider } from '../capacity/providers.ts'
 import type { Control } from '../process/control.ts'
 import { hasInbox, openInbox } from '../process/inbox.ts'
 import { setTerms } from '../process/requests.ts'
@@ -96,7 +96,10 @@ export async function followCall(
     signal,
     // The readings of a call that ended while the app was away are as old as its end.
     onQuota(quota) {
-      if (isRunning(dir)) recordQuota(store, call.provider, quota, store.now())
+      if (!isRunning(dir)) return
+      recordQuota(store, call.provider, quota, store.now())
+      if (store.calls.get(call.id)?.readings.length === 0)
+        store.calls.patch(call.id, { readings: readingsOf(quota, store.now()) })
     },
     // The model's first word shows that the provider is back; the others need not wait for its last.
     onEvent: !probe
@@ -147,6 +150,7 @@ function recordEnd(
     sessionId,
     // What is read from the cache is counted again on every request, and would dwarf the rest.
     tokens: tokens.input + tokens.output,
+    readings: [...call.readings, ...readingsOf(result.quota, endedAt)],
   })
   store.slots.remove(call.owner)
 }

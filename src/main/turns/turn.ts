@@ -3,6 +3,7 @@ import { splitAgent } from '../../shared/settings.ts'
 import { readResult } from '../agents/call/call-files.ts'
 import type { CallResult } from '../agents/call/call.ts'
 import { blocksOf, blocksOn } from '../capacity/blocks.ts'
+import { recentReadings } from '../capacity/providers.ts'
 import { requestSlot } from '../capacity/slots.ts'
 import { pauseAtCeiling } from '../capacity/tokens.ts'
 import type { Control } from '../process/control.ts'
@@ -104,6 +105,7 @@ function beginCall({ store }: Tools<'store'>, turn: Turn, earlier: CallRow[]): b
     message: '',
     sessionId: null,
     tokens: 0,
+    readings: recentReadings(store, provider),
   })
   store.slots.put({ ...slot, call: id })
   return true

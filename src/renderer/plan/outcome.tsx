@@ -1,13 +1,17 @@
 import type { ReactNode } from 'react'
+import { spendingInWords } from '../../shared/forecast/words.ts'
 import type { PlanView } from '../../shared/views/review.ts'
 import type { RunView } from '../../shared/views/run.ts'
 import type { TaskView } from '../../shared/views/task.ts'
+import { rolesInWords } from '../../shared/views/tokens.ts'
 import { visible } from '../../shared/visible.ts'
 import { count } from '../../shared/wording.ts'
 import { formatDuration } from '../format/time.ts'
+import { formatTokens } from '../format/tokens.ts'
 import { openTask } from '../state/store.ts'
+import { useNow } from '../state/use-now.ts'
 import { StatusIcon } from '../ui/status.tsx'
-import { formatRange } from './forecast-range.ts'
+import { formatRange, formatsAt } from './forecast-range.ts'
 import { Code } from './prose.tsx'
 
 const sum = (amounts: number[]): number => amounts.reduce((total, amount) => total + amount, 0)
@@ -17,7 +21,8 @@ const timeSpent = ({ spans }: TaskView): number =>
 
 /** What the plan predicted, beside what the run then did. */
 export function Outcome({ run, view }: { run: RunView; view: PlanView }): ReactNode {
-  const { tasks, predictedMs, approvedAt, endedAt } = run
+  const { tasks, predictedMs, approvedAt, endedAt, spending } = run
+  const formats = formatsAt(useNow(null))
   const writes = new Map(view.running?.tasks.map((task) => [task.id, task.writes]))
   const changed = new Set(tasks.flatMap(({ files }) => files))
   const undeclared = new Set(tasks.flatMap((task) => task.undeclared))
@@ -42,6 +47,10 @@ export function Outcome({ run, view }: { run: RunView; view: PlanView }): ReactN
       actual: String(sum(tasks.map(({ conflicts }) => conflicts))),
       predicted: 'None predicted',
     },
+    ...(spending ? spendingInWords(spending, endedAt, formats) : []).map((row) => ({
+      ...row,
+      predicted: `Predicted ${row.predicted}`,
+    })),
   ]
   return (
     <div
@@ -61,7 +70,7 @@ export function Outcome({ run, view }: { run: RunView; view: PlanView }): ReactN
       <table className="mt-4 w-full max-w-4xl text-left [&_:is(td,th)]:py-1.5 [&_:is(td,th)]:pr-3 [&_:is(td,th)]:align-baseline">
         <thead className="caption">
           <tr>
-            {['Task', 'Size', 'Took', 'Files / planned', 'Conflicts'].map((heading) => (
+            {['Task', 'Size', 'Took', 'Tokens', 'Files / planned', 'Conflicts'].map((heading) => (
               <th key={heading} scope="col">
                 {heading}
               </th>
@@ -84,6 +93,9 @@ export function Outcome({ run, view }: { run: RunView; view: PlanView }): ReactN
               <td className="text-dim">{task.size}</td>
               <td className="whitespace-nowrap tabular-nums">
                 {task.spans.length > 0 ? formatDuration(timeSpent(task)) : '–'}
+              </td>
+              <td className="tabular-nums">
+                {rolesInWords(task.tokensByRole, formatTokens) || '–'}
               </td>
               <td>
                 {task.files.length}{' '}

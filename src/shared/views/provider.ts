@@ -8,6 +8,9 @@ export const quotaWindowSchema = z.object({
   resetsAt: z.number().nullable(),
 })
 
+export const readingSchema = z.object({ at: z.number(), windows: z.array(quotaWindowSchema) })
+export type Reading = z.infer<typeof readingSchema>
+
 export const providerViewSchema = z.object({
   provider: providerSchema,
   state: z.enum(['unknown', 'missing', 'signed-out', 'ready', 'limited', 'backing-off', 'billing']),

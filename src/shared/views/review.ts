@@ -3,6 +3,7 @@ import { answerSchema } from '../plan/answers.ts'
 import { constraintSchema } from '../plan/constraints.ts'
 import { passageSchema } from '../plan/passages.ts'
 import { planSchema } from '../plan/schema.ts'
+import { costsSchema } from './forecast.ts'
 
 const versionViewSchema = z.object({
   /** From 1. */
@@ -36,6 +37,8 @@ export const planViewSchema = z.object({
   passages: z.array(passageSchema),
   /** Milliseconds for each unit of size among this machine's finished tasks. Null with too few. */
   pace: z.object({ low: z.number(), mid: z.number(), high: z.number(), tasks: z.int() }).nullable(),
+  /** What a forecast of the quota goes by. Null once a plan is approved. */
+  costs: costsSchema.nullable(),
 })
 export type PlanView = z.infer<typeof planViewSchema>
 

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { providerSchema, runSettingsSchema } from '../settings.ts'
 import { closingReportSchema } from './changes.ts'
 import { digestSchema } from './digest.ts'
+import { spendingSchema } from './forecast.ts'
 import { machineViewSchema } from './machine.ts'
 import { outlookSchema } from './outlook.ts'
 import { pullRequestViewSchema } from './pull-request.ts'
@@ -180,6 +181,8 @@ export const runViewSchema = runSummarySchema.extend({
   approvedAt: z.number().nullable(),
   predictedMs: z.object({ low: z.number(), high: z.number() }).nullable(),
   expectedEnd: z.number().nullable(),
+  /** Null if there was too little history at its start. */
+  spending: spendingSchema.nullable(),
   delivery: deliverySchema.nullable(),
   /** Null until the run has ended with something landed, and without a base branch. */
   outlook: outlookSchema.nullable(),

@@ -1,11 +1,11 @@
 import type { Handlers } from '../../../shared/contract.ts'
 import { providerSchema } from '../../../shared/settings.ts'
 import { askForProbe } from '../../capacity/blocks.ts'
+import { providerViews } from '../../capacity/provider-views.ts'
 import { askForQuota, lookForProvider } from '../../capacity/providers.ts'
 import { readSettings } from '../../store/settings.ts'
 import { type Backend, requireRun } from '../backend.ts'
 import { requireKnownServers } from '../mcp-servers.ts'
-import { providerViews } from '../views/providers.ts'
 import { unsettleWaitingRuns } from '../views/summary.ts'
 
 export function preferenceHandlers(

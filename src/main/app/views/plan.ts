@@ -3,6 +3,7 @@ import type { PlanView } from '../../../shared/views/review.ts'
 import { count } from '../../../shared/wording.ts'
 import { type ConductorState, versionOf } from '../../conductor/state.ts'
 import { approvedPlan, conductorState, type Downbeat } from '../../planning/conductor-state.ts'
+import { readCosts } from '../../runs/costs.ts'
 import type { Tools } from '../../store/tools.ts'
 import { readPace } from '../../runs/forecast.ts'
 import { scheduledTask } from '../../tasks/graph.ts'
@@ -33,6 +34,7 @@ export function planView(tools: Tools<'store' | 'engine'>, runId: string): PlanV
     assumptions: store.runs.require(runId).assumptions,
     passages: (state.firstVersion === 1 && store.runs.require(runId).document?.passages) || [],
     pace: readPace(store),
+    costs: store.runs.require(runId).approved === null ? readCosts(store) : null,
   }
 }
 

@@ -3,6 +3,7 @@ import { tokensByRole } from '../../capacity/tokens.ts'
 import { pullRequestView } from '../../delivery/pull-request/findings.ts'
 import { deliveryOf, outlookOf } from '../../delivery/target/current.ts'
 import { conductorState } from '../../planning/conductor-state.ts'
+import { spendingOf } from '../../runs/forecast.ts'
 import { readRunRows } from '../../runs/run-rows.ts'
 import type { Viewer } from '../backend.ts'
 import { offersOf } from '../run-rules.ts'
@@ -79,6 +80,7 @@ export function runView(tools: Viewer, runId: string, diskFault: string | null):
     tokensByRole: tokensByRole(calls),
     approvedAt: run.approvedAt,
     predictedMs: run.predictedMs,
+    spending: spendingOf(run, calls, rows.now),
     expectedEnd: ends.length > 0 ? Math.max(...ends) : null,
     delivery: deliveryOf(run),
     outlook: hasEnded(stored.status) ? outlookOf(run) : null,

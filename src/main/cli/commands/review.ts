@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander'
+import { applySplit } from '../../../shared/forecast/split.ts'
 import { InputError } from '../../../shared/input-error.ts'
 import type { Constraint } from '../../../shared/plan/constraints.ts'
 import { planToMarkdown } from '../../../shared/plan/export.ts'
@@ -16,6 +17,7 @@ import {
   numberedAnswers,
 } from '../feedback.ts'
 import { follow } from '../follow.ts'
+import { forecastAtReview } from '../forecast.ts'
 import { agentsOption, noWaitOption, versionOption, wholeNumber } from '../options.ts'
 import { confirm, filesFor, versionOf } from '../report.ts'
 import { withRun, type Session } from '../session.ts'
@@ -116,6 +118,22 @@ export function addReviewCommands(program: Command, terminal: Terminal): void {
           throw new InputError('Give a constraint, --move or --drop.')
         const { version, constraints } = await withConstraints(session, run, texts, options)
         await answer(session, run, { action: 'edit', version, constraints })
+      }),
+    )
+
+  program
+    .command('split <RUN>')
+    .description('share the tasks between Claude and Codex as the forecast offers')
+    .addOption(noWaitOption())
+    .action((prefix: string, options: Options) =>
+      act(terminal, prefix, options, async (session, run) => {
+        requireReview(run)
+        const offer = await forecastAtReview(session.app, run)
+        if (!offer?.split)
+          throw new InputError(
+            'No split is known to end clearly sooner. One is offered only with history on both CLIs.',
+          )
+        await answer(session, run, { action: 'edit', plan: applySplit(offer.plan, offer.split) })
       }),
     )
 

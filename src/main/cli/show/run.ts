@@ -4,6 +4,7 @@ import type { Notice, RunSummary, RunView } from '../../../shared/views/run.ts'
 import type { TaskView } from '../../../shared/views/task.ts'
 import { inDigits, rolesInWords } from '../../../shared/views/tokens.ts'
 import { count, quoteTitle } from '../../../shared/wording.ts'
+import { showSpending } from './forecast.ts'
 import { showPullRequest } from './pull-request.ts'
 import { showVerdict } from './report.ts'
 import { showStatus } from './status.ts'
@@ -46,6 +47,7 @@ export function showRun(run: RunView): Line[] {
         '  ',
       ),
     ),
+    ...showSpending(run),
     ...troubled.flatMap(showTrouble),
     ...notices.flatMap((notice) => ['', ...showNotice(notice)]),
     ...section(delivery?.state === 'refused' ? 'Not delivered' : 'Delivery', [

@@ -17,3 +17,9 @@ export function countdown(until: number, now: number): string {
   const date = timestamp(now).startsWith(`${day} `) ? '' : `on ${day} `
   return `${date}at ${time.slice(0, 5)}, in ${duration(until - now)}`
 }
+
+/** "15:00", with the date if that is not today's. */
+export function moment(at: number, now: number): string {
+  const [day, time = ''] = timestamp(at).split(' ')
+  return `${timestamp(now).startsWith(`${day} `) ? '' : `${day} `}${time.slice(0, 5)}`
+}

@@ -11,6 +11,7 @@ import type { RunRow } from '../../store/rows/run.ts'
 import type { Store } from '../../store/store.ts'
 import type { Tools } from '../../store/tools.ts'
 import { reportTrouble, type Trouble } from '../../store/trouble.ts'
+import { predictAfresh } from '../forecast.ts'
 
 type Base = RunRow['base']
 
@@ -49,6 +50,7 @@ export async function leaveQueue(tools: Tools<'store' | 'home'>, runId: string):
       head,
       // How long the run took is counted from here.
       approvedAt: store.now(),
+      predicted: predictAfresh(store, now),
       ...(head !== run.head && { needs: null }),
       ...(predecessor && confinedAs(predecessor, now)),
       ...((head !== run.head || now.baseline === 'failed') && {

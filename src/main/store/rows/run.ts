@@ -5,6 +5,7 @@ import { openingSchema } from '../../../shared/sandbox.ts'
 import { runSettingsSchema } from '../../../shared/settings.ts'
 import { commentSchema } from '../../../shared/views/changes.ts'
 import { digestSchema } from '../../../shared/views/digest.ts'
+import { predictionSchema } from '../../../shared/views/forecast.ts'
 import { queuePlaceSchema } from '../../../shared/views/queue.ts'
 import { commandsSchema, findingSchema } from '../../../shared/views/repository.ts'
 import { deliverySchema, reportSchema } from '../../../shared/views/run.ts'
@@ -122,6 +123,8 @@ export const runRowSchema = z.object({
   approved: z.int().nullable(),
   approvedAt: z.number().nullable(),
   predictedMs: z.object({ low: z.number(), high: z.number() }).nullable(),
+  /** The forecast of the quota as the first tasks could start, if there was history for one. */
+  predicted: predictionSchema.optional(),
   /** The last wave that has been dispatched. */
   admitted: z.int(),
   /** The last attempt. Whether the work is delivered is for `outlook` to say. */

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { providerSchema } from '../../../shared/settings.ts'
+import { readingSchema } from '../../../shared/views/provider.ts'
 import { checkViewSchema } from '../../../shared/views/task.ts'
 
 /** One start of a CLI. The row is written first, so that a restart finds the call's folder. */
@@ -25,6 +26,8 @@ export const callRowSchema = z.object({
   message: z.string(),
   sessionId: z.string().nullable(),
   tokens: z.number(),
+  /** The provider's windows near its start and at its end, as far as they are known. */
+  readings: z.array(readingSchema).default([]),
 })
 export type CallRow = z.infer<typeof callRowSchema>
 

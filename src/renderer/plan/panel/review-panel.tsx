@@ -7,6 +7,7 @@ import { Constraints } from './constraints.tsx'
 import { Decision } from './decision.tsx'
 import { Findings, Problems } from './findings.tsx'
 import { Forecast } from './forecast.tsx'
+import { QuotaForecast } from './quota-forecast.tsx'
 import { ScoreHeader } from './score-header.tsx'
 import { TaskPanel } from './task-panel.tsx'
 import { Versions } from './versions.tsx'
@@ -30,6 +31,9 @@ export function ReviewPanel({ review, answers }: { review: Review; answers: Answ
             <Findings review={review} />
             <Checked review={review} />
             <Forecast review={review} />
+            {review.open && review.view.costs && (
+              <QuotaForecast review={review} costs={review.view.costs} />
+            )}
           </>
         )}
       </div>

@@ -1,8 +1,8 @@
-import { providerSchema } from '../../../shared/settings.ts'
-import type { ProviderView } from '../../../shared/views/provider.ts'
-import { readProvider } from '../../capacity/providers.ts'
-import type { BlockRow, ProviderRow } from '../../store/rows/provider.ts'
-import type { Store } from '../../store/store.ts'
+import { providerSchema } from '../../shared/settings.ts'
+import type { ProviderView } from '../../shared/views/provider.ts'
+import { readProvider } from './providers.ts'
+import type { BlockRow, ProviderRow } from '../store/rows/provider.ts'
+import type { Store } from '../store/store.ts'
 
 const STATES: Record<BlockRow['cause'], ProviderView['state']> = {
   limit: 'limited',
