@@ -4,7 +4,7 @@ import { run } from '../bin/runtime/run.mjs'
 import { exitWith, SetupError } from '../bin/runtime/setup-error.mjs'
 import { ensureBuilt } from './lib/build.mjs'
 import { root } from './lib/project.mjs'
-import { testNode, withDisplay } from './lib/test-runtime.mjs'
+import { installTemporal, testNode, withDisplay } from './lib/test-runtime.mjs'
 
 const folder = join(root, 'test/bench')
 const suffix = '.bench.ts'
@@ -22,6 +22,7 @@ await exitWith(async () => {
   let exitCode = 0
   for (const name of wanted ? [wanted] : names) {
     console.log(`\n# ${name}\n`)
+    if (name === 'workers') await installTemporal()
     const command = withDisplay(await testNode([join(folder, name + suffix), ...args]))
     const code = await run(command, { cwd: root })
     if (code > 128) return code

@@ -8,6 +8,7 @@ import {
   installGh,
   installGitFilters,
   installSandbox,
+  installTemporal,
   keepTemporaryFilesInMemory,
   playwright,
   testNode,
@@ -50,6 +51,7 @@ await exitWith(async () => {
   await ensureBuilt()
   mkdirSync(results, { recursive: true })
   await installGh()
+  await installTemporal()
   keepTemporaryFilesInMemory()
   // Making a command may install what it needs, so they are made one at a time.
   const prepared = []

@@ -54,6 +54,11 @@ export async function installGh() {
   if (!(await fromCondaForge('gh', 'gh'))) installIfMissing('Testing pull requests', { gh: 'gh' })
 }
 
+export async function installTemporal() {
+  if (!(await fromCondaForge('temporal', 'temporalio-cli')))
+    console.error("Testing workers needs Temporal's command line, or micromamba to install it.")
+}
+
 /**
  * Puts a program on the PATH, from a folder in the cache that micromamba fills once.
  * @param {string} program

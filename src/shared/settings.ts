@@ -13,6 +13,13 @@ export const agentSchema = z
   .string()
   .regex(AGENT_PATTERN, `expected ${PROVIDER_CHOICE}, optionally followed by :MODEL`)
 
+export const TEMPORAL_ADDRESS = 'HOST:PORT, such as localhost:7233'
+
+/** It leaves no room for a key, which belongs in Temporal's own variables or profile. */
+export const temporalSchema = z
+  .string()
+  .regex(/^(\w[\w.-]*|\[[\da-fA-F:]+\])(:\d{1,5})?$/, `expected ${TEMPORAL_ADDRESS}`)
+
 const effortSchema = z.enum(['low', 'medium', 'high']).nullable()
 const minutes = z.number().positive().max(1440)
 
@@ -49,6 +56,12 @@ export const runSettingsSchema = z.object({
   /** A run that has used this many tokens pauses before its next call. */
   maxTokens: z.int().positive().nullable(),
   closingReport: z.boolean(),
+  /** The server through which checks go to workers. Null runs them here. */
+  temporal: temporalSchema.nullable(),
+  /** The git remote that workers fetch from. Null is the one that branches are pushed to. */
+  remote: z.string().min(1).nullable(),
+  /** Patterns for the files of `copy` that workers get too. */
+  travel: z.array(z.string().min(1)),
 })
 export type RunSettings = z.infer<typeof runSettingsSchema>
 
@@ -127,6 +140,9 @@ export const DEFAULT_SETTINGS: Settings = {
     onLimit: 'wait',
     maxTokens: null,
     closingReport: false,
+    temporal: null,
+    remote: null,
+    travel: [],
   },
   maxAgents: 8,
   maxChecks: 1,

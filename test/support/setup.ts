@@ -6,7 +6,7 @@ Object.assign(process.env, isolatedGit)
 // A sandbox has a /dev of its own, and would not find a repository that is kept in memory.
 if (
   process.env.TMPDIR === '/dev/shm' &&
-  /\/(real-clis|sandbox)\//.test(expect.getState().testPath ?? '')
+  /\/(real-clis|sandbox|workers)\//.test(expect.getState().testPath ?? '')
 ) {
   vi.stubEnv('TMPDIR', undefined)
 }

@@ -35,6 +35,7 @@ export function newRun(
     startedFrom: head === particulars.base.commit ? null : head,
     commandsAtStart: particulars.commands,
     needs: null,
+    workerPlatform: null,
     baseline: 'running',
     baselineFailures: [],
     trouble: null,

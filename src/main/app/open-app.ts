@@ -9,6 +9,7 @@ import {
 import { InputError } from '../../shared/input-error.ts'
 import { localRunner } from '../checks/local-runner.ts'
 import type { Engine } from '../engine/engine.ts'
+import { withWorkers } from '../remote/runner.ts'
 import { runsBefore } from '../runs/queue/waiting.ts'
 import { seal } from '../store/seal.ts'
 import { createEngine } from '../store/sqlite-engine.ts'
@@ -62,7 +63,7 @@ export async function openApp({
     },
   })
   const machine = { store, home, env: Promise.resolve(env) }
-  const tools: Tools = { ...machine, engine, checks: localRunner(machine) }
+  const tools: Tools = { ...machine, engine, checks: withWorkers(machine, localRunner(machine)) }
   const conductor = conductorMachine(tools)
   const task = taskMachine(tools)
   engine.register(conductor, task)

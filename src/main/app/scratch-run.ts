@@ -8,7 +8,8 @@ import { openDatabase } from '../store/database.ts'
 import { APP_MIGRATIONS } from '../store/migrations.ts'
 import { jobFolder } from '../store/places.ts'
 import { readSettings } from '../store/settings.ts'
-import { openStore } from '../store/store.ts'
+import type { RunRow } from '../store/rows/run.ts'
+import { openStore, type Store } from '../store/store.ts'
 import type { Tools } from '../store/tools.ts'
 import { newRun } from './new-run.ts'
 import { type Preflight, settingsFor } from './preflight.ts'
@@ -36,20 +37,15 @@ export async function withScratchRun<Result>(
     preflight: [],
     assumptions: [],
   })
-  const database = openDatabase(':memory:', APP_MIGRATIONS)
+  const scratch = openScratchStore(() => real.store.now())
   const store = {
-    ...openStore(database, () => real.store.now()),
+    ...scratch.store,
     passes: real.store.passes,
     locks: real.store.locks,
   }
   const machine = { store, env: real.env, home: mkdtempSync(join(real.home, 'doctor-')) }
   const tools = { ...real, ...machine, checks: localRunner(machine) }
-  const listed = { ...run, repo: '', repoName: '', headline: '', attention: null, endedAt: null }
-  store.index.add(
-    { ...listed, status: 'planning', settled: false, wakesAt: null, queued: null, digest: null },
-    '',
-  )
-  store.runs.put(run)
+  listScratchRun(store, run)
   store.worktrees.put({
     id: SLOT,
     runId: run.id,
@@ -61,17 +57,37 @@ export async function withScratchRun<Result>(
     needsTeardown: false,
     setUpFor: null,
   })
-  // There is no queue here to wait in.
-  store.changes.on('change', () => {
-    for (const slot of store.slots.all())
-      queueMicrotask(() => store.slots.get(slot.id) && store.slots.put({ ...slot, granted: true }))
-  })
   try {
     return await work(tools, run.id)
   } finally {
     await Promise.all(store.checks.all().map((check) => stop(jobFolder(tools, check))))
     await deleteSpareWorktrees(tools, run.id, new AbortController().signal)
     await rm(tools.home, { recursive: true, force: true })
-    database.close()
+    scratch.close()
   }
+}
+
+/** A store in memory for checks alone. With no driver, it grants their slots itself. */
+export function openScratchStore(
+  now: () => number,
+  slots = Infinity,
+): { store: Store; close: () => void } {
+  const database = openDatabase(':memory:', APP_MIGRATIONS)
+  const store = openStore(database, now)
+  const grant = (): void => {
+    for (const slot of database.open ? store.slots.all().slice(0, slots) : []) {
+      if (!slot.granted) store.slots.put({ ...slot, granted: true })
+    }
+  }
+  store.changes.on('change', () => queueMicrotask(grant))
+  return { store, close: () => database.close() }
+}
+
+export function listScratchRun(store: Store, run: RunRow): RunRow {
+  const listed = { ...run, repo: '', repoName: '', headline: '', attention: null, endedAt: null }
+  store.index.add(
+    { ...listed, status: 'planning', settled: false, wakesAt: null, queued: null, digest: null },
+    '',
+  )
+  return store.runs.put(run)
 }

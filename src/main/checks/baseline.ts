@@ -80,6 +80,6 @@ async function failuresOf(
   const result = await checks.run({ key, commit: run.head, commands, exhaustive: true }, asker)
   if (result.kind === 'halted') return null
   if (result.kind === 'failed') return [result.failure, ...(result.more ?? [])]
-  recordPass(store, run, tree, commands, result.rewritten)
+  recordPass(store, run, tree, commands, result)
   return []
 }

@@ -5,7 +5,7 @@ import type { Asker, CheckRequest, CheckResult } from '../store/check-runner.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import type { Tools } from '../store/tools.ts'
 import { pathsChanged } from '../workspace/work.ts'
-import { passOf, recordPass } from './cache.ts'
+import { passOf, placeOf, recordPass } from './cache.ts'
 
 export interface Candidate extends Pick<CheckRequest, 'once'> {
   commit: string
@@ -35,12 +35,12 @@ export async function checkCommit(
   const concerned = await concernedChecks(asker.run, tree, commands)
   const result: CheckResult =
     concerned.length === 0
-      ? { kind: 'passed', rewritten: null }
+      ? { kind: 'passed', rewritten: null, place: placeOf(store, asker.run) }
       : await checks.run(
           { key: keyOf(asker, tree, commands), commit, commands: concerned, once },
           asker,
         )
-  if (result.kind === 'passed') recordPass(store, asker.run, tree, commands, result.rewritten)
+  if (result.kind === 'passed') recordPass(store, asker.run, tree, commands, result)
   return result
 }
 

@@ -1,5 +1,11 @@
-import { InvalidArgumentError, Option } from 'commander'
-import { agentSchema, PROVIDER_CHOICE } from '../../shared/settings.ts'
+import { type Command, InvalidArgumentError, Option } from 'commander'
+import {
+  agentSchema,
+  PROVIDER_CHOICE,
+  type RunSettings,
+  TEMPORAL_ADDRESS,
+  temporalSchema,
+} from '../../shared/settings.ts'
 import { NEEDS_FILES } from '../../shared/views/repository.ts'
 import { CEILING_RULE, parseTokens } from '../../shared/views/tokens.ts'
 
@@ -47,3 +53,42 @@ export const versionOption = (description: string): Option =>
 
 export const noWaitOption = (): Option =>
   new Option('--no-wait', 'record this and return; the console or "resume" acts on it')
+
+export function temporalAddress(text: string): string {
+  if (temporalSchema.safeParse(text).success) return text
+  throw new InvalidArgumentError(`Give ${TEMPORAL_ADDRESS}.`)
+}
+
+/** For an option that may be given more than once. */
+export function names(text: string, earlier: string[] = []): string[] {
+  if (text.trim() === '') throw new InvalidArgumentError('It is empty.')
+  return [...earlier, text]
+}
+
+export interface WorkerOptions {
+  /** False after `--no-temporal`. */
+  temporal?: string | false
+  remote?: string
+  travel?: string[]
+}
+
+export const addWorkerOptions = (command: Command): Command =>
+  command
+    .option(
+      '--temporal <ADDRESS>',
+      'run the checks on workers, through this server',
+      temporalAddress,
+    )
+    .option('--no-temporal', 'run the checks here')
+    .option('--remote <NAME>', 'the git remote that workers fetch commits from')
+    .option('--travel <PATTERN>', 'files of "copy" that workers get too; repeatable', names)
+
+export const workerSettings = ({
+  temporal,
+  remote,
+  travel,
+}: WorkerOptions): Partial<RunSettings> => ({
+  ...(temporal !== undefined && { temporal: temporal || null }),
+  ...(remote !== undefined && { remote }),
+  ...(travel && { travel }),
+})

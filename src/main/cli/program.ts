@@ -14,6 +14,7 @@ import { addSetUpCommands } from './commands/set-up.ts'
 import { addSteeringCommands } from './commands/steer.ts'
 import { addTaskCommands } from './commands/task.ts'
 import { addUndoCommand } from './commands/undo.ts'
+import { addWorkerCommand } from './commands/worker.ts'
 import type { Terminal } from './terminal.ts'
 
 const epilogue = `
@@ -55,6 +56,7 @@ export function buildProgram(terminal: Terminal): Command {
   addRequestCommands(program, terminal)
   addDeliveryCommands(program, terminal)
   addSetUpCommands(program.commandsGroup('Set up:'), terminal)
+  addWorkerCommand(program, terminal)
   return program.helpCommand('help [COMMAND]', "show a command's options")
 }
 

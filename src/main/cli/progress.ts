@@ -1,7 +1,7 @@
 import type { PlanView } from '../../shared/views/review.ts'
 import { goesOn, type Notice, type RunView } from '../../shared/views/run.ts'
 import type { TaskStatus } from '../../shared/views/task.ts'
-import { showAnswers } from './show/next-steps.ts'
+import { showAnswers, showOffers } from './show/next-steps.ts'
 import { describeVersion } from './show/plan.ts'
 import { describeFollowing } from './show/pull-request.ts'
 import { showFindings, showNotice, taskCells } from './show/run.ts'
@@ -71,7 +71,8 @@ export class Progress {
       const answers = asking
         ? [...bullets(asking.hold?.items ?? []), ...showAnswers(run.id, asking)]
         : []
-      this.#terminal.note([...showNotice(notice), ...answers])
+      const offer = notice.id === 'workers' ? showOffers(run.id, notice) : []
+      this.#terminal.note([...showNotice(notice), ...answers, ...offer])
     }
     this.#draw()
   }

@@ -54,6 +54,7 @@ export async function runJson(app: App, runId: string): Promise<object> {
     forecast: atReview && { ...atReview.forecast, split: atReview.split },
     spending: run.spending,
     quota: quotaJson(await app.call('providers.get', {})),
+    checking: run.checking.map(({ command, stage, worker = null }) => ({ command, stage, worker })),
     queued: run.queued && { after: run.queued.after?.id ?? null, at: run.queued.at },
   }
 }

@@ -41,8 +41,19 @@ export async function namedForCopy(
   repo: Repository,
   patterns: readonly string[],
 ): Promise<string[]> {
-  const rules = patterns.map((pattern) => `--exclude=${pattern.replace(/^\.\//, '/')}`)
-  if (existsSync(join(repo.root, '.worktreeinclude'))) rules.push('--exclude-from=.worktreeinclude')
+  const listed = existsSync(join(repo.root, '.worktreeinclude'))
+  return untrackedMatching(repo, patterns, listed ? ['--exclude-from=.worktreeinclude'] : [])
+}
+
+export async function untrackedMatching(
+  repo: Repository,
+  patterns: readonly string[],
+  moreRules: readonly string[] = [],
+): Promise<string[]> {
+  const rules = [
+    ...patterns.map((pattern) => `--exclude=${pattern.replace(/^\.\//, '/')}`),
+    ...moreRules,
+  ]
   if (rules.length === 0) return []
   return fields(
     (await git(repo.root, ['ls-files', '-z', '--others', '--ignored', ...rules])).stdout,

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import type { Environment } from '../process/environment.ts'
 import type { Repository } from './repository.ts'
 import { resolveCommit } from './revisions.ts'
@@ -14,6 +16,8 @@ export interface Remote {
   /** Where it is pushed to. */
   url: string
 }
+
+const ALONE = ['--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc']
 
 type Refused = { kind: 'refused'; message: string }
 
@@ -48,14 +52,57 @@ export async function fetchBranch(
   { url, branch, into }: { url: string; branch: string; into: string },
   online: Online,
 ): Promise<{ kind: 'fetched'; commit: string | null } | Refused> {
-  const alone = ['--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc']
   const refspec = `+refs/heads/${branch}:${into}`
-  const result = await talk(repo, ['fetch', '--quiet', ...alone, '--', url, refspec], online)
+  const result = await talk(repo, ['fetch', '--quiet', ...ALONE, '--', url, refspec], online)
   if (result.exitCode === 0) return { kind: 'fetched', commit: await resolveCommit(repo, into) }
   return result.stderr.includes("couldn't find remote ref")
     ? { kind: 'fetched', commit: null }
     : { kind: 'refused', message: wordsOf(result) }
 }
+
+/** Sets Downbeat's own refs on a remote, and deletes those that are null. */
+export async function pushRefs(
+  repo: Repository,
+  remote: string,
+  refs: Readonly<Record<string, string | null>>,
+  online: Online,
+): Promise<{ kind: 'pushed' } | Refused> {
+  const commits = Object.values(refs).filter((commit) => commit !== null)
+  // The pre-push hook is left out, since it often runs the very checks. Git LFS relies on it.
+  if (commits.length > 0 && existsSync(join(repo.commonDir, 'lfs', 'objects'))) {
+    const large = await talk(repo, ['lfs', 'push', '--', remote, ...commits], online)
+    if (large.exitCode !== 0) return refusal(large)
+  }
+  const refspecs = Object.entries(refs).map(([ref, commit]) => `${commit ?? ''}:${ref}`)
+  const alone = ['--no-verify', '--no-follow-tags', '--no-signed', '--recurse-submodules=no']
+  const result = await talk(repo, ['push', '--quiet', ...alone, '--', remote, ...refspecs], online)
+  return result.exitCode === 0 ? { kind: 'pushed' } : refusal(result)
+}
+
+export async function fetchRefs(
+  repo: Repository,
+  remote: string,
+  refspecs: readonly string[],
+  online: Online,
+): Promise<{ kind: 'fetched' } | Refused> {
+  const result = await talk(repo, ['fetch', '--quiet', ...ALONE, '--', remote, ...refspecs], online)
+  return result.exitCode === 0 ? { kind: 'fetched' } : refusal(result)
+}
+
+export async function reachRemote(
+  repo: Repository,
+  url: string,
+  online: Online,
+): Promise<{ kind: 'reached' } | Refused> {
+  const result = await talk(repo, ['ls-remote', '--', url, 'HEAD'], online)
+  return result.exitCode === 0 ? { kind: 'reached' } : refusal(result)
+}
+
+/** The words are stored, or sent to another machine, so an address in them loses its password. */
+const refusal = (result: GitResult): Refused => ({
+  kind: 'refused',
+  message: wordsOf(result).replace(/(:\/\/)[^\s/]+@/g, '$1'),
+})
 
 const talk = (repo: Repository, args: string[], { env, signal }: Online): Promise<GitResult> =>
   git(repo.root, args, { asUser: env, signal, exitCodes: 'any', timeoutMs: 30 * 60_000 })

@@ -11,7 +11,7 @@ import { unattended } from './unattended.ts'
 export interface GitOptions {
   /** The exit codes that are an answer; any other throws a GitError. The default is 0 alone. */
   exitCodes?: readonly number[] | 'any'
-  input?: string
+  input?: string | Buffer
   config?: Readonly<Record<string, string>>
   /** Variables to add, such as GIT_INDEX_FILE. */
   env?: Environment

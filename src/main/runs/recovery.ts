@@ -15,9 +15,9 @@ export async function recoverRun(tools: Tools<'store' | 'home'>, runId: string):
     .of(runId)
     .filter(({ sitting }) => sitting && hasSurvived(tools, sitting))
   const goOn = new Set(surviving.flatMap(({ sitting }) => sitting?.commands.map(({ id }) => id)))
-  // Set-up that was cut short is run again, on a clean tree.
+  // Set-up that was cut short is run again, on a clean tree. A worker's commands go on.
   for (const check of store.checks.of(runId)) {
-    if (check.result !== 'running' || goOn.has(check.id)) continue
+    if (check.result !== 'running' || check.worker || goOn.has(check.id)) continue
     await stop(jobFolder(tools, check))
     store.checks.patch(check.id, { result: 'stopped', endedAt: store.now() })
   }

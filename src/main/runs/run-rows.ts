@@ -2,6 +2,7 @@ import type { Settings } from '../../shared/settings.ts'
 import type { RunSummary } from '../../shared/views/run.ts'
 import { blocksOf } from '../capacity/blocks.ts'
 import { type Ceiling, reachedCeiling } from '../capacity/tokens.ts'
+import type { Hindrance } from '../store/rows/dispatch.ts'
 import type { BlockRow, ProviderRow } from '../store/rows/provider.ts'
 import type { PullRequestRow } from '../store/rows/pull-request.ts'
 import type { RunRow } from '../store/rows/run.ts'
@@ -22,6 +23,8 @@ export interface RunRows {
   /** Under `halt`, no task of a later wave starts. */
   failedWave: number
   slots: SlotRow[]
+  /** What keeps a check from the workers. */
+  hindrance: Hindrance | undefined
   blocks: BlockRow[]
   providers: ProviderRow[]
   /** Set while the run is paused with no tokens left. */
@@ -43,6 +46,7 @@ export function readRunRows(store: Store, runId: string): RunRows {
     byId: new Map(tasks.map((row) => [row.task.id, row])),
     failedWave: Math.min(...failed.map(({ wave }) => wave)),
     slots: store.slots.of(runId),
+    hindrance: store.dispatches.of(runId).flatMap(({ hindrance }) => hindrance ?? [])[0],
     blocks: blocksOf(store, runId),
     providers: store.providers.all(),
     ceiling: run.paused ? reachedCeiling(store, run) : null,

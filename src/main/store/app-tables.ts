@@ -38,3 +38,5 @@ export const PULL_REQUESTS = `
 `
 
 export const NOTIFICATIONS = documents('notifications')
+
+export const DISPATCHES = documents('dispatches')

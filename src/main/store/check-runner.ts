@@ -18,11 +18,16 @@ export interface Asker extends Control, Pick<CheckRow, 'stage' | 'tasks'> {
   run: RunRow
 }
 
+export interface Pass {
+  kind: 'passed'
+  /** The commit's tree as the commands left it, if they changed a tracked file. */
+  rewritten: string | null
+  /** What it holds for, if that is not this machine. */
+  place?: string
+}
+
 export type CheckResult =
-  /** `rewritten` is the commit's tree as the commands left it, if they changed a tracked file. */
-  | { kind: 'passed'; rewritten: string | null }
-  | { kind: 'failed'; failure: CommandFailure; more?: CommandFailure[] }
-  | { kind: 'halted' }
+  Pass | { kind: 'failed'; failure: CommandFailure; more?: CommandFailure[] } | { kind: 'halted' }
 
 /** Runs commands on a tree that holds only the commit, set-up's output, `copy` and the caches. */
 export interface CheckRunner {

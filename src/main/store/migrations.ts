@@ -1,5 +1,5 @@
 import type { Database } from 'better-sqlite3'
-import { APP_TABLES, NOTIFICATIONS, PULL_REQUESTS } from './app-tables.ts'
+import { APP_TABLES, DISPATCHES, NOTIFICATIONS, PULL_REQUESTS } from './app-tables.ts'
 import { ENGINE_TABLES } from './engine-tables.ts'
 import { migrateTaskStates } from './migrate-task-states.ts'
 
@@ -18,4 +18,5 @@ export const APP_MIGRATIONS: readonly Migration[] = [
   migrateTaskStates,
   PULL_REQUESTS,
   NOTIFICATIONS,
+  DISPATCHES,
 ]

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events'
 import type { ZodType } from 'zod'
 import type { Database } from './database.ts'
+import { type DispatchRow, dispatchRowSchema } from './rows/dispatch.ts'
 import * as local from './rows/local.ts'
 import {
   type BlockRow,
@@ -28,6 +29,7 @@ export interface Store {
   writeTask(row: TaskRow): TaskRow
   calls: Table<work.CallRow>
   checks: Table<work.CheckRow>
+  dispatches: Table<DispatchRow>
   slots: Table<work.SlotRow>
   worktrees: Table<work.WorktreeRow>
   providers: Table<ProviderRow>
@@ -72,6 +74,7 @@ export function openStore(database: Database, now: () => number): Store {
     writeTask: (row) => tasks.put(row),
     calls: table('calls', work.callRowSchema),
     checks: table('checks', work.checkRowSchema),
+    dispatches: table('dispatches', dispatchRowSchema),
     slots: table('slots', work.slotRowSchema),
     worktrees: table('worktrees', work.worktreeRowSchema),
     providers: table('providers', providerRowSchema),

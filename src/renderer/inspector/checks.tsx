@@ -44,7 +44,14 @@ export function Checks(props: { checks: CheckView[]; hasChecks: boolean }): Reac
         <li key={check.id}>
           <Fold
             icon={<ResultIcon check={check} />}
-            title={<span className="font-mono text-sm">{visible(check.command)}</span>}
+            title={
+              <>
+                <span className="font-mono text-sm">{visible(check.command)}</span>
+                {check.worker && (
+                  <span className="ml-2 text-sm text-dim">on {visible(check.worker)}</span>
+                )}
+              </>
+            }
             aside={`${STAGES[check.stage]} · ${outcomeOf(check)}`}
             open={check.id === openId}
             onToggle={() => choose(check.id === openId ? null : check.id)}

@@ -53,6 +53,7 @@ function Banner({ notice, run, ask }: NoticesProps & { notice: Notice }): ReactN
     switch: () => provider && command('run.switchProvider', { runId, from: provider }),
     allow: () => command('run.allowBlocked', { runId }),
     'drop-checks': () => command('run.dropFailingChecks', { runId }),
+    'check-here': () => command('run.configure', { runId, settings: { temporal: null } }),
     replan: () => ask('replan'),
     'keep-plan': () => command('run.keepPlan', { runId }),
     cancel: () => ask('cancel'),

@@ -122,6 +122,21 @@ export function TextRow({
   )
 }
 
+/** Typed with commas between. */
+export function ListRow({
+  value,
+  onChange,
+  ...row
+}: RowProps<string[]> & { placeholder: string }): ReactNode {
+  return (
+    <TextRow
+      {...row}
+      value={value.join(', ')}
+      onChange={(text) => onChange(text.split(',').flatMap((item) => item.trim() || []))}
+    />
+  )
+}
+
 export function NumberRow({
   value,
   onChange,

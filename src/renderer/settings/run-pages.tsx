@@ -5,10 +5,12 @@ import {
   providerSchema,
   runSettingsSchema,
   splitAgent,
+  TEMPORAL_ADDRESS,
+  temporalSchema,
   type RunSettings,
 } from '../../shared/settings.ts'
 import { CEILING_RULE, inDigits, parseTokens } from '../../shared/views/tokens.ts'
-import { ChoiceRow, NumberRow, TextRow, ToggleRow, type RowProps } from './rows.tsx'
+import { ChoiceRow, ListRow, NumberRow, TextRow, ToggleRow, type RowProps } from './rows.tsx'
 import type { Bind } from './use-edits.ts'
 
 const { shape } = runSettingsSchema
@@ -89,7 +91,6 @@ function ModelRow({ value, onChange, label }: RowProps<string>): ReactNode {
 
 function AgentsPage({ bind }: PageProps): ReactNode {
   const agent = bind('agent')
-  const servers = bind('mcpServers')
   const ceiling = bind('maxTokens')
   return (
     <>
@@ -114,19 +115,11 @@ function AgentsPage({ bind }: PageProps): ReactNode {
         options={PERMISSIONS}
         {...bind('permissions')}
       />
-      <TextRow
+      <ListRow
         label="MCP servers"
         hint="Those of yours that task agents may use, by name, with commas between."
         placeholder="None"
-        value={servers.value.join(', ')}
-        onChange={(names) =>
-          servers.onChange(
-            names
-              .split(',')
-              .map((name) => name.trim())
-              .filter(Boolean),
-          )
-        }
+        {...bind('mcpServers')}
       />
       <ChoiceRow label="At a usage limit" options={LIMIT_POLICIES} {...bind('onLimit')} />
       <TextRow
@@ -252,6 +245,40 @@ function EvidencePage({ bind }: PageProps): ReactNode {
   )
 }
 
+function WorkersPage({ bind }: PageProps): ReactNode {
+  const temporal = bind('temporal')
+  const remote = bind('remote')
+  return (
+    <>
+      <TextRow
+        label="Temporal server"
+        hint="Checks go through it to machines that run “downbeat worker”. TLS and keys come from Temporal’s own profile and variables."
+        placeholder="None: checks run here"
+        value={temporal.value ?? ''}
+        check={(text) =>
+          text === '' || temporalSchema.safeParse(text).success
+            ? null
+            : `Not saved. Give ${TEMPORAL_ADDRESS}.`
+        }
+        onChange={(text) => temporal.onChange(text || null)}
+      />
+      <TextRow
+        label="Git remote"
+        hint="Each commit is pushed there for the workers, under a ref that is removed afterwards."
+        placeholder="Where branches are pushed"
+        value={remote.value ?? ''}
+        onChange={(text) => remote.onChange(text || null)}
+      />
+      <ListRow
+        label="Files that travel"
+        hint="Copied files, such as .env, stay here unless you name them. Temporal keeps what is sent."
+        placeholder="None"
+        {...bind('travel')}
+      />
+    </>
+  )
+}
+
 /** The settings that each run has a copy of. */
 export function runPages(bind: Bind<RunSettings>): Record<string, ReactNode> {
   return {
@@ -259,5 +286,6 @@ export function runPages(bind: Bind<RunSettings>): Record<string, ReactNode> {
     Planning: <PlanningPage bind={bind} />,
     Running: <RunningPage bind={bind} />,
     Evidence: <EvidencePage bind={bind} />,
+    Workers: <WorkersPage bind={bind} />,
   }
 }

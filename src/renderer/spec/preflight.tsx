@@ -77,7 +77,7 @@ function Baseline({ baseline }: Pick<RunView, 'baseline'>): ReactNode {
         {text}
       </p>
       <ul className="divide-y overflow-hidden rounded-lg border bg-card empty:hidden">
-        {baseline.checks.map(({ id, command, result, startedAt, endedAt }, index) => (
+        {baseline.checks.map(({ id, command, result, worker, startedAt, endedAt }, index) => (
           <li key={id}>
             <button
               type="button"
@@ -86,7 +86,10 @@ function Baseline({ baseline }: Pick<RunView, 'baseline'>): ReactNode {
               onClick={() => setOpenId(id)}
             >
               <StatusIcon status={result} />
-              <code className="grow truncate text-left">{visible(command)}</code>
+              <span className="grow truncate text-left">
+                <code>{visible(command)}</code>
+                {worker && <span className="ml-2 text-dim">on {visible(worker)}</span>}
+              </span>
               <span className="shrink-0 text-dim">
                 {result}
                 {isRepeat(baseline.checks, index) && ' again'}

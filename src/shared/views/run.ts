@@ -71,6 +71,7 @@ const noticeSchema = z.object({
    * `provider`. drop-checks: `run.dropFailingChecks`. replan: `run.replan`. cancel: `run.cancel`.
    * allow: `run.allowBlocked`. keep-plan: `run.keepPlan`. fix: `run.fix`. start-now: `run.startNow`.
    * raise-ceiling: asks for `maxTokens`, then `run.configure` and `run.resume`.
+   * check-here: `run.configure` with no `temporal`.
    * queue: asks for the input of `run.queue`. open-task, open-report and open-settings only navigate.
    */
   actions: z.array(
@@ -79,6 +80,7 @@ const noticeSchema = z.object({
         'resume',
         'switch',
         'drop-checks',
+        'check-here',
         'allow',
         'replan',
         'keep-plan',
@@ -174,6 +176,8 @@ export const runViewSchema = runSummarySchema.extend({
     checks: z.array(checkViewSchema),
   }),
   tasks: z.array(taskViewSchema),
+  /** The commands that are running, here or on workers. */
+  checking: z.array(checkViewSchema),
   agentsBusy: z.int(),
   tokens: z.number(),
   tokensByRole: tokensByRoleSchema,

@@ -149,6 +149,8 @@ export const checkViewSchema = z.object({
     'delivery',
   ]),
   result: z.enum(['running', 'passed', 'failed', 'flaky', 'timed-out', 'stopped']),
+  /** Where it ran, if not on this machine. */
+  worker: z.string().optional(),
   startedAt: z.number(),
   endedAt: z.number().nullable(),
 })

@@ -10,6 +10,7 @@ import { freeBranchName } from '../../git/branches.ts'
 import { deleteRefs, listRefs } from '../../git/refs.ts'
 import { tipOf } from '../../landing/head.ts'
 import { stop } from '../../process/supervisor.ts'
+import { withdraw } from '../../remote/withdraw.ts'
 import { disposeOfWorktree } from '../../runs/clean-up.ts'
 import { jobFolder, runFolder, runRefs } from '../../store/places.ts'
 import type { RunRow } from '../../store/rows/run.ts'
@@ -106,6 +107,8 @@ async function deleteFiles(
   await saveLastCopy(run)
   await stopCalls(tools, run.id)
   for (const row of tools.store.notifications.of(run.id)) await stop(jobFolder(tools, row))
+  for (const { id } of tools.store.dispatches.of(run.id))
+    await withdraw(tools, id, { hasEnded: false, signal })
   for (const worktree of tools.store.worktrees.of(run.id))
     await disposeOfWorktree(tools, run, worktree, signal)
   if (existsSync(run.repo.root)) {

@@ -23,6 +23,7 @@ import { specFromText, specTitle } from '../../planning/spec.ts'
 import { readLogStyle } from '../../project/naming/log-style.ts'
 import { ticketIn } from '../../project/naming/subject.ts'
 import { branchNameFor } from '../../project/naming/templates.ts'
+import { requireWorkers } from '../../remote/findings.ts'
 import { claimBranchName } from '../../runs/branch-name.ts'
 import { confinedAs } from '../../runs/queue/leave-queue.ts'
 import { readStartTime } from '../../runs/queue/start-time.ts'
@@ -143,6 +144,7 @@ export async function startRun(backend: Backend, input: Start): Promise<{ runId:
       ? validPlan(brought.plan, commands.protect)
       : undefined
   const providers = await checkProviders(backend, settings, plan, repo.root)
+  const workers = await requireWorkers(backend, { repo, commands, settings }, backend.closing)
   const title = plan?.title || specTitle(spec)
 
   const style = await readLogStyle(repo, view.commit, await backend.env)
@@ -163,6 +165,7 @@ export async function startRun(backend: Backend, input: Start): Promise<{ runId:
         preflight: [
           ...providers,
           ...(predecessor || at !== null ? whileQueued(view.findings) : view.findings),
+          ...workers,
         ],
         assumptions: brought?.assumptions ?? [],
         document,

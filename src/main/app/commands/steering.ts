@@ -15,6 +15,7 @@ import { forgetRun } from '../../capacity/learn-from-call.ts'
 import { endFollowing } from '../../delivery/pull-request/record.ts'
 import { tipOf } from '../../landing/head.ts'
 import { sandboxProblem } from '../../process/sandbox/availability.ts'
+import { requireWorkers } from '../../remote/findings.ts'
 import { keepPlan } from '../../runs/drive/planner.ts'
 import { blocksToProbe } from '../../runs/obstacles.ts'
 import { readRunRows } from '../../runs/run-rows.ts'
@@ -85,12 +86,16 @@ export function steeringHandlers(backend: Backend): Handlers<Steering | 'runs.re
       const entersSandbox = !isConfined(before) && isConfined({ ...before, ...settings })
       const problem = entersSandbox && (await sandboxProblem(await backend.env))
       if (problem) throw new InputError(problem)
+      const wanted = { ...requireRun(backend, runId), settings: { ...before, ...settings } }
+      const moves = wanted.settings.temporal !== before.temporal
+      if (moves || 'remote' in settings || 'travel' in settings)
+        await requireWorkers(backend, wanted, backend.closing)
       decide(backend, runId, (run) => {
         const next: RunSettings = { ...run.settings, ...settings }
         const fixed = FIXED_AT_START.filter((key) => next[key] !== run.settings[key])
         if (fixed.length > 0)
           throw new InputError(`${listInProse(fixed)} can be set only when a run starts.`)
-        store.runs.patch(runId, { settings: next })
+        store.runs.patch(runId, { settings: next, ...(moves && { workerPlatform: null }) })
         // What passed or failed at the other level proves nothing of this one.
         if (entersSandbox || (run.baseline === 'failed' && next.permissions !== before.permissions))
           store.runs.patch(runId, { baseline: 'running', baselineFailures: [] })

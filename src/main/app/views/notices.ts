@@ -84,6 +84,7 @@ function waitsOf(rows: RunRows, conductor: Run, status: RunStatus): Notice[] {
     planner(rows, conductor),
     ...queued,
     place ? null : baseline(rows),
+    workers(rows),
     ...blocks,
     reserve(rows),
     held(rows),
@@ -142,6 +143,11 @@ function baseline({ run: { baseline, baselineFailures, base } }: RunRows): Notic
       ...(blocked.length > 0 ? [{ kind: 'allow' as const, label: 'Allow for this run' }] : []),
     ],
   })
+}
+
+function workers({ hindrance }: RunRows): Notice | null {
+  const actions: Action[] = [{ kind: 'check-here', label: 'Run the checks here' }]
+  return hindrance ? notice('workers', { ...hindrance, actions }) : null
 }
 
 function blockNotice(rows: RunRows, block: BlockRow, tasks: number): Notice {

@@ -75,6 +75,7 @@ export function runView(tools: Viewer, runId: string, diskFault: string | null):
       ),
     },
     tasks,
+    checking: checks.filter(({ result }) => result === 'running'),
     agentsBusy: slots.filter(({ agent, granted }) => agent !== null && granted).length,
     tokens: calls.reduce((sum, { tokens }) => sum + tokens, 0),
     tokensByRole: tokensByRole(calls),

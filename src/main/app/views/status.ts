@@ -144,6 +144,8 @@ function whileRunning(rows: RunRows): Standing {
   ) {
     return { status: 'limited', headline: `Keeping your reserve · ${landed(tasks)}` }
   }
+  if (rows.hindrance)
+    return { status: 'running', headline: `Waiting for a worker · ${landed(tasks)}` }
   const waves = waveCountOf(tasks)
   const wave = Math.min(waves - 1, ...tasks.filter(isOpen).map(({ wave }) => wave))
   return { status: 'running', headline: `Wave ${wave + 1} of ${waves} · ${landed(tasks)}` }

@@ -43,7 +43,7 @@ export function openLab(
       const commit = await commitTree(run.repo, { tree, parents: [base], message: 'Trial' })
       const key = keyOf({ ...asker, stage }, tree, commands)
       const result = await checks.run({ key, commit, commands, ...options }, { ...asker, stage })
-      if (result.kind === 'passed') recordPass(store, run, tree, commands, result.rewritten)
+      if (result.kind === 'passed') recordPass(store, run, tree, commands, result)
       halted = result.kind === 'halted'
       return result.kind === 'failed' ? [result.failure, ...(result.more ?? [])] : []
     },

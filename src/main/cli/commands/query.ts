@@ -49,10 +49,12 @@ export function addQueryCommands(program: Command, terminal: Terminal): void {
         }
         const task = findTask(run, name)
         const detail = await session.app.call('task.get', { runId: run.id, taskId: task.id })
-        const failed = detail.checks.findLast(wentWrong)
+        const telling = detail.checks.findLast(
+          (check) => wentWrong(check) || check.result === 'running',
+        )
         const output =
-          failed && task.status !== 'landed'
-            ? await session.app.call('check.output', { checkId: failed.id })
+          telling && task.status !== 'landed'
+            ? await session.app.call('check.output', { checkId: telling.id })
             : ''
         const call = detail.calls.at(-1)
         const log = call ? await session.app.call('call.log', { callId: call.id }) : null

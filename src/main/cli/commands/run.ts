@@ -8,6 +8,7 @@ import type { RunView } from '../../../shared/views/run.ts'
 import { EXIT } from '../exit-codes.ts'
 import { followAndReport } from '../follow.ts'
 import {
+  addWorkerOptions,
   agentName,
   agentsOption,
   ceilingOf,
@@ -16,10 +17,12 @@ import {
   noWaitOption,
   shellCommands,
   testCommandLine,
+  type WorkerOptions,
+  workerSettings,
 } from '../options.ts'
 import { confirm } from '../report.ts'
 import { withApp } from '../session.ts'
-import { describeBase, showFindings } from '../show/run.ts'
+import { describeBase, showFindings, showWorkers } from '../show/run.ts'
 import { type Line, styled, table } from '../show/text.ts'
 import type { Terminal } from '../terminal.ts'
 
@@ -36,7 +39,7 @@ type Settings = Pick<
   | 'reviewer'
 >
 
-interface RunOptions extends Partial<Settings> {
+interface RunOptions extends Partial<Settings>, WorkerOptions {
   repo: string
   base?: string
   plan?: string
@@ -67,7 +70,7 @@ Examples:
   pbpaste | downbeat run -`
 
 export function addRunCommand(program: Command, terminal: Terminal): void {
-  program
+  const command = program
     .command('run')
     .description('plan a spec, and stop for review')
     .argument('<SPEC>', 'a file, - for stdin, a GitHub issue ("#42" or its address), or a sentence')
@@ -135,6 +138,7 @@ export function addRunCommand(program: Command, terminal: Terminal): void {
         runSettingsSchema.shape.permissions.options,
       ),
     )
+  addWorkerOptions(command)
     .addHelpText('after', examples)
     .action((spec: string, options: RunOptions) => run(terminal, spec, options))
 }
@@ -158,6 +162,9 @@ async function run(terminal: Terminal, source: string, options: RunOptions): Pro
     testCommand,
     onFailure,
     maxTokens,
+    temporal,
+    remote,
+    travel,
     ...given
   } = options
   if (plan === undefined && (convert || includeDone || tag !== undefined)) {
@@ -198,6 +205,7 @@ async function run(terminal: Terminal, source: string, options: RunOptions): Pro
       settings: {
         ...given,
         ...ceilingOf(maxTokens),
+        ...workerSettings({ temporal, remote, travel }),
         ...(yes && { requireReview: false }),
         ...(onFailure && { failurePolicy: onFailure }),
       },
@@ -232,6 +240,7 @@ export function showStart(run: RunView): Line[] {
       ...(run.queued ? [['Starts', placeInWords(run.queued, Date.now())]] : []),
       ...setup.map((command) => ['Set-up', command]),
       ...checks.map((command) => ['Check', command]),
+      ...showWorkers(run),
       ...run.commands.teardown.map((command) => ['Teardown', command]),
       ...run.commands.env.map((line) => ['Variable', line]),
       ...(testCommand ? [['Tests', testCommand]] : []),

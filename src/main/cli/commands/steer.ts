@@ -5,11 +5,14 @@ import type { App } from '../../app/app.ts'
 import { act, tell } from '../act.ts'
 import { follow } from '../follow.ts'
 import {
+  addWorkerOptions,
   agentsOption,
   ceilingOf,
   type MaxTokens,
   maxTokensOption,
   noWaitOption,
+  type WorkerOptions,
+  workerSettings,
 } from '../options.ts'
 import { resumeAll } from '../resume-all.ts'
 import { withApp } from '../session.ts'
@@ -19,7 +22,7 @@ interface Options {
   wait: boolean
 }
 
-interface ResumeOptions extends Options {
+interface ResumeOptions extends Options, WorkerOptions {
   all?: boolean
   dropFailingChecks?: boolean
   agents?: number
@@ -27,7 +30,7 @@ interface ResumeOptions extends Options {
 }
 
 export function addSteeringCommands(program: Command, terminal: Terminal): void {
-  program
+  const resume = program
     .command('resume [RUN]')
     .description('go on with a run, and try a limited provider now')
     .addOption(
@@ -35,11 +38,15 @@ export function addSteeringCommands(program: Command, terminal: Terminal): void 
         'dropFailingChecks',
         'agents',
         'maxTokens',
+        'temporal',
+        'remote',
+        'travel',
       ]),
     )
     .option('--drop-failing-checks', 'go on without the checks that fail on the base commit')
     .addOption(agentsOption('change the most agents at once'))
     .addOption(maxTokensOption('change the ceiling on tokens, or lift it with "none"'))
+  addWorkerOptions(resume)
     .addOption(noWaitOption())
     .action((prefix: string | undefined, options: ResumeOptions) => {
       if ((prefix === undefined) !== (options.all === true))
@@ -47,7 +54,11 @@ export function addSteeringCommands(program: Command, terminal: Terminal): void 
       if (prefix === undefined) return withApp(terminal, (session) => resumeAll(session, options))
       return act(terminal, prefix, options, async ({ app }, { id: runId }) => {
         const { agents } = options
-        const settings = { ...(agents && { agents }), ...ceilingOf(options.maxTokens) }
+        const settings = {
+          ...(agents && { agents }),
+          ...ceilingOf(options.maxTokens),
+          ...workerSettings(options),
+        }
         if (Object.keys(settings).length > 0) await app.call('run.configure', { runId, settings })
         if (options.dropFailingChecks) await app.call('run.dropFailingChecks', { runId })
         else await resumeIfStopped(app, runId)

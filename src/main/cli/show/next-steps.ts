@@ -25,6 +25,9 @@ export function showNextSteps(run: RunView, justRun = ''): Line[] {
 export const showAnswers = (runId: string, task: TaskView): Line[] =>
   showSteps(forRequest(runId, task))
 
+export const showOffers = (runId: string, notice: Notice): Line[] =>
+  showSteps(forNotice(runId, notice))
+
 const showSteps = (steps: Step[]): Line[] =>
   table(
     steps.map(([command, purpose]) => [`downbeat ${command}`, styled('dim', `# ${purpose}`)]),
@@ -104,6 +107,7 @@ function forNotice(id: string, { actions, provider, taskId }: Notice): Step[] {
     resume: `resume ${id}`,
     switch: `switch ${id} --from ${provider}`,
     'drop-checks': `resume ${id} --drop-failing-checks`,
+    'check-here': `resume ${id} --no-temporal`,
     allow: `allow ${id}`,
     replan: `replan ${id}`,
     'keep-plan': `reject ${id}`,

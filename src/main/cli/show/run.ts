@@ -1,7 +1,7 @@
 import { describeOutlook } from '../../../shared/views/outlook.ts'
 import type { PreflightFinding } from '../../../shared/views/repository.ts'
 import type { Notice, RunSummary, RunView } from '../../../shared/views/run.ts'
-import type { TaskView } from '../../../shared/views/task.ts'
+import { type CheckView, failedAsItShould, type TaskView } from '../../../shared/views/task.ts'
 import { inDigits, rolesInWords } from '../../../shared/views/tokens.ts'
 import { count, quoteTitle } from '../../../shared/wording.ts'
 import { showSpending } from './forecast.ts'
@@ -33,6 +33,7 @@ export function showRun(run: RunView): Line[] {
         ['Branch', `${run.branch}, from ${describeBase(run)}`],
         ...checks.map((command) => ['Check', command]),
         ...(checks.length > 0 ? [] : [['Checks', styled('yellow', 'none, so nothing is tested')]]),
+        ...showWorkers(run),
         ...(run.score === null ? [] : [['Parallelism', `${run.score} of 100`]]),
         ...(run.tokens === 0 ? [] : [['Tokens', showTokens(run)]]),
         ...(run.settings.maxTokens ? [['Ceiling', count(run.settings.maxTokens, 'token')]] : []),
@@ -48,6 +49,7 @@ export function showRun(run: RunView): Line[] {
       ),
     ),
     ...showSpending(run),
+    ...section('Checks at work', showChecks(run.checking)),
     ...troubled.flatMap(showTrouble),
     ...notices.flatMap((notice) => ['', ...showNotice(notice)]),
     ...section(delivery?.state === 'refused' ? 'Not delivered' : 'Delivery', [
@@ -59,6 +61,22 @@ export function showRun(run: RunView): Line[] {
     ...(run.pullRequest ? showPullRequest(run.pullRequest) : []),
   ]
 }
+
+export const showWorkers = ({ settings: { temporal, remote } }: RunView): Span[][] =>
+  temporal === null ? [] : [['Workers', `at ${temporal}${remote ? `, through ${remote}` : ''}`]]
+
+export const showChecks = (checks: readonly CheckView[]): Line[] =>
+  table(
+    checks.map((check) => [
+      check.stage,
+      failedAsItShould(check) ? 'failed, as it should' : check.result,
+      ...(checks.some(({ worker }) => worker)
+        ? [check.worker ? `on ${check.worker}` : 'here']
+        : []),
+      check.command,
+    ]),
+    '  ',
+  )
 
 export function showRuns(runs: readonly RunSummary[], now: number): Line[] {
   if (runs.length === 0) return ['There are no runs yet. Start one with "downbeat run SPEC".']

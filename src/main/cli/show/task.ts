@@ -1,6 +1,6 @@
-import { failedAsItShould, type TaskDetail, type TaskView } from '../../../shared/views/task.ts'
+import type { TaskDetail, TaskView } from '../../../shared/views/task.ts'
 import { showEvidence } from './evidence.ts'
-import { showTrouble, showTokens } from './run.ts'
+import { showChecks, showTokens, showTrouble } from './run.ts'
 import { showStatus } from './status.ts'
 import { bullets, type Line, paragraph, section, styled, table } from './text.ts'
 
@@ -29,24 +29,14 @@ export function showTask(view: TaskView, detail: TaskDetail, log: string | null)
     ),
     ...section('Denied commands', bullets(view.denials)),
     ...section('Refused tools', bullets(view.refusals)),
-    ...section(
-      'Checks',
-      table(
-        detail.checks.map((check) => [
-          check.stage,
-          failedAsItShould(check) ? 'failed, as it should' : check.result,
-          check.command,
-        ]),
-        '  ',
-      ),
-    ),
+    ...section('Checks', showChecks(detail.checks)),
     ...(view.hold !== null || view.status === 'failed'
       ? showTrouble(view)
       : section('Why', paragraph(view.why ?? '', '  '))),
   ]
 }
 
-/** The end of a failed command's output, which is where it says why. */
+/** The end of a command's output, which is where it says why it failed. */
 export function showOutput(output: string): Line[] {
   const lines = output.trim() === '' ? [] : output.trimEnd().split(/\r?\n/).slice(-outputLines)
   return section(

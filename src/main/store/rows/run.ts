@@ -34,11 +34,14 @@ const storedCommandsSchema = commandsSchema.extend({
   format: format.default(null),
   sandbox: sandbox.default({ write: [], hosts: [] }),
 })
-const { verify, reviewer, maxTokens } = runSettingsSchema.shape
+const { verify, reviewer, maxTokens, temporal, remote, travel } = runSettingsSchema.shape
 const storedSettingsSchema = runSettingsSchema.extend({
   verify: verify.default('off'),
   reviewer: reviewer.default(null),
   maxTokens: maxTokens.default(null),
+  temporal: temporal.default(null),
+  remote: remote.default(null),
+  travel: travel.default([]),
 })
 
 /** What the repository's package managers need of the sandbox. It is found once, before any agent works. */
@@ -73,6 +76,8 @@ export const runRowSchema = z.object({
   /** Before any check was dropped or any command allowed, which holds for this run alone. */
   commandsAtStart: storedCommandsSchema,
   needs: needsSchema.nullable().default(null),
+  /** That of the first worker that was found. Its checks go to no other. */
+  workerPlatform: z.string().nullable().default(null),
   preflight: z.array(findingSchema),
   /** Where the branch began, if that was landed work and not the base commit. */
   startedFrom: z.string().nullable().default(null),

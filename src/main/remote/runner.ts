@@ -1,0 +1,126 @@
+import { randomBytes } from 'node:crypto'
+import { isConfined } from '../../shared/settings.ts'
+import { whileWanted } from '../capacity/halts.ts'
+import { onWorkers } from '../checks/cache.ts'
+import { unpackTree } from '../git/pack-tree.ts'
+import type { Control } from '../process/control.ts'
+import type { Asker, CheckRequest, CheckResult, CheckRunner } from '../store/check-runner.ts'
+import { recordEvent } from '../store/history.ts'
+import type { Tools } from '../store/tools.ts'
+import { carryOut } from './dispatch.ts'
+import { withdraw } from './withdraw.ts'
+
+/** `moved`: the run's checks go elsewhere now. `here`: no worker can answer this one. */
+type Ending = CheckResult | { kind: 'moved' } | { kind: 'here' }
+
+/** A dispatch that outlived a restart. Whoever asks for it may halt it. */
+interface Resumed {
+  askers: Control[]
+  confined: boolean
+  ending: Promise<Ending>
+}
+
+/** Runs checks on workers for a run that names a Temporal server, and otherwise through `local`. */
+export function withWorkers(
+  tools: Tools<'store' | 'home' | 'env'>,
+  local: CheckRunner,
+): CheckRunner {
+  const { store } = tools
+  const running = new Map<string, Promise<CheckResult>>()
+  const resumed = new Map<string, Resumed>()
+  const widths = new Map<string, number>()
+
+  async function follow(id: string, { signal, halted }: Control): Promise<Ending> {
+    const { runId, temporal, remote } = store.dispatches.require(id)
+    const run = store.runs.require(runId)
+    const hasMoved = (): boolean => {
+      const { settings } = store.runs.require(runId)
+      return (
+        settings.temporal !== temporal ||
+        (settings.remote !== run.settings.remote && settings.remote !== remote)
+      )
+    }
+    const onSlots = (slots: number): unknown => widths.set(runId, slots)
+    const judged = await whileWanted(
+      store,
+      { signal, halted: () => halted() || hasMoved() },
+      null,
+      (wanted) => carryOut({ ...tools, id, signal: wanted, onSlots }),
+    )
+    await withdraw(tools, id, { hasEnded: judged !== null, signal })
+    if (!judged) return { kind: halted() ? 'halted' : 'moved' }
+
+    const { verdict, platform } = judged
+    if (verdict.kind === 'failed') return verdict
+    const { rewritten } = verdict
+    if (rewritten?.pack === null) {
+      recordEvent(store, run, 'The checks rewrote more than a worker can send, so they run here.')
+      return { kind: 'here' }
+    }
+    if (rewritten) await unpackTree(run.repo, Buffer.from(rewritten.pack, 'base64'))
+    return { kind: 'passed', rewritten: rewritten?.tree ?? null, place: onWorkers(run, platform) }
+  }
+
+  async function answer(request: CheckRequest, asker: Asker): Promise<CheckResult> {
+    const { key, commit, commands, exhaustive = false, once = false } = request
+    const { run, stage, tasks } = asker
+    const confined = isConfined(run.settings)
+    const earlier = resumed.get(key)
+    resumed.delete(key)
+    earlier?.askers.push(asker)
+    // The baseline asks under one key both inside the sandbox and outside it.
+    let ending = earlier?.confined === confined ? await earlier.ending : undefined
+
+    while (ending?.kind !== 'passed' && ending?.kind !== 'failed') {
+      const { temporal, remote } = store.runs.require(run.id).settings
+      if (temporal === null || ending?.kind === 'here') return local.run(request, asker)
+      if (asker.halted()) return { kind: 'halted' }
+      const { id } = store.dispatches.put({
+        id: randomBytes(8).toString('hex'),
+        runId: run.id,
+        key,
+        commit,
+        commands: [...commands],
+        exhaustive,
+        once,
+        stage,
+        tasks,
+        confined,
+        temporal,
+        remote,
+        pushed: 'no',
+        round: 1,
+        over: false,
+        attempt: null,
+        checks: [],
+        hindrance: null,
+      })
+      ending = await follow(id, asker)
+    }
+    return ending
+  }
+
+  return {
+    run(request, asker) {
+      const { key } = request
+      const result = running.get(key) ?? answer(request, asker).finally(() => running.delete(key))
+      running.set(key, result)
+      return result
+    },
+
+    async resume(run, control) {
+      const endings = store.dispatches.of(run.id).map(({ id, key, over, confined }) => {
+        if (over) return withdraw(tools, id, { hasEnded: false, signal: control.signal })
+        const askers = [control]
+        const halted = (): boolean => askers.some((asker) => asker.halted())
+        const ending = follow(id, { signal: control.signal, halted })
+        resumed.set(key, { askers, confined, ending })
+        ending.catch(() => resumed.delete(key))
+        return ending
+      })
+      await Promise.all([local.resume(run, control), ...endings])
+    },
+
+    width: (run) => (run.settings.temporal === null ? local.width(run) : widths.get(run.id) || 1),
+  }
+}
