@@ -1,5 +1,5 @@
 import { type RunSummary, runSummarySchema } from '../../shared/views/run.ts'
-import type { Database } from './database.ts'
+import type { Connection } from './connection.ts'
 
 const storedSchema = runSummarySchema.omit({ revision: true })
 export type StoredSummary = Omit<RunSummary, 'revision'>
@@ -29,7 +29,8 @@ interface Stored {
   summary: string
 }
 
-export function openRunIndex(database: Database, onWrite: () => void): RunIndex {
+export function openRunIndex(connection: Connection, onWrite: () => void): RunIndex {
+  const { database } = connection
   const insert = database.prepare('INSERT INTO run_index VALUES (?, 1, ?, ?)')
   const insertSpec = database.prepare('INSERT INTO specs VALUES (?, ?)')
   const update = database.prepare(
@@ -81,6 +82,7 @@ export function openRunIndex(database: Database, onWrite: () => void): RunIndex 
     complete: (summary) => void complete.run(text(summary), summary.id),
     touch: (id) => announce(touch.run(id)),
     remove(id) {
+      connection.beginEpoch()
       removeMachines.run(id)
       announce(remove.run(id))
     },

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events'
 import type { ZodType } from 'zod'
+import { connect } from './connection.ts'
 import type { Database } from './database.ts'
 import { type DispatchRow, dispatchRowSchema } from './rows/dispatch.ts'
 import * as local from './rows/local.ts'
@@ -42,6 +43,8 @@ export interface Store {
   /** The wall clock, in epoch milliseconds. Whatever stamps a row or compares with one reads this. */
   now(): number
   atomically<Value>(work: () => Value): Value
+  /** The same for as long as no row of a run has changed. */
+  version(): string
   /** Fires inside the transaction that writes, so a listener must only schedule its work. */
   changes: EventEmitter<{ change: [] }>
   /** Fires `change` if another process has written since the last look. */
@@ -50,18 +53,22 @@ export interface Store {
 
 export function openStore(database: Database, now: () => number): Store {
   const changes = new EventEmitter<{ change: [] }>().setMaxListeners(0)
-  const announce = (): void => void changes.emit('change')
-  const index = openRunIndex(database, announce)
+  const connection = connect(database)
+  let writes = 0
+  const announce = (): void => {
+    writes++
+    changes.emit('change')
+  }
+  const index = openRunIndex(connection, announce)
   const touch = (runId: string | null): void => (runId ? index.touch(runId) : announce())
   const table = <Row extends { id: string }>(
     name: string,
     schema: ZodType<Row>,
     onWrite = touch,
-  ): Table<Row> => openTable(database, name, schema, onWrite)
+  ): Table<Row> => openTable(connection, name, schema, onWrite)
 
   const tasks = table('tasks', taskRowSchema)
-  const dataVersion = database.prepare<[], number>('PRAGMA data_version').pluck()
-  let seen = dataVersion.get()
+  let seen = connection.epoch()
 
   return {
     index,
@@ -86,12 +93,13 @@ export function openStore(database: Database, now: () => number): Store {
     locks: table('locks', local.lockRowSchema),
     preferences: table('preferences', local.preferenceRowSchema),
     now,
-    atomically: (work) => database.transaction(work).immediate(),
+    atomically: (work) => connection.atomically(work),
+    version: () => `${connection.epoch()}.${writes}`,
     changes,
     lookForChanges() {
-      const version = dataVersion.get()
-      if (version !== seen) announce()
-      seen = version
+      const epoch = connection.epoch()
+      if (epoch !== seen) announce()
+      seen = epoch
     },
   }
 }

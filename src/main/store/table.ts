@@ -1,5 +1,5 @@
 import type { ZodType } from 'zod'
-import type { Database } from './database.ts'
+import type { Connection } from './connection.ts'
 
 interface Stored {
   id: string
@@ -21,14 +21,16 @@ export interface Table<Row> {
 }
 
 const CACHED_ROWS = 10_000
+const CACHED_LISTS = 32
 
 /** Rows are shared between readers, so none is ever changed in place. */
 export function openTable<Row extends { id: string; runId?: string | null }>(
-  database: Database,
+  connection: Connection,
   name: string,
   schema: ZodType<Row>,
   onWrite: (runId: string | null) => void,
 ): Table<Row> {
+  const { database } = connection
   const select = (rest: string) =>
     database.prepare<unknown[], Stored>(`SELECT id, doc FROM ${name} ${rest}`)
   const byId = select('WHERE id = ?')
@@ -54,7 +56,18 @@ export function openTable<Row extends { id: string; runId?: string | null }>(
     return row
   }
 
-  const atomically = <Value>(work: () => Value): Value => database.transaction(work).immediate()
+  // So the lists are kept too, and this table's own writes are made to them as well.
+  const lists = new Map<string | null, Map<string, Row>>()
+  let listedIn = ''
+  function listOf(runId: string): Map<string, Row> {
+    const epoch = connection.epoch()
+    if (epoch !== listedIn || lists.size > CACHED_LISTS) lists.clear()
+    listedIn = epoch
+    const list =
+      lists.get(runId) ?? new Map(byRun.all(runId).map((stored) => [stored.id, parse(stored)]))
+    lists.set(runId, list)
+    return list
+  }
 
   const table: Table<Row> = {
     get(id) {
@@ -66,24 +79,29 @@ export function openTable<Row extends { id: string; runId?: string | null }>(
       if (!row) throw new Error(`"${id}" is missing from ${name}.`)
       return row
     },
-    of: (runId) => byRun.all(runId).map(parse),
+    of: (runId) => [...listOf(runId).values()],
     all: () => every.all().map(parse),
     latest: (limit) => newest.all(limit).map(parse),
     put: (row) =>
-      atomically(() => {
+      connection.atomically(() => {
         const runId = row.runId ?? null
-        if (upsert.run(row.id, runId, JSON.stringify(schema.parse(row))).changes > 0) onWrite(runId)
+        const doc = JSON.stringify(schema.parse(row))
+        if (upsert.run(row.id, runId, doc).changes === 0) return row
+        lists.get(runId)?.set(row.id, parse({ id: row.id, doc }))
+        onWrite(runId)
         return row
       }),
     patch: (id, changes) =>
-      atomically(() => {
+      connection.atomically(() => {
         const row = table.require(id)
         return table.put({ ...row, ...(typeof changes === 'function' ? changes(row) : changes) })
       }),
     remove: (id) =>
-      atomically(() => {
+      connection.atomically(() => {
         const removed = erase.get(id)
-        if (removed) onWrite(removed.run_id)
+        if (!removed) return
+        lists.get(removed.run_id)?.delete(id)
+        onWrite(removed.run_id)
       }),
   }
   return table

@@ -20,6 +20,7 @@ export function graphOf(rows: readonly TaskRow[]): PlanGraph {
   const key = rows.at(-1)?.task ?? rows
   const known = graphs.get(key)
   const isSame = ({ task, waitsFor }: TaskRow, at: number): boolean =>
+    task === known?.rows[at]?.task ||
     isDeepStrictEqual([task, waitsFor], [known?.rows[at]?.task, known?.rows[at]?.waitsFor])
   if (known?.rows.length === rows.length && rows.every(isSame)) return known.graph
   const graph = buildGraph({ tasks: rows.map(scheduledTask) })

@@ -28,7 +28,18 @@ export function withBlockers(run: RunRow, rows: readonly TaskRow[]): Task[] {
     const isOut = state.is === 'skipped' || state.is === 'undone' || leaving.has(id)
     if (blocker || failedForGood || isOut) lost.set(task.id, task)
   }
-  return rows.map((row) => ({ ...row, blockedBy: blockers.get(row.id) ?? null }))
+  return rows.map((row) => asTask(row, blockers.get(row.id) ?? null))
+}
+
+/** A row that has not changed gives the same task, so a tick of a large run allocates little. */
+const made = new WeakMap<TaskRow, Task>()
+
+function asTask(row: TaskRow, blockedBy: PlanTask | null): Task {
+  const known = made.get(row)
+  if (known?.blockedBy === blockedBy) return known
+  const task = { ...row, blockedBy }
+  made.set(row, task)
+  return task
 }
 
 /** The landed rows that an undo is out to revert. Nothing is built on them until it lands or is skipped. */

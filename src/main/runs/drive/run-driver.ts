@@ -43,6 +43,7 @@ export class RunDriver {
   #jobs: Jobs
   #draining: Promise<unknown> = Promise.resolve()
   #recovered = false
+  #seen: { version: string; rows: RunRows } | undefined
 
   constructor(
     tools: Tools,
@@ -88,7 +89,11 @@ export class RunDriver {
   }
 
   #look(): RunRows {
-    return readRunRows(this.#tools.store, this.#runId)
+    const { store } = this.#tools
+    const version = store.version()
+    if (this.#seen?.version !== version)
+      this.#seen = { version, rows: readRunRows(store, this.#runId) }
+    return { ...this.#seen.rows, now: store.now() }
   }
 
   #conductor(): Run {
