@@ -1,12 +1,14 @@
 // Whole runs through the built app: real git, real keepers, and scripted agents that take a set time.
 import { mkdirSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { parseArgs } from 'node:util'
+import { readClaim } from '../../src/main/process/job-files.ts'
 import type { Rule } from '../../src/main/scripted/scenario.ts'
 import { buildGraph } from '../../src/shared/plan/graph.ts'
 import { type Plan, planSchema, SIZE_WEIGHTS } from '../../src/shared/plan/schema.ts'
 import { simulate } from '../../src/shared/plan/simulate.ts'
 import { createRepository, isolatedGit, temporaryFolder } from '../support/repository.ts'
+import { judged, reviewsOf } from '../support/review.ts'
 
 const built = (path: string) => import(new URL(`../../dist/main/${path}.js`, import.meta.url).href)
 const { openApp }: typeof import('../../src/main/app/open-app.ts') = await built('app/open-app')
@@ -55,6 +57,8 @@ interface Trial {
   checks?: string[]
   quickChecks?: string[]
   maxChecks?: number
+  /** The default verification and sandbox, in place of none. */
+  asByDefault?: boolean
   repo?: string
   /** Tasks whose first try the suite rejects. */
   failing?: string[]
@@ -68,6 +72,7 @@ async function play({ plan, agents, scheduling = 'eager', unitMs = UNIT_MS, ...t
       steps: [{ pause: (turn ? 1 : SIZE_WEIGHTS[size]) * unitMs }, { write: `${id}.txt`, content }],
     })),
   }))
+  rules.unshift(reviewsOf('*', judged(['met'])))
   const script = temporaryFolder()
   const env = {
     PATH: process.env.PATH,
@@ -82,7 +87,14 @@ async function play({ plan, agents, scheduling = 'eager', unitMs = UNIT_MS, ...t
       repo: trial.repo ?? createRepository().root,
       spec: 'Benchmark',
       brought: { plan, assumptions: [] },
-      settings: { agents, scheduling, verify: 'off', permissions: 'edit' },
+      settings: {
+        agents,
+        scheduling,
+        closingReport: false,
+        ...(trial.asByDefault
+          ? { verify: 'review', permissions: 'sandbox' }
+          : { verify: 'off', permissions: 'edit' }),
+      },
       commands: { checks: trial.checks ?? ['exit 0'], quickChecks: trial.quickChecks ?? [] },
       consent: true,
     })
@@ -97,7 +109,14 @@ async function play({ plan, agents, scheduling = 'eager', unitMs = UNIT_MS, ...t
       .split('\n')
       .map((line) => JSON.parse(line))
     const checks = record.filter(({ type, stage }) => type === 'check' && stage !== 'base')
-    return { ms, checks, calls: readCalls(script) }
+    const launches: number[] = []
+    for (const { type, id } of record) {
+      if (type === 'call')
+        launches.push(
+          readClaim(dirname(await app.call('call.log', { callId: id })))?.startedAt ?? NaN,
+        )
+    }
+    return { ms, checks, calls: readCalls(script), launches }
   } finally {
     await app.close({ agents: 'stop' })
   }
@@ -143,7 +162,7 @@ async function scheduling(): Promise<void> {
   await inLanes(longestFirst, async (trial) => (trial.ms = (await play(trial)).ms))
 
   console.log(
-    `Targets at 30 tasks: within 1.10 of the bound, and 15% sooner than waves. ${values['at-once']} runs at once.`,
+    `Targets at 30 tasks: within 1.05 of the bound on 4 slots and 1.08 on 8, and 15% sooner than waves. ${values['at-once']} runs at once.`,
   )
   console.table(
     cases.map(({ tasks, agents }) => {
@@ -194,25 +213,58 @@ async function overhead(): Promise<void> {
     dependsOn: at ? [`t${at - 1}`] : [],
   }))
   const rows = []
-  for (const files of [0, 10_000]) {
-    const { calls } = await play({
-      plan: planSchema.parse({ tasks }),
-      agents: 4,
-      unitMs: 0,
-      repo: largeRepository(files),
-    })
-    const gaps = calls
-      .slice(1)
-      .map(({ startedAt }, at) => startedAt - (calls[at]?.finishedAt ?? NaN))
-    rows.push({
-      files: files + 1,
-      'median ms for each task': median(gaps),
-      'worst ms': Math.max(...gaps),
-    })
+  for (const asByDefault of [false, true]) {
+    for (const files of [0, 10_000]) {
+      const plan = planSchema.parse({ tasks })
+      const { calls, launches } = await play({
+        plan,
+        agents: 4,
+        unitMs: 0,
+        repo: largeRepository(files),
+        asByDefault,
+      })
+      // With a reviewer a task is two calls, and Downbeat works after each.
+      const gapsUntil = (starts: number[]) =>
+        tasks
+          .slice(0, -1)
+          .map(({ id }) =>
+            calls.reduce(
+              (sum, { task, finishedAt = NaN }, at) =>
+                task === id ? sum + (starts[at + 1] ?? NaN) - finishedAt : sum,
+              0,
+            ),
+          )
+      const own = gapsUntil(launches)
+      rows.push({
+        settings: asByDefault ? 'review, sandbox' : 'off, edit',
+        files: files + 1,
+        'median ms': median(own),
+        'worst ms': Math.max(...own),
+        "with the agents' start-up": median(gapsUntil(calls.map(({ startedAt }) => startedAt))),
+      })
+    }
   }
   console.log(
-    "Downbeat's overhead: save, scope, an instant check, land, reset a worktree, start the next agent.",
+    "Downbeat's time for each task, from one agent's last word until the next is launched. Targets with no review: 350 ms, and 500 ms at 10,001 files.",
   )
+  console.table(rows)
+}
+
+/** Smallest first, since the peak is the process's own. */
+async function growth(): Promise<void> {
+  const rows = []
+  for (const tasks of [10, 100, 1000]) {
+    const before = process.cpuUsage()
+    const { ms } = await play({ plan: seededPlan(tasks, 1), agents: 4, unitMs: 0 })
+    const { user, system } = process.cpuUsage(before)
+    rows.push({
+      tasks,
+      'ms for each task': Math.round(ms / tasks),
+      "the app's CPU ms for each": Math.round((user + system) / 1000 / tasks),
+      'peak MB': Math.round(process.resourceUsage().maxRSS / 1024),
+    })
+  }
+  console.log('Instant agents on 4 slots.')
   console.table(rows)
 }
 
@@ -248,6 +300,7 @@ async function slowChecks(): Promise<void> {
   console.table(rows)
 }
 
+if (wanted('growth')) await growth()
 if (wanted('overhead')) await overhead()
 if (wanted('checks')) await slowChecks()
 if (wanted('scheduling')) await scheduling()

@@ -53,11 +53,12 @@ export async function deleteAgentRepository(gitDir: string): Promise<void> {
 export async function createAgentRepository(
   repo: Repository,
   { gitDir, path, head, refs }: Record<'gitDir' | 'path' | 'head' | 'refs', string>,
+  usersRefs: Record<string, string>,
 ): Promise<void> {
   const dir = dirIn(gitDir)
   const users = (name: string): string => join(repo.commonDir, name)
   const files = {
-    ...(await refFiles(repo)),
+    ...usersRefs,
     HEAD: `${head}\n`,
     config: configFor(users('config'), head),
     'objects/info/alternates': `${users('objects')}\n`,
@@ -79,7 +80,7 @@ export async function createAgentRepository(
 }
 
 /** The user's branches, tags and remotes, as the files that git keeps them in. */
-async function refFiles(repo: Repository): Promise<Record<string, string>> {
+export async function refFiles(repo: Repository): Promise<Record<string, string>> {
   const format = '--format=%(objectname) %(refname) %(symref)'
   const args = ['for-each-ref', format, 'refs/heads', 'refs/tags', 'refs/remotes']
   const symbolic: Record<string, string> = {}

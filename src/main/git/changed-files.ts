@@ -26,10 +26,21 @@ export const diffTree = ['diff-tree', '-r', '-M', '-l2000', '--no-ext-diff', '--
 
 const statuses: Record<string, Change['status']> = { A: 'added', D: 'deleted', R: 'renamed' }
 
+/** Each step of a gate asks for the same list, and between two ids it cannot change. */
+const recent = new Map<string, Change[]>()
+const RECENT = 64
+const isId = (name: string): boolean => /^[0-9a-f]{40,64}$/.test(name)
+
 /** What differs between two commits or trees. The cheaper of the two lists: it counts no lines. */
 export async function listChanges(repo: Repository, { from, to }: Range): Promise<Change[]> {
+  const key = [repo.root, from, to].join('\0')
+  const known = recent.get(key)
+  if (known) return [...known]
   const { stdout } = await git(repo.root, [...diffTree, '-z', '--raw', from, to, '--'])
-  return parse(stdout).changes
+  const { changes } = parse(stdout)
+  if (recent.size >= RECENT) recent.clear()
+  if (isId(from) && isId(to)) recent.set(key, [...changes])
+  return changes
 }
 
 /** The same, with what a reader of the diff wants to know before opening a file. */

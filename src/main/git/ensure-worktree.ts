@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { mkdir, rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
-import { createAgentRepository, deleteAgentRepository } from './agent-repository.ts'
+import { createAgentRepository, deleteAgentRepository, refFiles } from './agent-repository.ts'
 import { byProducts } from './by-products.ts'
 import { copyGitCryptKeys, findGitCryptKeys } from './git-crypt.ts'
 import { isInside } from './is-inside.ts'
@@ -48,12 +48,19 @@ export async function ensureWorktree(
   const saved = reusable
     ? [...(await saveAgentCommits(repo, gitDir)), ...(await saveSubmoduleWork(repo, path))]
     : await removeWorktree(repo, worktree)
-  await (reusable ? reset(repo, gitDir, path, commit) : create(repo, path, commit))
+  const [usersRefs] = await Promise.all([
+    agentRefs === undefined ? {} : refFiles(repo),
+    reusable ? reset(repo, gitDir, path, commit) : create(repo, path, commit),
+  ])
   if (reusable && !keepUntracked) await clean(path)
   const warnings = await checkOutSubmodules(path, repo.commonDir)
   if (agentRefs !== undefined) {
     const linked = requireGitDir(repo, path)
-    await createAgentRepository(repo, { gitDir: linked, path, head: commit, refs: agentRefs })
+    await createAgentRepository(
+      repo,
+      { gitDir: linked, path, head: commit, refs: agentRefs },
+      usersRefs,
+    )
   }
   return { created: !reusable, saved, warnings }
 }

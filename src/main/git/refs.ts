@@ -31,13 +31,13 @@ export async function swapRef(
   throw new GitError(`Git could not move ${ref}: ${wordsOf(result)}`)
 }
 
-/** The prefix matches whole segments: `refs/downbeat/a` does not cover `refs/downbeat/ab`. */
+/** A prefix matches whole segments: `refs/downbeat/a` does not cover `refs/downbeat/ab`. */
 export async function listRefs(
   repo: Repository,
-  prefix: string,
+  ...prefixes: [string, ...string[]]
 ): Promise<{ ref: string; commit: string }[]> {
   const format = '--format=%(objectname) %(refname)'
-  const output = await gitValue(repo.root, ['for-each-ref', format, prefix])
+  const output = await gitValue(repo.root, ['for-each-ref', format, ...prefixes])
   return (output === '' ? [] : output.split('\n')).map((line) => {
     const [commit = '', ref = ''] = line.split(' ')
     return { ref, commit }

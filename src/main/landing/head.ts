@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { type BranchMove, moveBranch } from '../git/branches.ts'
-import { setRef } from '../git/refs.ts'
+import { listRefs, setRef } from '../git/refs.ts'
 import { isAncestor, resolveCommit } from '../git/revisions.ts'
 import { recordEvent } from '../store/history.ts'
 import { runRefs } from '../store/places.ts'
@@ -88,7 +88,9 @@ export async function restoreHead(
   const { store } = tools
   let run = store.runs.require(runId)
   const { repo, branch, movingTo } = run
-  const [tip, held] = await Promise.all([tipOf(run), resolveCommit(repo, headRef(run))])
+  const names = [`refs/heads/${branch}`, headRef(run)] as const
+  const refs = await listRefs(repo, ...names)
+  const [tip = null, held] = names.map((name) => refs.find(({ ref }) => ref === name)?.commit)
   if (movingTo !== null) {
     const hasMoved = tip !== null && (await isAncestor(repo, movingTo, tip))
     const landings = hasMoved ? await landingsIn(store, run, { from: run.head, to: movingTo }) : []

@@ -20,8 +20,11 @@ export async function keepLateEdits(
   const worktree = worktreeOf(tools, run.id, task.id)
   if (!worktree || !existsSync(worktree.path)) return
   const work = workOf(task)
-  await saveIgnoredWork(tools.store, { run, task, worktree }, work)
-  const tree = await workingTree({ run, task, worktree })
+  const atWork = { run, task, worktree }
+  const [tree] = await Promise.all([
+    workingTree(atWork),
+    saveIgnoredWork(tools.store, atWork, work),
+  ])
   if (tree === work.tree) return
 
   const ref = `${refOf(task)}-late`

@@ -1,16 +1,16 @@
 // A keeper takes longer to start than a quick check takes to run, and checks run one at a time.
-// So while a long job is running, which means that more will follow, keepers are started ahead.
+// So while jobs follow one another, keepers are started ahead.
 import { spawn, type ChildProcessWithoutNullStreams as Keeper } from 'node:child_process'
 import { Socket } from 'node:net'
 import { extname, join, parse } from 'node:path'
 import { type Environment, variable, without } from './environment.ts'
 
 const KEEPER = join(import.meta.dirname, `keeper${extname(import.meta.filename)}`)
-/** One for the checks that follow an agent, and one for the agent that follows them. */
+/** During a long job: one for the checks that follow an agent, and one for the agent that follows them. */
 const SPARES = 2
 const LONG_JOB_MS = 2000
 /** Spares outlast the gap between one job and the next, and no more. */
-const LINGER_MS = 1000
+const LINGER_MS = 2000
 
 const spares = new Set<Keeper>()
 const working = new Set<Keeper>()
@@ -22,8 +22,10 @@ export function takeKeeper(env: Environment): Keeper {
   const [keeper = startKeeper(env)] = spares
   spares.delete(keeper)
   keepsUsAlive(keeper, true)
+  const follows = working.size > 0 || dismissal !== undefined
   working.add(keeper)
   clearTimeout(dismissal)
+  dismissal = undefined
   const long = setTimeout(() => {
     workingLong.add(keeper)
     restock(env)
@@ -35,7 +37,7 @@ export function takeKeeper(env: Environment): Keeper {
     if (working.size === 0) dismissal = setTimeout(dismissSpares, LINGER_MS).unref()
   })
   // The job at hand goes first.
-  if (workingLong.size > 0) keeper.stdout.once('data', () => restock(env))
+  if (follows) keeper.stdout.once('data', () => restock(env))
   return keeper
 }
 
@@ -52,7 +54,7 @@ function startKeeper(env: Environment): Keeper {
 
 function restock(env: Environment): void {
   try {
-    while (spares.size < SPARES) {
+    while (spares.size < (workingLong.size > 0 ? SPARES : 1)) {
       const spare = startKeeper(env)
       const forget = (): boolean => spares.delete(spare)
       spares.add(spare.on('error', forget).on('exit', forget))
@@ -67,6 +69,7 @@ function restock(env: Environment): void {
 function dismissSpares(): void {
   for (const spare of spares) spare.stdin.destroy()
   spares.clear()
+  dismissal = undefined
 }
 
 function keepsUsAlive(keeper: Keeper, does: boolean): void {
