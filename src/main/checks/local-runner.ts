@@ -51,7 +51,10 @@ export function localRunner(tools: Tools<'store' | 'home' | 'env'>): CheckRunner
         if (!sitting || !user) return []
         const askers = [control]
         const { stage, tasks, key } = sitting
-        const halted = (): boolean => askers.some((asker) => asker.halted())
+        // Nobody will ask about a task that has landed or ended meanwhile.
+        const isOver = (task: string): boolean =>
+          !['working', 'landing'].includes(tools.store.tasks.require(task).state.is)
+        const halted = (): boolean => tasks.some(isOver) || askers.some((asker) => asker.halted())
         const bench = {
           run,
           stage,
