@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { queuesOf } from '../../src/shared/views/queue.ts'
-import { forTask, planOf, setUpApp } from '../support/app.ts'
+import { forTask, planner, planOf, setUpApp } from '../support/app.ts'
 import { createRepository, temporaryFolder } from '../support/repository.ts'
 
 const HOUR = 3_600_000
@@ -72,10 +72,12 @@ it('keeps followers waiting, and says why, when the run before them fails, is ca
   })
 })
 
-it('reorders the queue, and refuses cycles, other repositories and times that it cannot read', async () => {
-  const world = await setUpApp()
+it('plans on the work that comes first, reorders the queue, and refuses cycles, other repositories and times that it cannot read', async () => {
+  const world = await setUpApp({ rules: [planner('Plan the work', titled('b'))] })
   const a = await world.start(titled('a'), { at: 'in 2 hours', ...inReview })
-  const b = await world.start(titled('b'), { after: a.runId, ...inReview })
+  const b = await world.start(undefined, { after: a.runId, spec: '# B' })
+  await b.settled()
+  expect(world.calls()[0]?.prompt).toMatch(/comes first[^]*- A\n  - Task a \(`a.txt`\)/)
   const c = await world.start(titled('c'), inReview)
   await c.do('run.queue', { after: b.runId })
   const { at } = (await a.get()).queued!

@@ -14,10 +14,11 @@ import type { ConductorSeed, ConductorState } from '../conductor/state.ts'
 import type { Machine } from '../engine/machine.ts'
 import { type Declined, needsHuman, wait, type Waiting } from '../engine/outcome.ts'
 import { askReadOnly } from '../turns/read-only.ts'
-import type { Downbeat } from '../planning/conductor-state.ts'
+import { conductorState, type Downbeat } from '../planning/conductor-state.ts'
 import { plannerOwner } from '../runs/drive/planner.ts'
 import { plannerIsHalted } from '../runs/drive/steer-conductor.ts'
 import type { Tools } from '../store/tools.ts'
+import { runsBefore } from '../runs/queue/waiting.ts'
 import { dispatchPorts } from '../runs/waves.ts'
 import { releaseWorktree } from '../workspace/worktrees.ts'
 import {
@@ -37,7 +38,9 @@ export type ConductorMachine = Machine<ConductorState<Downbeat>, ConductorSeed<D
 type Stop = Waiting | Declined
 
 /** The conductor graph, with the planner on one side of it and the fleet on the other. */
-export const conductorMachine = (tools: Tools<'store' | 'home' | 'env'>): ConductorMachine =>
+export const conductorMachine = (
+  tools: Tools<'store' | 'engine' | 'home' | 'env'>,
+): ConductorMachine =>
   createConductorMachine<Downbeat>({
     planSchema,
     constraintSchema,
@@ -83,10 +86,11 @@ export const conductorMachine = (tools: Tools<'store' | 'home' | 'env'>): Conduc
   })
 
 function planRequest(
-  { store }: Tools<'store'>,
+  tools: Tools<'store' | 'engine'>,
   runId: string,
   request: GenerateRequest<Downbeat>,
 ): PlanRequest {
+  const { store } = tools
   const run = store.runs.require(runId)
   const { repo, commands, settings } = run
   const spec = store.index.spec(runId)
@@ -100,6 +104,7 @@ function planRequest(
     allowed: describeAllowed(run, splitAgent(settings.agent).provider),
     protect: request.protect,
     lessons: loadLessons(join(repo.root, '.downbeat', 'lessons'), spec).text,
+    before: workBefore(tools, runId),
     replan: request.replan && {
       landed: tasks.filter(hasLanded).map(({ task, summary }) => ({ ...task, summary })),
       failed: tasks.filter(hasFailed).map((row) => ({ ...row.task, reason: whyOf(row) ?? '' })),
@@ -107,6 +112,17 @@ function planRequest(
       note: request.replan.note ?? undefined,
     },
   }
+}
+
+/** A queued run is planned before the runs that it follows have done their work. */
+function workBefore(tools: Tools<'store' | 'engine'>, runId: string): PlanRequest['before'] {
+  return runsBefore(tools.store, runId)
+    .toReversed()
+    .flatMap((id) => tools.store.runs.get(id) ?? [])
+    .map(({ id, title }) => {
+      const { versions, approved, current } = conductorState(tools, id)
+      return { title, tasks: versions[(approved ?? current) - 1]?.plan.tasks ?? [] }
+    })
 }
 
 async function consultPlanner(

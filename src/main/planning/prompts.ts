@@ -2,9 +2,10 @@ import { code, paragraphs } from '../../shared/markdown.ts'
 import { type Answer, answersOf } from '../../shared/plan/answers.ts'
 import type { Constraint } from '../../shared/plan/constraints.ts'
 import { coverage } from '../../shared/plan/coverage.ts'
-import type { Plan } from '../../shared/plan/schema.ts'
+import type { Plan, PlanTask } from '../../shared/plan/schema.ts'
 import { scorePlan } from '../../shared/plan/score.ts'
 import { validatePlan, type PlanRules } from '../../shared/plan/validate.ts'
+import { listInProse } from '../../shared/wording.ts'
 import { renderPrompt } from '../prompts/prompt-template.ts'
 import { listErrors } from './check-plan.ts'
 
@@ -22,6 +23,8 @@ export interface PlanRequest {
   protect?: readonly string[]
   /** Markdown, as `loadLessons` gives it. */
   lessons?: string
+  /** The runs that will be done before this one starts, the earliest first, with their tasks so far. */
+  before?: readonly { title: string; tasks: readonly Pick<PlanTask, 'title' | 'writes'>[] }[]
   /** Present when the rest of a run is planned again. */
   replan?: {
     landed: readonly { id: string; title: string; summary?: string }[]
@@ -106,6 +109,7 @@ function commonValues(request: PlanRequest): Record<string, string | number> {
     ),
     list('## Protected paths\n\nNo task may write these:', protect.map(code)),
     lessons && `## Lessons from earlier work in this repository\n\n${lessons}`,
+    describeBefore(request.before ?? []),
     replan && describeReplan(replan, answers),
   )
   return { spec, agents, context, rules: renderPrompt('plan-rules', repoPath, {}).trim() }
@@ -117,6 +121,25 @@ function describeConstraint({ text, protect, taskId }: Constraint): string {
   const enforced =
     protect.length > 0 ? ` (Enforced: ${who} write ${protect.map(code).join(', ')}.)` : ''
   return scope + text + enforced
+}
+
+const MOST_TASKS_BEFORE = 40
+
+function describeBefore(runs: NonNullable<PlanRequest['before']>): string {
+  const items = runs.map(({ title, tasks }) => {
+    const shown = tasks.slice(0, MOST_TASKS_BEFORE).map(({ title, writes }) => {
+      const files = writes.length > 0 ? ` (${listInProse(writes.map(code), 8)})` : ''
+      return `- ${title}${files}`
+    })
+    const more = tasks.length - shown.length
+    return [title, ...shown, ...(more > 0 ? [`- and ${more} more`] : [])].join('\n')
+  })
+  return (
+    list(
+      '## Work that comes first\n\nYour plan starts once this is done, though the repository may not show it yet. Build on it, and plan none of it again:',
+      items,
+    ) || ''
+  )
 }
 
 function describeReplan(

@@ -72,7 +72,7 @@ function waitsOf(rows: RunRows, conductor: Run, status: RunStatus): Notice[] {
   if (run.trouble) return [notice('trouble', { ...run.trouble, tone: 'broken', actions: [RESUME] })]
   if (rows.ceiling) return [ceiling(rows.ceiling)]
   if (run.cancelled) return blocks
-  const place = hasEnded(status) ? null : queueNotice(rows)
+  const place = hasEnded(status) ? null : queueNotice(rows, status)
   const queued = place ? [notice('queued', place)] : []
   if (status === 'paused' && !run.paused) return queued
   if (status === 'paused') {

@@ -1,5 +1,5 @@
 import { placeInWords } from '../../../shared/views/queue.ts'
-import type { Notice } from '../../../shared/views/run.ts'
+import type { Notice, RunStatus } from '../../../shared/views/run.ts'
 import { listInProse, quoteTitle } from '../../../shared/wording.ts'
 import { describeFailure } from '../../checks/execute.ts'
 import { holdUpOf } from '../../runs/queue/waiting.ts'
@@ -18,7 +18,7 @@ export function queueHeadline(rows: RunRows): string {
 }
 
 /** What a queued run waits for, and where it will start from. */
-export function queueNotice(rows: RunRows): Parts | null {
+export function queueNotice(rows: RunRows, status: RunStatus): Parts | null {
   const { run, now, predecessor } = rows
   const { queued } = run
   if (!queued || queued.released || (!queued.after && queued.at === null)) return null
@@ -37,7 +37,7 @@ export function queueNotice(rows: RunRows): Parts | null {
         ? `It starts once that run is done${at !== null && at > now ? ', at the earliest {until}' : ''}, ${from}.`
         : `It starts ${from}: {until}.`,
     after && !isLost && 'Started now, it builds on what that run has landed so far.',
-    run.approved === null && 'Its plan must be approved first.',
+    status !== 'paused' && 'Its plan must be approved first.',
     failures.length > 0 &&
       `${listInProse(failures.map(describeFailure))} on the base as it is today, and will be tried again at the start.`,
   ]
