@@ -59,6 +59,8 @@ it('changes its target, and carries the run under it for as long as the target l
   await expect(b.do('run.retarget', { branch: 'mian' })).rejects.toThrow('has no branch "mian"')
   repo.git('branch', '-D', a.branch)
   expect(await b.says()).toContain('3 files (+3 −0) into main. That includes work of “Run a”')
+  const carried = await b.do('diff.files', { scope: { kind: 'run' } })
+  expect(carried[0]).toMatchObject({ path: 'a.txt', commits: [] })
 
   repo.git('branch', 'release')
   await b.do('run.retarget', { branch: 'release' })

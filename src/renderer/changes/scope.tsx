@@ -36,7 +36,10 @@ export function ScopeSelect({ run, commits, scope, onChange }: ScopeSelectProps)
   const started = run.tasks.filter(
     ({ id, spans }) => spans.length > 0 || (scope.kind === 'task' && scope.taskId === id),
   )
-  const choices: { label: string; scope: DiffScope }[] = [{ label: 'Whole run', scope: WHOLE_RUN }]
+  const isPartlyMerged = run.outlook?.state === 'open' && run.outlook.delivered !== null
+  const choices: { label: string; scope: DiffScope }[] = [
+    { label: isPartlyMerged ? 'Left to merge' : 'Whole run', scope: WHOLE_RUN },
+  ]
   for (const [wave, tasks] of [...Map.groupBy(started, (task) => task.wave)].sort(
     ([a], [b]) => a - b,
   )) {

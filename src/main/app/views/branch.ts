@@ -1,6 +1,8 @@
 import type { BranchView } from '../../../shared/views/changes.ts'
 import { ownRange } from '../../delivery/own-range.ts'
+import { startsOf } from '../../delivery/target/strands.ts'
 import { listCommits, type LoggedCommit, type Range } from '../../git/history.ts'
+import { sharedByAll } from '../../git/revisions.ts'
 import { tipOf } from '../../landing/head.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import type { Store } from '../../store/store.ts'
@@ -19,7 +21,9 @@ export async function commitsOfNoTask(
   run: RunRow,
   { from, to }: Range,
 ): Promise<LoggedCommit[]> {
-  const commits = await listCommits(run.repo, to, [from, run.startedFrom ?? from])
+  // What the run is built on may come with it, and is nobody's commit by hand.
+  const start = await sharedByAll(run.repo, startsOf(store, run))
+  const commits = await listCommits(run.repo, to, [from, start, run.startedFrom ?? from])
   const landed = new Set(
     store.tasks
       .of(run.id)

@@ -53,7 +53,7 @@ export function strandOf(store: Store, run: RunRow, { tips }: Branches): Strand 
 }
 
 /** An update moves the run's base commit, and the commits that its tasks landed on stay. */
-function startsOf(store: Store, { id, base, startedFrom }: RunRow): string[] {
+export function startsOf(store: Store, { id, base, startedFrom }: RunRow): string[] {
   const landed = store.tasks.of(id).filter(hasLanded)
   if (!landed.some(newBaseOf)) return [base.commit]
   const froms = landed.flatMap(({ state }) => (state.is === 'landed' && state.change?.from) || [])
