@@ -51,6 +51,8 @@ const registry = {
   'run.follow': { label: 'Follow the pull request', menu: 'Run' },
   'run.unfollow': { label: 'Stop following the pull request' },
   'run.retarget': { label: 'Change the target…', menu: 'Run' },
+  'run.fork': { label: 'Fork from a wave…', menu: 'Run' },
+  'run.compare': { label: 'Compare with another run…', menu: 'Run' },
   'run.settings': { label: 'Settings for this run…', menu: 'Run' },
   'run.cancel': { label: 'Cancel run…', menu: 'Run' },
   'run.archive': { label: 'Archive run', menu: 'Run' },

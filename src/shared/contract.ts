@@ -25,6 +25,7 @@ import {
   patchExtentSchema,
   placedCommentSchema,
 } from './views/changes.ts'
+import { comparisonSchema, forkPreviewSchema, rivalSchema } from './views/fork.ts'
 import { providerViewSchema } from './views/provider.ts'
 import { ROUNDS } from './views/pull-request.ts'
 import { reportViewSchema } from './views/report.ts'
@@ -127,6 +128,12 @@ export const appCalls = {
   ),
   /** A new run, at review, from one version of this run's plan. */
   'run.again': call({ ...run, version: z.int().optional() }, started),
+  /** A new run, at review, with the work of the waves before this one, which counts from 0. */
+  'run.fork': call({ ...run, wave: z.int().min(0), agent: agentSchema.optional() }, started),
+  'run.forkPreview': call({ ...run, wave: z.int().min(0) }, forkPreviewSchema),
+  /** The repository's other runs that have tasks: its original and its forks first. */
+  'run.rivals': call(run, z.array(rivalSchema)),
+  'run.comparison': call({ ...run, otherId: text }, comparisonSchema),
   /** The id that starts with `prefix`. */
   'run.find': call({ prefix: text }, started),
   /** The ids of the runs whose title, spec, branch or repository holds the words. */

@@ -105,12 +105,17 @@ function planRequest(
     protect: request.protect,
     lessons: loadLessons(join(repo.root, '.downbeat', 'lessons'), spec).text,
     before: workBefore(tools, runId),
-    replan: request.replan && {
-      landed: tasks.filter(hasLanded).map(({ task, summary }) => ({ ...task, summary })),
-      failed: tasks.filter(hasFailed).map((row) => ({ ...row.task, reason: whyOf(row) ?? '' })),
-      previous: request.replan.plan ?? undefined,
-      note: request.replan.note ?? undefined,
-    },
+    replan:
+      request.replan || (run.fork && tasks.length > 0)
+        ? {
+            landed: tasks.filter(hasLanded).map(({ task, summary }) => ({ ...task, summary })),
+            failed: tasks
+              .filter(hasFailed)
+              .map((row) => ({ ...row.task, reason: whyOf(row) ?? '' })),
+            previous: request.replan?.plan ?? undefined,
+            note: request.replan?.note ?? undefined,
+          }
+        : undefined,
   }
 }
 

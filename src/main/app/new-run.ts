@@ -4,7 +4,9 @@ import type { Constraint } from '../../shared/plan/constraints.ts'
 import type { Plan } from '../../shared/plan/schema.ts'
 import { placeInWords } from '../../shared/views/queue.ts'
 import type { RunRow } from '../store/rows/run.ts'
+import type { TaskRow } from '../store/rows/task.ts'
 import type { Store } from '../store/store.ts'
+import { inheritTasks } from '../tasks/rows.ts'
 import { type Backend, decide } from './backend.ts'
 
 type Particulars = Pick<
@@ -36,6 +38,7 @@ export function newRun(
     commandsAtStart: particulars.commands,
     needs: null,
     workerPlatform: null,
+    fork: null,
     baseline: 'running',
     baselineFailures: [],
     trouble: null,
@@ -77,6 +80,7 @@ export function recordRun(
   run: RunRow,
   spec: string,
   seed: { initialPlan?: Plan; constraints?: Constraint[] },
+  landedTasks: readonly TaskRow[] = [],
 ): void {
   const { store, engine, conductor, surface } = backend
   const { id, title, createdAt, repo, base, settings, commands } = run
@@ -117,12 +121,15 @@ export function recordRun(
     spec,
   )
   store.runs.put(run)
+  const takenIds = inheritTasks(store, id, landedTasks).map(({ task }) => task.id)
   decide(backend, id, () => {
     engine.start(
       conductor,
-      { ...seed, config, agents: settings.agents, protect: commands.protect, takenIds: [] },
+      { ...seed, config, agents: settings.agents, protect: commands.protect, takenIds },
       { id, by: surface },
     )
+    if (run.fork)
+      return `Forked the run from ${run.fork.of.id} before its wave ${run.fork.wave + 1}, at ${run.head.slice(0, 7)}.`
     if (run.queued) return `Queued the run to start ${placeInWords(run.queued, createdAt)}.`
     const landed =
       run.head === base.commit

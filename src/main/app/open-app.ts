@@ -23,6 +23,7 @@ import { deletionHandlers } from './commands/deletion.ts'
 import { diffHandlers } from './commands/diffs.ts'
 import { followUpHandlers } from './commands/follow-ups.ts'
 import { followingHandlers } from './commands/following.ts'
+import { forkHandlers } from './commands/fork.ts'
 import { intakeHandlers } from './commands/intake.ts'
 import { preferenceHandlers } from './commands/preferences.ts'
 import { queryHandlers } from './commands/queries.ts'
@@ -99,6 +100,7 @@ export async function openApp({
     ...queueHandlers(backend),
     ...taskHandlers(backend),
     ...undoHandlers(backend),
+    ...forkHandlers(backend),
     ...followUpHandlers(backend),
     ...closingHandlers(backend),
     ...followingHandlers(backend),

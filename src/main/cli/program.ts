@@ -4,6 +4,7 @@ import { z } from 'zod'
 import { addAgainCommand } from './commands/again.ts'
 import { addDeliveryCommands } from './commands/deliver.ts'
 import { addDemoCommand } from './commands/demo.ts'
+import { addForkCommands } from './commands/fork.ts'
 import { addQueryCommands } from './commands/query.ts'
 import { addQueueCommand } from './commands/queue.ts'
 import { addReportCommands } from './commands/report.ts'
@@ -45,6 +46,7 @@ export function buildProgram(terminal: Terminal): Command {
 
   addRunCommand(program.commandsGroup('Start:'), terminal)
   addAgainCommand(program, terminal)
+  addForkCommands(program, terminal)
   addDemoCommand(program, terminal)
   addReviewCommands(program.commandsGroup('Review a plan:'), terminal)
   addQueryCommands(program.commandsGroup('Look:'), terminal)

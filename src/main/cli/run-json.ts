@@ -48,6 +48,7 @@ export async function runJson(app: App, runId: string): Promise<object> {
     outlook: run.outlook,
     report: outcome,
     pullRequest,
+    fork: run.fork && { of: run.fork.of.id, wave: run.fork.wave + 1 },
     tokens: run.tokens,
     tokensByRole: run.tokensByRole,
     maxTokens: run.settings.maxTokens,

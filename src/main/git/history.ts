@@ -1,5 +1,5 @@
 import type { Repository } from './repository.ts'
-import { fields, git } from './run-git.ts'
+import { fields, git, gitValue } from './run-git.ts'
 
 /** What `to` has and `from` lacks. */
 export interface Range {
@@ -60,3 +60,6 @@ export async function findReverted(repo: Repository, { from, to }: Range): Promi
   }
   return reverted
 }
+
+export const messageOfCommit = (repo: Repository, commit: string): Promise<string> =>
+  gitValue(repo.root, ['log', '-1', '--format=%B', commit, '--'])

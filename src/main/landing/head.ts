@@ -21,7 +21,7 @@ import { timeWorked } from './time-worked.ts'
 type Refused = { kind: 'refused'; trouble: Trouble }
 
 /** Holds what has landed, whatever becomes of the branch. */
-const headRef = ({ id }: RunRow): string => `${runRefs(id)}/head`
+export const headRef = ({ id }: Pick<RunRow, 'id'>): string => `${runRefs(id)}/head`
 
 export const tipOf = ({ repo, branch }: RunRow): Promise<string | null> =>
   resolveCommit(repo, `refs/heads/${branch}`)

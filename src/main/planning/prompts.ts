@@ -149,7 +149,7 @@ function describeReplan(
   const tried = new Set([...landed, ...failed].map(({ id }) => id))
   const unfinished = (previous?.tasks ?? []).filter(({ id }) => !tried.has(id))
   const standing =
-    failed.length + unfinished.length > 0
+    failed.length + unfinished.length > 0 || !previous
       ? 'An earlier plan for this spec stopped part of the way.'
       : 'Every task of an earlier plan for this spec has landed, and more is wanted.'
   return paragraphs(

@@ -19,7 +19,7 @@ type DispatchPorts = Pick<ConductorPorts<Downbeat>, 'persistPlan' | 'dispatchWav
 export const dispatchPorts = (tools: Tools<'store'>): DispatchPorts => ({
   async persistPlan(plan, { runId, state }) {
     const { store } = tools
-    if (store.tasks.of(runId).length === 0) await createBranch(store, runId)
+    if (store.runs.require(runId).approvedAt === null) await createBranch(store, runId)
     return store.atomically(() => {
       if (store.runs.require(runId).approved === null) adoptPlan(store, runId, plan, state.approved)
       const firstWave = store.runs.require(runId).admitted
@@ -76,6 +76,8 @@ function adoptPlan(store: Store, runId: string, plan: Plan, version: number | nu
   for (const { id } of tasksOf(store, runId)) tellTask(store, id, { type: 'dropped' })
   const firstWave = waveCountOf(tasksOf(store, runId))
   const first = store.tasks.of(runId).length + 1
+  const kept = new Set(tasksOf(store, runId).map(({ task }) => task.id))
+  const needs = new Map(store.runs.require(runId).fork?.needs.map(({ task, on }) => [task, on]))
   for (const { task, wave, dependencies, index } of buildGraph(plan).nodes.values()) {
     addTask(
       store,
@@ -84,7 +86,10 @@ function adoptPlan(store: Store, runId: string, plan: Plan, version: number | nu
         task,
         origin: { kind: 'plan' },
         wave: firstWave + wave,
-        waitsFor: dependencies.map(({ id }) => id),
+        waitsFor: [
+          ...(needs.get(task.id) ?? []).filter((id) => kept.has(id)),
+          ...dependencies.map(({ id }) => id),
+        ],
       },
       first + index,
     )

@@ -33,6 +33,23 @@ export function addTask(
   return store.writeTask(freshTask(runId, number, task))
 }
 
+/** Gives a fork the tasks that landed in its original, with their evidence and none of their cost. */
+export const inheritTasks = (store: Store, runId: string, rows: readonly TaskRow[]): TaskRow[] =>
+  rows.map((row, at) =>
+    store.writeTask({
+      ...row,
+      id: `${runId}/${at + 1}`,
+      runId,
+      attempt: 0,
+      notes: [],
+      answers: [],
+      litter: [],
+      undoneCommits: [],
+      conflicts: 0,
+      workedMs: null,
+    }),
+  )
+
 export function freshTask(runId: string, number: number, task: NewTask): TaskRow {
   return {
     id: `${runId}/${number}`,

@@ -31,6 +31,7 @@ const NOTHING: Record<DiffScope['kind'], string> = {
   wave: 'No task of this wave has landed a change.',
   task: 'This task has not changed a file.',
   commit: 'This commit changes no file.',
+  against: 'The two branches hold the same files.',
 }
 
 const KEYS = { 'j k': 'line', 'n p': 'file', c: 'comment', v: 'viewed', o: 'open', '/': 'search' }

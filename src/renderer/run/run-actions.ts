@@ -6,7 +6,15 @@ import { toast } from '../state/toasts.ts'
 import { command } from '../state/use-command.ts'
 
 export type RunDialogName =
-  'cancel' | 'replan' | 'queue' | 'retarget' | 'ceiling' | 'settings' | 'delete'
+  | 'cancel'
+  | 'replan'
+  | 'queue'
+  | 'retarget'
+  | 'ceiling'
+  | 'fork'
+  | 'compare'
+  | 'settings'
+  | 'delete'
 
 export interface MenuEntry {
   id: ActionId
@@ -58,6 +66,14 @@ export function runActions(
       delivers('pull-request', 'changes.pullRequest'),
       confirmed('retarget'),
     ],
+    run.approvedAt === null
+      ? []
+      : [
+          [
+            { id: 'run.fork', perform: () => ask('fork') },
+            { id: 'run.compare', perform: () => ask('compare') },
+          ],
+        ],
     [
       [{ id: 'run.settings', perform: () => ask('settings') }],
       [{ id: 'run.export', perform: () => exportRecord(runId) }],

@@ -3,6 +3,8 @@ import { FIXED_AT_START } from '../../shared/settings.ts'
 import type { RunView } from '../../shared/views/run.ts'
 import { visible } from '../../shared/visible.ts'
 import { listInProse, quoteTitle } from '../../shared/wording.ts'
+import { CompareDialog } from '../fork/compare-dialog.tsx'
+import { ForkDialog } from '../fork/fork-dialog.tsx'
 import { StartDialog } from '../queue/start-dialog.tsx'
 import { RunSettingsDialog } from '../settings/run-settings-dialog.tsx'
 import { command } from '../state/use-command.ts'
@@ -27,6 +29,8 @@ const DIALOGS = {
   queue: StartDialog,
   ceiling: CeilingDialog,
   retarget: RetargetDialog,
+  fork: ForkDialog,
+  compare: CompareDialog,
   settings: Configure,
   delete: Delete,
 }

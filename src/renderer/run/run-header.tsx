@@ -53,6 +53,13 @@ export function RunHeader({ run, tab, ask }: RunHeaderProps): ReactNode {
           <Chip>Runs first</Chip>
         </Tooltip>
       )}
+      {run.fork && (
+        <Tooltip tip={`Forked from ${visible(run.fork.of.title)}. Click to compare the two.`}>
+          <button type="button" className="shrink-0 rounded-full" onClick={() => ask('compare')}>
+            <Chip>Fork before wave {run.fork.wave + 1}</Chip>
+          </button>
+        </Tooltip>
+      )}
       {run.archived && <Chip>Archived</Chip>}
       {run.tokens > 0 && (
         <Tooltip tip={`By role: ${rolesInWords(run.tokensByRole, formatTokens)}`}>

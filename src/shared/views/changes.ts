@@ -9,6 +9,8 @@ export const diffScopeSchema = z.discriminatedUnion('kind', [
   /** Of a task that has not landed, its work so far. */
   z.object({ kind: z.literal('task'), taskId: z.string() }),
   z.object({ kind: z.literal('commit'), commit: objectId }),
+  /** From another run's branch to this one's. */
+  z.object({ kind: z.literal('against'), runId: z.string() }),
 ])
 export type DiffScope = z.infer<typeof diffScopeSchema>
 

@@ -3,6 +3,7 @@ import { providerSchema, runSettingsSchema } from '../settings.ts'
 import { closingReportSchema } from './changes.ts'
 import { digestSchema } from './digest.ts'
 import { spendingSchema } from './forecast.ts'
+import { forkSchema } from './fork.ts'
 import { machineViewSchema } from './machine.ts'
 import { outlookSchema } from './outlook.ts'
 import { pullRequestViewSchema } from './pull-request.ts'
@@ -159,6 +160,7 @@ export const runViewSchema = runSummarySchema.extend({
   settings: runSettingsSchema,
   commands: commandsSchema,
   first: z.boolean(),
+  fork: forkSchema.nullable(),
   machine: machineViewSchema,
   notices: z.array(noticeSchema),
   /** What would be accepted now, and is worth doing. */

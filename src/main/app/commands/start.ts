@@ -28,6 +28,7 @@ import { claimBranchName } from '../../runs/branch-name.ts'
 import { confinedAs } from '../../runs/queue/leave-queue.ts'
 import { readStartTime } from '../../runs/queue/start-time.ts'
 import type { RunRow } from '../../store/rows/run.ts'
+import type { TaskRow } from '../../store/rows/task.ts'
 import { readSettings } from '../../store/settings.ts'
 import { requireAllowable } from '../../workspace/sandbox.ts'
 import { type Backend, requireRun } from '../backend.ts'
@@ -44,6 +45,8 @@ type Start = Omit<CallInput<'run.start'>, 'brought'> & {
   inherited?: boolean
   /** Work to build on, and the commit of the base that it began from. */
   landed?: { base: string; head: string }
+  /** Where that work came from, and the tasks that did it. */
+  fork?: { from: RunRow['fork']; tasks: TaskRow[] }
 }
 
 export const startHandlers = (backend: Backend): Handlers<'run.start' | 'run.again'> => ({
@@ -175,10 +178,17 @@ export async function startRun(backend: Backend, input: Start): Promise<{ runId:
     recordUse(store, repo.root, commands)
     const place = { after: predecessor ? nameOf(predecessor) : null, at }
     const queued = place.after || at !== null ? waitingFor(place) : null
-    recordRun(backend, { ...run, queued, ...(predecessor && confinedAs(predecessor, run)) }, spec, {
-      initialPlan: plan,
-      constraints: input.constraints,
-    })
+    const fork = input.fork?.from ?? null
+    recordRun(
+      backend,
+      { ...run, queued, fork, ...(predecessor && confinedAs(predecessor, run)) },
+      spec,
+      {
+        initialPlan: plan,
+        constraints: input.constraints,
+      },
+      input.fork?.tasks,
+    )
     return run.id
   })
   if (!input.detached) backend.driver.adopt(runId)

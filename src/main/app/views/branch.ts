@@ -1,3 +1,4 @@
+import { InputError } from '../../../shared/input-error.ts'
 import type { BranchView } from '../../../shared/views/changes.ts'
 import { ownRange } from '../../delivery/own-range.ts'
 import { startsOf } from '../../delivery/target/strands.ts'
@@ -13,6 +14,15 @@ export async function branchRange(store: Store, run: RunRow): Promise<Range> {
   // A landing under way is shown once it is recorded, and a deleted branch is made again at the head.
   const head = tip === null || tip === run.movingTo ? run.head : tip
   return ownRange(store, { ...run, head })
+}
+
+/** From one run's branch to another's. */
+export async function rangeBetween(store: Store, from: RunRow, to: RunRow): Promise<Range> {
+  if (from.id === to.id) throw new InputError('Name another run to compare it with.')
+  if (from.repo.commonDir !== to.repo.commonDir)
+    throw new InputError(`${from.id} and ${to.id} are runs of different repositories.`)
+  const [one, other] = await Promise.all([branchRange(store, from), branchRange(store, to)])
+  return { from: one.to, to: other.to }
 }
 
 /** Told by the commits that landed and not by trailers, which outlive an amendment. */

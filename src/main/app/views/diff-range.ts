@@ -11,7 +11,8 @@ import type { Tools } from '../../store/tools.ts'
 import { tasksOf } from '../../tasks/rows.ts'
 import { workingTree } from '../../workspace/working-tree.ts'
 import { worktreeOf } from '../../workspace/worktrees.ts'
-import { branchRange } from './branch.ts'
+import { requireRun } from '../backend.ts'
+import { branchRange, rangeBetween } from './branch.ts'
 
 /** What a scope's diff compares. Null where there is nothing to show yet. */
 export async function diffRange(
@@ -21,6 +22,8 @@ export async function diffRange(
 ): Promise<(Range & Partial<Joined>) | null> {
   if (scope.kind === 'run')
     return (await mergeRange(tools.store, run)) ?? branchRange(tools.store, run)
+  if (scope.kind === 'against')
+    return rangeBetween(tools.store, requireRun(tools, scope.runId), run)
   if (scope.kind === 'commit') {
     const from = await resolveCommit(run.repo, `${scope.commit}^`)
     if (!from) throw new InputError(`The repository has no commit before ${scope.commit}.`)

@@ -13,7 +13,7 @@ export function planView(tools: Tools<'store' | 'engine'>, runId: string): PlanV
   const { store } = tools
   const state = conductorState(tools, runId)
   const tasks = tasksOf(store, runId)
-  const approved = tasks.length > 0 ? approvedPlan(state) : null
+  const approved = store.runs.require(runId).approvedAt !== null ? approvedPlan(state) : null
   const asApproved = approved?.tasks.length === tasks.length && state.replan === null
   return {
     versions: state.versions.map(({ version, origin, basedOn, plan, score, discarded }) => ({

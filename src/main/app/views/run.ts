@@ -47,6 +47,7 @@ export function runView(tools: Viewer, runId: string, diskFault: string | null):
     settings: run.settings,
     commands: run.commands,
     first: run.first,
+    fork: run.fork && { of: run.fork.of, wave: run.fork.wave },
     machine: machineView(
       engine,
       conductor,

@@ -12,6 +12,7 @@ import type { Terminal } from '../terminal.ts'
 interface Options {
   wave?: number
   commit?: string
+  against?: string
   search?: string
 }
 
@@ -21,12 +22,17 @@ export function addDiffCommand(program: Command, terminal: Terminal): void {
     .description("print a run's or a task's changes as a patch")
     .option('--wave <N>', "only this wave's work", wholeNumber(9999))
     .option('--commit <ID>', 'only this commit, which no task made')
+    .option('--against <RUN>', "from that run's branch to this one's")
     .option('--search <WORDS>', 'list the lines of the diff that hold the words')
     .action((prefix: string, task: string | undefined, options: Options) =>
       withRun(terminal, prefix, async ({ app }, run) => {
         const runId = run.id
         const branch = await app.call('diff.branch', { runId })
-        const scope = scopeOf(run, branch, task, options)
+        const other =
+          options.against === undefined
+            ? undefined
+            : await app.call('run.find', { prefix: options.against })
+        const scope = scopeOf(run, branch, task, { ...options, against: other?.runId })
         if (scope.kind === 'run') terminal.note(showBranch(run, branch))
 
         if (options.search !== undefined) {
@@ -57,10 +63,11 @@ function scopeOf(
   run: RunView,
   { commits }: BranchView,
   task: string | undefined,
-  { wave, commit }: Options,
+  { wave, commit, against }: Options,
 ): DiffScope {
-  if ([task, wave, commit].filter((each) => each !== undefined).length > 1)
-    throw new InputError('Give only one of a task, --wave and --commit.')
+  if ([task, wave, commit, against].filter((each) => each !== undefined).length > 1)
+    throw new InputError('Give only one of a task, --wave, --commit and --against.')
+  if (against !== undefined) return { kind: 'against', runId: against }
   if (task !== undefined) return { kind: 'task', taskId: findTask(run, task).id }
   if (wave !== undefined) {
     const waves = [...new Set(run.tasks.map((each) => each.wave + 1))].sort((a, b) => a - b)
@@ -76,6 +83,7 @@ function scopeOf(
 
 function nameOf(scope: DiffScope): string | null {
   if (scope.kind === 'wave') return `Wave ${scope.wave + 1}`
+  if (scope.kind === 'against') return `Against ${scope.runId}, it`
   if (scope.kind === 'commit') return scope.commit.slice(0, 7)
   return scope.kind === 'task' ? scope.taskId : null
 }

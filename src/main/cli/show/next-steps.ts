@@ -12,6 +12,7 @@ export function showNextSteps(run: RunView, justRun = ''): Line[] {
   const steps = new Map([
     ...forOutcome(run),
     ...forRun(run),
+    ...forFork(run),
     ...forQueue(run),
     ...forPullRequest(run),
     ...run.notices.flatMap((notice) => forNotice(run.id, notice)),
@@ -87,6 +88,9 @@ function forRun(run: RunView): Step[] {
     ]),
   ]
 }
+
+const forFork = ({ id, fork, outcome }: RunView): Step[] =>
+  fork && outcome ? [[`compare ${id}`, 'set it beside its original']] : []
 
 const forQueue = ({ queued }: RunView): Step[] =>
   queued?.outlook === 'starts' ? [['resume --all', 'drive the queue, if no console is open']] : []

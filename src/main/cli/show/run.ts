@@ -29,6 +29,9 @@ export function showRun(run: RunView): Line[] {
         ['Run', run.id],
         ['Status', showStatus(run.status, `${run.status} · ${run.headline}`)],
         ...(run.outcome ? [['Verdict', showVerdict(run.outcome)]] : []),
+        ...(run.fork
+          ? [['Fork of', `${run.fork.of.id}, before its wave ${run.fork.wave + 1}`]]
+          : []),
         ['Repository', run.repo],
         ['Branch', `${run.branch}, from ${describeBase(run)}`],
         ...checks.map((command) => ['Check', command]),

@@ -36,8 +36,12 @@ export interface Facts extends Pick<RunRow, 'head' | 'report'> {
 
 export function readFacts(tools: Tools<'store' | 'engine'>, run: RunRow): Facts {
   const { store } = tools
-  const listed =
+  const planned =
     run.approvedAt === null ? [] : approvedPlan(conductorState(tools, run.id)).requirements
+  const inherited = (run.fork?.requirements ?? []).filter(
+    ({ id }) => !planned.some((one) => one.id === id),
+  )
+  const listed = [...inherited, ...planned]
   // An update from the base, or an undo, is asked for nothing, so it counts only if it was reviewed all the same.
   const rows = tasksOf(store, run.id).filter(
     (row) => !isByGit(row) || (row.review && (!isUndo(row) || hasLanded(row))),

@@ -1,11 +1,13 @@
 import { z } from 'zod'
 import { namingSchema } from '../../../shared/naming.ts'
 import { passageSchema } from '../../../shared/plan/passages.ts'
+import { planSchema } from '../../../shared/plan/schema.ts'
 import { openingSchema } from '../../../shared/sandbox.ts'
 import { runSettingsSchema } from '../../../shared/settings.ts'
 import { commentSchema } from '../../../shared/views/changes.ts'
 import { digestSchema } from '../../../shared/views/digest.ts'
 import { predictionSchema } from '../../../shared/views/forecast.ts'
+import { forkSchema } from '../../../shared/views/fork.ts'
 import { queuePlaceSchema } from '../../../shared/views/queue.ts'
 import { commandsSchema, findingSchema } from '../../../shared/views/repository.ts'
 import { deliverySchema, reportSchema } from '../../../shared/views/run.ts'
@@ -81,6 +83,15 @@ export const runRowSchema = z.object({
   preflight: z.array(findingSchema),
   /** Where the branch began, if that was landed work and not the base commit. */
   startedFrom: z.string().nullable().default(null),
+  fork: forkSchema
+    .extend({
+      /** Those that only the tasks which it came with cover. Its plan does not list them. */
+      requirements: planSchema.shape.requirements,
+      /** For a task of its plan, the tasks that it came with and that this one depended on. */
+      needs: z.array(z.object({ task: z.string(), on: z.array(z.string()) })),
+    })
+    .nullable()
+    .default(null),
   assumptions: z.array(z.string()),
   /** A plan in prose, which the planner converts in place of drafting one. */
   document: z.object({ text: z.string(), passages: z.array(passageSchema) }).optional(),

@@ -1,5 +1,6 @@
 import type { Hold } from '../../../shared/views/task.ts'
 import type { TaskState } from '../../store/rows/task-state.ts'
+import { isByGit } from '../../store/rows/task.ts'
 import { holdOf, howUndone, isTakenOver, type Task } from '../state.ts'
 import type { Refusal, Stepped } from './events.ts'
 
@@ -51,7 +52,8 @@ export function afresh(task: Task): Task {
   if (state.is !== 'undone' || isTakenOver(task)) return task
   const landed = state.change ? `It landed as commit ${state.change.commit.slice(0, 7)}.` : ''
   const how = state.how === 'undo' && !state.with ? 'The conductor undid it.' : howUndone(state)
-  const after = { summary: `${landed} ${how}`.trim(), afresh: true }
+  // What git did by itself it can do again, with no agent to tell.
+  const after = isByGit(task) ? undefined : { summary: `${landed} ${how}`.trim(), afresh: true }
   return {
     ...task,
     state: { is: 'queued', handedBack: false, after },
