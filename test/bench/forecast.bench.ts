@@ -1,3 +1,9 @@
+import { forecastPlan } from '../../src/shared/forecast/forecast.ts'
+import type { Outlook } from '../../src/shared/forecast/outlook.ts'
+import { bestSplit } from '../../src/shared/forecast/split.ts'
+import { buildGraph } from '../../src/shared/plan/graph.ts'
+import { planSchema } from '../../src/shared/plan/schema.ts'
+import { DEFAULT_SETTINGS, providerSchema } from '../../src/shared/settings.ts'
 import { FIRST_UNSEEN_SEED, forecastTrials, USUAL } from '../support/forecast-trials.ts'
 import type { Conditions } from '../support/simulated-account.ts'
 
@@ -51,3 +57,43 @@ console.log(
   `How often each range held the truth, on ${ACCOUNTS} simulated accounts from seed ${firstSeed}`,
 )
 console.table(rows)
+
+const HOUR = 3_600_000
+const agents = providerSchema.options
+const cost = { tokens: 1000, ms: HOUR / 10, spread: 0.4, drift: 0.15, tasks: 50, runs: 8 }
+const outlook: Outlook = {
+  costs: {
+    units: agents.flatMap((agent) =>
+      (['implement', 'review'] as const).map((role) => ({ agent, role, ...cost })),
+    ),
+    rates: agents.map((agent) => ({ agent, window: '5-hour', percentPerToken: 0.002, error: 0.1 })),
+  },
+  providers: agents.map((provider) => ({
+    provider,
+    state: 'ready',
+    until: null,
+    quota: [{ name: '5-hour', usedPercent: 80, resetsAt: 3 * HOUR }],
+  })),
+  run: DEFAULT_SETTINGS.run,
+  settings: DEFAULT_SETTINGS,
+  startsAt: 0,
+}
+
+console.log('Forecasting a plan and searching for its split, median of 5')
+console.table(
+  [8, 30, 200, 2000].map((length) => {
+    const tasks = Array.from({ length }, (_, at) => ({
+      id: `t${at}`,
+      title: `Task ${at}`,
+      writes: [`${at}.ts`],
+      dependsOn: at > 0 ? [`t${at >> 1}`] : [],
+    }))
+    const graph = buildGraph(planSchema.parse({ tasks }))
+    const timings = Array.from({ length: 5 }, () => {
+      const start = performance.now()
+      bestSplit(graph, outlook, forecastPlan(graph, outlook))
+      return performance.now() - start
+    })
+    return { tasks: length, ms: Math.round(median(timings)) }
+  }),
+)

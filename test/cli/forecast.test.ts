@@ -34,6 +34,6 @@ it('learns from finished tasks, offers a split, and keeps the forecast beside th
     split: null,
   })
   const done = (await downbeat('approve', id)).stdout
-  expect(done).toMatch(/Tokens for tasks +10,000 +predicted 28,000–57,000/)
+  expect(done).toMatch(/Tokens for tasks +10,000 +predicted 29,000–57,000/)
   expect(done).toMatch(/Codex's 5-hour window .* predicted 6–11%/)
 })

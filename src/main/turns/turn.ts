@@ -5,7 +5,7 @@ import type { CallResult } from '../agents/call/call.ts'
 import { blocksOf, blocksOn } from '../capacity/blocks.ts'
 import { recentReadings } from '../capacity/providers.ts'
 import { requestSlot } from '../capacity/slots.ts'
-import { pauseAtCeiling } from '../capacity/tokens.ts'
+import { ceilingInWords, pauseAtCeiling, reachedCeiling } from '../capacity/tokens.ts'
 import type { Control } from '../process/control.ts'
 import { jobFolder } from '../store/places.ts'
 import { type CallRow, roleOf } from '../store/rows/work.ts'
@@ -48,9 +48,14 @@ export async function takeTurn(
     } else if (own.some(({ verdict }) => verdict === null)) {
       // An attempt that ended while nobody followed its agent has left that agent in the worktree.
       await stopCalls(tools, turn.runId, turn.owner)
-    } else if (control.halted() || pauseAtCeiling(store, turn.runId)) {
+    } else if (control.halted()) {
       return { kind: 'waiting', for: 'person' }
     } else {
+      const ceiling = reachedCeiling(store, store.runs.require(turn.runId))
+      // A run that has ended has nothing to pause, and must stay free to be merged.
+      if (ceiling && turn.kind === 'report')
+        return { kind: 'failed', message: `${ceilingInWords(ceiling)} Raise it, and ask again.` }
+      if (ceiling && pauseAtCeiling(store, turn.runId)) return { kind: 'waiting', for: 'person' }
       const session = turn.sharesSession
         ? own.filter((call) => call.attempt === turn.attempt && roleOf(call) === roleOf(turn))
         : calls

@@ -41,10 +41,23 @@ export function playOut(
 ): Pick<Prediction, 'waits' | 'endsAt'> | null {
   const tanks = options.tanks.map((tank) => ({ ...tank }))
   const done = new Set<string>()
+  const nodes = [...graph.nodes.values()]
+  /** Not done, and waiting for no other task. */
+  const ready = new Set(
+    nodes.flatMap(({ id, dependencies }) => (dependencies.length > 0 ? [] : id)),
+  )
   /** The part of each started task that is still to do. */
   const rest = new Map<string, number>()
   const waits: Prediction['waits'] = []
   let now = startsAt
+
+  function finish(id: string): void {
+    rest.delete(id)
+    ready.delete(id)
+    done.add(id)
+    for (const next of graph.nodes.get(id)?.dependents ?? [])
+      if (next.dependencies.every((on) => done.has(on.id))) ready.add(next.id)
+  }
 
   while (done.size < graph.nodes.size) {
     for (const tank of tanks)
@@ -53,12 +66,12 @@ export function playOut(
     const empty = tanks.filter(({ left }) => left <= TINY)
     const isOpen = ({ providers }: Way): boolean =>
       !empty.some(({ provider }) => providers.includes(provider))
-    const wayOf = (id: string): Way | undefined => ways.get(id)?.find(isOpen)
+    const wayOf = (id: string): Way | undefined =>
+      empty.length > 0 ? ways.get(id)?.find(isOpen) : ways.get(id)?.[0]
 
-    const wave = graph.waves.find((ids) => ids.some((id) => !done.has(id))) ?? []
-    const due = (scheduling === 'waves' ? wave : [...graph.nodes.keys()]).filter(
-      (id) => !done.has(id) && graph.nodes.get(id)?.dependencies.every((on) => done.has(on.id)),
-    )
+    const wave =
+      scheduling === 'waves' && graph.waves.find((ids) => ids.some((id) => ready.has(id)))
+    const due = wave ? wave.filter((id) => ready.has(id)) : [...ready]
     const starts = tasksToStart(graph, {
       done,
       holding: new Set(rest.keys()),
@@ -102,7 +115,7 @@ export function playOut(
     for (const { id, part, way } of working) {
       const left = part - step / way.ms
       if (left > TINY) rest.set(id, left)
-      else if (rest.delete(id)) done.add(id)
+      else finish(id)
     }
   }
   return { waits, endsAt: Math.round(now) }

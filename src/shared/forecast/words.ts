@@ -19,14 +19,19 @@ function agentName(agent: string): string {
 const windowName = ({ provider, name }: Prediction['windows'][number]): string =>
   `${PROVIDER_NAMES[provider]}'s ${name} window`
 
-const span = (low: string | number, high: string | number): string =>
-  low === high ? `${low}` : `${low}–${high}`
+/** In whole steps. Rounding both ends outwards must not widen a range past a factor of two. */
+function span({ low, high }: Range, step: number, format: (amount: number) => string): string {
+  const to = Math.round(high / step)
+  const from = Math.max(Math.round(low / step), Math.ceil(to / 2))
+  return [...new Set([from, to].map((steps) => format(steps * step)))].join('–')
+}
 
-const percent = ({ low, high }: Range): string =>
-  high < 1 ? 'under 1%' : `${span(Math.max(1, Math.round(low)), Math.round(high))}%`
+const percent = (share: Range): string =>
+  share.high < 1 ? 'under 1%' : `${span(share, 1, String)}%`
 
-const tokenRange = ({ low, high }: Range, { tokens }: Formats): string =>
-  span(tokens(Number(low.toPrecision(2))), tokens(Number(high.toPrecision(2))))
+/** To two digits. */
+const tokenRange = (range: Range, { tokens }: Formats): string =>
+  span(range, 10 ** Math.max(0, Math.floor(Math.log10(range.low)) - 1), tokens)
 
 const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1)
 

@@ -220,9 +220,11 @@ export const goesOn = ({ settled, queued }: Pick<RunSummary, 'settled' | 'queued
   !settled || queued?.outlook === 'starts'
 
 /** It may need nothing but a resume. */
-export const isStopped = (run: Pick<RunSummary, 'status' | 'settled' | 'queued'>): boolean =>
+export const isStopped = (
+  run: Pick<RunSummary, 'status' | 'settled' | 'queued' | 'atCeiling'>,
+): boolean =>
   run.status === 'paused'
-    ? run.queued?.outlook !== 'starts'
+    ? run.queued?.outlook !== 'starts' && !run.atCeiling
     : run.status === 'limited' && run.settled
 
 export function needsPerson({
