@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { getPriority } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, describe, expect, it } from 'vitest'
 import { identify, isAlive, ownIdentity } from '../../src/main/process/identity.ts'
@@ -43,6 +44,29 @@ describe('a process identity', () => {
 })
 
 describe('the supervisor', () => {
+  it('lowers the priority of a job, of what it starts and of its keeper, but not its own', async () => {
+    const own = getPriority()
+    const job = nodeJob(`
+      const shell = child_process.spawn(process.execPath, ['-e', '${FOR_EVER}'], { detached: true });
+      fs.writeFileSync('shell', String(shell.pid)); ${PID} ${FOR_EVER}`)
+    await startJob(job)
+    try {
+      const pids = [await pidIn(job, 'pid'), await pidIn(job, 'shell')]
+      pids.push(readClaim(job.dir)!.keeper.pid)
+      expect(pids.map((pid) => getPriority(pid))).toEqual(pids.map(() => Math.max(own, 10)))
+      expect(getPriority()).toBe(own)
+
+      const autogroups = '/proc/sys/kernel/sched_autogroup_enabled'
+      if (!existsSync(autogroups) || readFileSync(autogroups, 'utf8').trim() !== '1') {
+        return console.warn('SKIPPED: the priority of sessions, as this system has no autogroups.')
+      }
+      const session = (pid: number) => readFileSync(`/proc/${pid}/autogroup`, 'utf8')
+      for (const pid of pids) await expect.poll(() => session(pid)).toMatch(/nice 10$/m)
+    } finally {
+      await stop(job.dir)
+    }
+  })
+
   it('counts no silence while a job waits for a person, and counts it again afterwards', async () => {
     const silent = () => nodeJob(`say({}); ${PID} ${FOR_EVER}`, { watch: watch({ stallMs: 200 }) })
     const asking = silent()

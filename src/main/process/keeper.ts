@@ -7,6 +7,7 @@ import { createOnce, jobFile, recordExit, replaceFile } from './job-files.ts'
 import type { Claim, Job } from './job.ts'
 import { keep } from './keep.ts'
 import { killTree } from './kill-tree.ts'
+import { lowerPriority } from './priority.ts'
 
 const keeper = ownIdentity()
 // `startJob` writes this from a Job. If it was killed halfway, or this keeper was a spare that was
@@ -25,6 +26,7 @@ if (won) {
   // An agent must not work on unwatched because its keeper met a full disk.
   process.once('uncaughtException', () => void killTree(claim, null).finally(() => process.exit(1)))
   replaceFile(jobFile(job.dir, 'job'), JSON.stringify({ ...job, env: undefined }, null, 2))
+  lowerPriority()
   const ending = await keep(job, claim)
   recordExit(job.dir, { ...ending, startedAt: claim.startedAt, endedAt: Date.now() })
 }
