@@ -4,7 +4,7 @@ import type { Connection } from './connection.ts'
 const storedSchema = runSummarySchema.omit({ revision: true })
 export type StoredSummary = Omit<RunSummary, 'revision'>
 
-/** One small row for each run, so that listing a thousand opens none of them. */
+/** One small row for each run, so that listing a thousand opens none of them. Readers share the summaries, so none is changed in place. */
 export interface RunIndex {
   add(summary: StoredSummary, spec: string): void
   update(summary: StoredSummary): void
@@ -25,6 +25,7 @@ export interface RunIndex {
 }
 
 interface Stored {
+  id: string
   revision: number
   summary: string
 }
@@ -42,10 +43,10 @@ export function openRunIndex(connection: Connection, onWrite: () => void): RunIn
   const remove = database.prepare('DELETE FROM run_index WHERE id = ?')
   const removeMachines = database.prepare('DELETE FROM engine_runs WHERE id = ?')
   const one = database.prepare<[string], Stored>(
-    'SELECT revision, summary FROM run_index WHERE id = ?',
+    'SELECT id, revision, summary FROM run_index WHERE id = ?',
   )
   const every = database.prepare<[], Stored>(
-    'SELECT revision, summary FROM run_index ORDER BY rowid DESC',
+    'SELECT id, revision, summary FROM run_index ORDER BY rowid DESC',
   )
   const revisions = database
     .prepare<[], [string, number]>('SELECT id, revision FROM run_index')
@@ -57,15 +58,21 @@ export function openRunIndex(connection: Connection, onWrite: () => void): RunIn
     )
     .pluck()
   const followers = database.prepare<[string], Stored>(
-    `SELECT revision, summary FROM run_index WHERE summary ->> '$.queued.after.id' = ?`,
+    `SELECT id, revision, summary FROM run_index WHERE summary ->> '$.queued.after.id' = ?`,
   )
   const spec = database.prepare<[string], string>('SELECT text FROM specs WHERE run_id = ?').pluck()
 
   const text = (summary: StoredSummary): string => JSON.stringify(storedSchema.parse(summary))
-  const parse = ({ revision, summary }: Stored): RunSummary => ({
-    ...storedSchema.parse(JSON.parse(summary)),
-    revision,
-  })
+  // The list is read by the desktop, the window and the comparison with git, and nearly all of it
+  // is as it was. A revision alone cannot say so, as a rollback hands it out again.
+  const cache = new Map<string, { text: string; run: RunSummary }>()
+  function parse({ id, revision, summary }: Stored): RunSummary {
+    const known = cache.get(id)
+    if (known?.text === summary && known.run.revision === revision) return known.run
+    const run = { ...storedSchema.parse(JSON.parse(summary)), revision }
+    cache.set(id, { text: summary, run })
+    return run
+  }
   const announce = ({ changes }: { changes: number }): void => {
     if (changes > 0) onWrite()
   }
@@ -83,6 +90,7 @@ export function openRunIndex(connection: Connection, onWrite: () => void): RunIn
     touch: (id) => announce(touch.run(id)),
     remove(id) {
       connection.beginEpoch()
+      cache.delete(id)
       removeMachines.run(id)
       announce(remove.run(id))
     },

@@ -1,6 +1,7 @@
 import { useEffect, useLayoutEffect, type ReactNode } from 'react'
 import { createPortal } from 'react-dom'
 import { Sidebar } from '../sidebar/sidebar.tsx'
+import { compareRuns } from '../state/connect.ts'
 import { showDialog, useConsole } from '../state/store.ts'
 import { command } from '../state/use-command.ts'
 import { deferred } from '../ui/deferred.tsx'
@@ -28,6 +29,7 @@ function afterStart(): void {
   void Palette.preload()
   // A CLI may have been installed, signed out or used elsewhere since the last start.
   void command('providers.check', {})
+  compareRuns()
 }
 
 export function Shell(): ReactNode {

@@ -52,7 +52,7 @@ export const fetchRun = oneAtATime(async () => {
 })
 
 /** A merge or a reset in a terminal raises no update. What this finds does. */
-const compareRuns = oneAtATime(async () => {
+export const compareRuns = oneAtATime(async () => {
   for (let left = Infinity; left > 0;) {
     const reply = await window.downbeat.call('runs.compare', {})
     if (!reply.ok || reply.value.left >= left) return
@@ -101,7 +101,6 @@ export async function connect(): Promise<void> {
   })
   await Promise.all([takeSnapshot(), selection.ready, draftOf(null, 'panes').ready])
   restore(selection.state.value)
-  compareRuns()
   window.addEventListener('focus', () => {
     fetchRun()
     compareRuns()

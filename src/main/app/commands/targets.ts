@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Handlers } from '../../../shared/contract.ts'
 import { InputError } from '../../../shared/input-error.ts'
 import { hasEnded } from '../../../shared/views/run.ts'
@@ -14,6 +15,8 @@ import { refreshSummary } from '../views/summary.ts'
 
 /** How many runs one call compares in full. Each takes about ten calls of git. */
 const AT_ONCE = 20
+/** Reading a thousand runs in one go would keep the window's other calls waiting. */
+const READ_AT_ONCE = 50
 
 /** Where runs are delivered to, and what git says that those branches have of them. */
 export function targetHandlers(
@@ -29,12 +32,16 @@ export function targetHandlers(
 
   return {
     async 'runs.compare'() {
-      const runs = store.index
+      const ended = store.index
         .all()
         .filter(({ status }) => hasEnded(status))
         .toSorted((a, b) => Number(a.archived) - Number(b.archived))
-        .flatMap(({ id }) => store.runs.get(id) ?? [])
-        .filter(canBeCompared)
+      const runs: RunRow[] = []
+      for (const [at, { id }] of ended.entries()) {
+        if (at > 0 && at % READ_AT_ONCE === 0) await nextTurn()
+        const run = store.runs.get(id)
+        if (run && canBeCompared(run)) runs.push(run)
+      }
       const doubtful = new Map<RunRow, Branches>()
       for (const group of Map.groupBy(runs, ({ repo }) => repo.root).values()) {
         await unlessUnreadable(async () => {
