@@ -44,6 +44,10 @@ export default defineConfig({
       minify: true,
       reportCompressedSize: false,
       chunkSizeWarningLimit: 2000,
+      rolldownOptions: {
+        // A module of schemas is left out where only what it passes on from another is used.
+        treeshake: { moduleSideEffects: (id) => !/[\\/]src[\\/]shared[\\/]/.test(id) },
+      },
     },
   },
 })

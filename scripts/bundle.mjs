@@ -41,8 +41,6 @@ for (const path of PROGRAMS) {
       outDir: posix.dirname(path).replace('src', 'dist'),
       emptyOutDir: false,
       rolldownOptions: {
-        // The library loads execa late. Here git needs it from the start.
-        checks: { ineffectiveDynamicImport: false },
         external: [/^#runtime\//],
         output: { entryFileNames: '[name].js', chunkFileNames: '[name].bundle.js' },
       },

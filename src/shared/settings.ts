@@ -3,7 +3,7 @@ import { z } from 'zod'
 export const providerSchema = z.enum(['claude', 'codex'])
 export type ProviderId = z.infer<typeof providerSchema>
 
-export const PROVIDER_NAMES: Record<ProviderId, string> = { claude: 'Claude', codex: 'Codex' }
+export { PROVIDER_NAMES } from './provider-names.ts'
 
 /** `provider` or `provider:model`. A model that began with a dash would be read as a flag. */
 export const AGENT_PATTERN = new RegExp(`^(${providerSchema.options.join('|')})(:[^\\s-]\\S*)?$`)

@@ -1,9 +1,13 @@
 /** How findings name a task. The review screen turns exactly this text into a link. */
 export const quoteTitle = (task: { title: string }): string => `“${task.title}”`
 
+// The first use of a locale loads its data, which would hold up the start for some 20 ms.
+const grouped = (amount: number): string =>
+  Number.isInteger(amount) && Math.abs(amount) < 1000 ? `${amount}` : amount.toLocaleString('en-US')
+
 /** "1 task", "2,000 tasks". */
 export const count = (amount: number, one: string, many = `${one}s`): string =>
-  `${amount.toLocaleString('en-US')} ${amount === 1 ? one : many}`
+  `${grouped(amount)} ${amount === 1 ? one : many}`
 
 /** "a, b and c", or past `limit` "a, b and 7 more". */
 export function listInProse(items: readonly string[], limit = 4): string {

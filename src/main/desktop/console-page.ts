@@ -1,6 +1,6 @@
-import { readFile } from 'node:fs/promises'
+import { readFileSync } from 'node:fs'
 import { extname, join, sep } from 'node:path'
-import { app, protocol } from 'electron'
+import { app, protocol, type ProtocolResponse } from 'electron'
 import { paths } from './paths.ts'
 
 // A scheme of our own, because a page on file:// may read any other file.
@@ -44,17 +44,29 @@ export function declareScheme(): void {
 }
 
 export function serveConsolePage(): void {
-  protocol.handle(SCHEME, async ({ url }) => {
-    const file = join(paths.renderer, new URL(url).pathname)
-    const ours = isConsoleUrl(url) && file.startsWith(paths.renderer + sep)
-    const body = ours && (await readFile(file).catch(() => null))
-    if (!body) return new Response(null, { status: 404 })
-    return new Response(body, {
-      headers: {
-        'Content-Type': CONTENT_TYPES.get(extname(file)) ?? 'application/octet-stream',
-        'Content-Security-Policy': POLICY,
-        'X-Content-Type-Options': 'nosniff',
-      },
-    })
-  })
+  // Its successor, `protocol.handle`, loads all of Node's fetch and streams each file through the
+  // event loop, just when that is busy with opening the store.
+  protocol.registerBufferProtocol(SCHEME, ({ url }, respond) => respond(responseTo(url)))
+}
+
+function responseTo(url: string): ProtocolResponse {
+  const file = join(paths.renderer, new URL(url).pathname)
+  const data = isConsoleUrl(url) && file.startsWith(paths.renderer + sep) && readIfPresent(file)
+  if (!data) return { statusCode: 404, data: Buffer.alloc(0) }
+  return {
+    data,
+    headers: {
+      'Content-Type': CONTENT_TYPES.get(extname(file)) ?? 'application/octet-stream',
+      'Content-Security-Policy': POLICY,
+      'X-Content-Type-Options': 'nosniff',
+    },
+  }
+}
+
+function readIfPresent(file: string): Buffer | null {
+  try {
+    return readFileSync(file)
+  } catch {
+    return null
+  }
 }

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs'
 import { setTimeout } from 'node:timers/promises'
 import { shell } from 'electron'
-import { execa, parseCommandString } from 'execa'
 import { InputError } from '../../shared/input-error.ts'
 import type { Environment } from '../process/environment.ts'
 import { wasNotFound } from '../process/find-program.ts'
@@ -11,6 +10,7 @@ const FAILS_WITHIN_MS = 1000
 
 /** `editor` is a program's path, or a command such as `code -n`. Empty leaves it to the system. */
 export async function openInEditor(path: string, editor: string, env: Environment): Promise<void> {
+  const { execa, parseCommandString } = await import('execa')
   const [program, ...args] = existsSync(editor) ? [editor] : parseCommandString(editor)
   if (!program) {
     const failure = await shell.openPath(path)

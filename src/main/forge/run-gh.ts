@@ -1,4 +1,3 @@
-import { execa } from 'execa'
 import { unattended } from '../git/unattended.ts'
 import type { Environment } from '../process/environment.ts'
 import { wasNotFound } from '../process/find-program.ts'
@@ -37,6 +36,7 @@ export async function gh(
   args: readonly string[],
   input?: string,
 ): Promise<string> {
+  const { execa } = await import('execa')
   signal?.throwIfAborted()
   const result = await execa('gh', args, {
     cwd,

@@ -1,6 +1,6 @@
 import { create } from 'zustand'
 import type { Overview } from '../../shared/contract.ts'
-import { DEFAULT_SETTINGS } from '../../shared/settings.ts'
+import type { Settings } from '../../shared/settings.ts'
 import type { RunView } from '../../shared/views/run.ts'
 
 export const TABS = ['plan', 'waves', 'changes', 'report', 'history', 'spec'] as const
@@ -27,7 +27,8 @@ export const useConsole = create<ConsoleState>(() => ({
   seq: -1,
   runs: [],
   providers: [],
-  settings: DEFAULT_SETTINGS,
+  // Nothing that reads them is rendered before the first snapshot, and the defaults would bring zod.
+  settings: {} as Settings,
   scripted: false,
   runId: null,
   tab: null,

@@ -21,27 +21,7 @@ export type Queued = z.infer<typeof queuedSchema>
 export const whileQueued = (findings: PreflightFinding[]): PreflightFinding[] =>
   findings.filter(({ level }) => level !== 'ok')
 
-interface Entry {
-  id: string
-  repo: string
-  queued: Queued | null
-}
-
-/** Each repository's waiting runs in the order in which they start: a run, then all that follow it. */
-export function queuesOf<Run extends Entry>(
-  runs: readonly Run[],
-): Map<string, (Run & { queued: Queued })[]> {
-  const waiting = runs
-    .filter((run): run is Run & { queued: Queued } => run.queued !== null)
-    .sort((a, b) => (a.queued.at ?? 0) - (b.queued.at ?? 0) || a.queued.rank - b.queued.rank)
-  const ids = new Set(waiting.map(({ id }) => id))
-  const followers = Map.groupBy(waiting, ({ queued: { after } }) =>
-    after && ids.has(after.id) ? after.id : null,
-  )
-  const behind = (id: string | null): typeof waiting =>
-    (followers.get(id) ?? []).flatMap((run) => [run, ...behind(run.id)])
-  return Map.groupBy(behind(null), ({ repo }) => repo)
-}
+export { queuesOf } from './queue-order.ts'
 
 /** "Tue 29 Dec at 18:00" on this machine's clock. It names the day, since it is stored and read later. */
 export function instantInWords(at: number, now: number): string {
@@ -60,7 +40,7 @@ export function placeInWords({ after, at }: QueuePlace, now: number): string {
 
 /** A queued run's line in the queue. Until its plan is approved, its headline is about that. */
 export const startInWords = (
-  { queued, headline }: Pick<Entry, 'queued'> & { headline: string },
+  { queued, headline }: { queued: Queued | null; headline: string },
   now: number,
 ): string =>
   queued?.outlook === 'review' ? `${headline} · starts ${placeInWords(queued, now)}` : headline

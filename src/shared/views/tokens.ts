@@ -8,13 +8,7 @@ export const tokensByRoleSchema = z.object({
 })
 export type TokensByRole = z.infer<typeof tokensByRoleSchema>
 
-/** "plan 9k, implement 120k". A role that used none is left out. */
-export const rolesInWords = (tokens: TokensByRole, format: (tokens: number) => string): string =>
-  tokensByRoleSchema
-    .keyof()
-    .options.filter((role) => tokens[role] > 0)
-    .map((role) => `${role} ${format(tokens[role])}`)
-    .join(', ')
+export { rolesInWords } from './roles-in-words.ts'
 
 export const inDigits = (tokens: number): string => tokens.toLocaleString('en-US')
 

@@ -1,5 +1,4 @@
 import { join, posix } from 'node:path'
-import { execa } from 'execa'
 import { HOST } from '../../../shared/sandbox.ts'
 import { listTree } from '../../git/list-tree.ts'
 import { readFilesAt } from '../../git/read-files.ts'
@@ -54,6 +53,7 @@ export async function findNeeds(
   const ask = async (marker: RegExp, name: string, args: string): Promise<string> => {
     const program = named(marker).length > 0 && findProgram(name, env)
     if (!program) return ''
+    const { execa } = await import('execa')
     const { stdout } = await execa(program.command, [...program.args, ...args.split(' ')], {
       cwd: repo.root,
       env: {

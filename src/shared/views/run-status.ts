@@ -1,0 +1,27 @@
+// Apart from the schemas, so that the window paints before it loads zod.
+import type { RunStatus, RunSummary } from './run.ts'
+
+export function hasEnded(status: RunStatus): boolean {
+  return ['done', 'partial', 'failed', 'cancelled'].includes(status)
+}
+
+/** It is at work, or will start with nobody's help. */
+export const goesOn = ({ settled, queued }: Pick<RunSummary, 'settled' | 'queued'>): boolean =>
+  !settled || queued?.outlook === 'starts'
+
+/** It may need nothing but a resume. */
+export const isStopped = (
+  run: Pick<RunSummary, 'status' | 'settled' | 'queued' | 'atCeiling'>,
+): boolean =>
+  run.status === 'paused'
+    ? run.queued?.outlook !== 'starts' && !run.atCeiling
+    : run.status === 'limited' && run.settled
+
+export function needsPerson({
+  status,
+  settled,
+  atCeiling,
+}: Pick<RunSummary, 'status' | 'settled' | 'atCeiling'>): boolean {
+  if (atCeiling) return true
+  return status === 'review' || status === 'needs-human' || (status === 'limited' && settled)
+}
