@@ -61,7 +61,8 @@ describe('the supervisor', () => {
         return console.warn('SKIPPED: the priority of sessions, as this system has no autogroups.')
       }
       const session = (pid: number) => readFileSync(`/proc/${pid}/autogroup`, 'utf8')
-      for (const pid of pids) await expect.poll(() => session(pid)).toMatch(/nice 10$/m)
+      for (const pid of pids.slice(0, 2)) await expect.poll(() => session(pid)).toMatch(/nice 10$/m)
+      expect(session(pids[2])).toMatch(/nice 0$/m)
     } finally {
       await stop(job.dir)
     }

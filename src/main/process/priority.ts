@@ -15,7 +15,7 @@ export function lowerPriority(): void {
   } catch {
     // A policy of the system forbids it. The job runs all the same.
   }
-  if (sharesBySession()) setInterval(() => lowerSessions(process.pid), SESSIONS_MS).unref()
+  if (sharesBySession()) setInterval(() => lowerSessionsBelow(process.pid), SESSIONS_MS).unref()
 }
 
 /**
@@ -25,18 +25,17 @@ export function lowerPriority(): void {
 const sharesBySession = (): boolean =>
   process.platform === 'linux' && read('/proc/sys/kernel/sched_autogroup_enabled').trim() === '1'
 
-/** Children first, so that a keeper never ranks below a job that it may have to stop. */
-function lowerSessions(pid: number): boolean {
-  const children = read(`/proc/${pid}/task/${pid}/children`).match(/\d+/g) ?? []
-  if (!children.map(Number).every(lowerSessions)) return false
-  const session = `/proc/${pid}/autogroup`
-  const [, niceness = LOW] = /nice (-?\d+)/.exec(read(session)) ?? []
-  try {
-    if (Number(niceness) < LOW) writeFileSync(session, String(LOW))
-    return true
-  } catch {
-    // Another session had its turn just now, or the process has ended. The next round sees to it.
-    return false
+/** Not the keeper's own session: it does little, and a stop must not wait for a busy machine. */
+function lowerSessionsBelow(pid: number): void {
+  for (const child of read(`/proc/${pid}/task/${pid}/children`).match(/\d+/g) ?? []) {
+    const session = `/proc/${child}/autogroup`
+    const [, niceness = LOW] = /nice (-?\d+)/.exec(read(session)) ?? []
+    try {
+      if (Number(niceness) < LOW) writeFileSync(session, String(LOW))
+    } catch {
+      // Another session had its turn just now, or the process has ended. The next round sees to it.
+    }
+    lowerSessionsBelow(Number(child))
   }
 }
 
