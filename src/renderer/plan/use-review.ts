@@ -1,17 +1,17 @@
 import { useMemo } from 'react'
 import { comparePlans, type PlanDiff } from '../../shared/plan/compare.ts'
 import type { Constraint } from '../../shared/plan/constraints.ts'
-import { buildGraph, type PlanGraph } from '../../shared/plan/graph.ts'
+import type { PlanGraph } from '../../shared/plan/graph.ts'
 import { KnownPaths, type RepositoryFiles } from '../../shared/plan/known-paths.ts'
-import { normalizePlan } from '../../shared/plan/normalize.ts'
 import type { Plan } from '../../shared/plan/schema.ts'
-import { scoreGraph, type Score } from '../../shared/plan/score.ts'
+import type { Score } from '../../shared/plan/score.ts'
 import { followTasks, strayConstraints } from '../../shared/plan/task-constraints.ts'
 import { validatePlan, type PlanError } from '../../shared/plan/validate.ts'
 import type { PlanView, VersionView } from '../../shared/views/review.ts'
 import type { RunView } from '../../shared/views/run.ts'
 import { useDraft } from '../state/use-draft.ts'
 import { useQuery } from '../state/use-query.ts'
+import { assess } from './assess.ts'
 import { useEdits, type Edits } from './use-edits.ts'
 import { useFeedback, type Feedback } from './use-feedback.ts'
 import { useReplies, type Replies } from './use-replies.ts'
@@ -77,9 +77,8 @@ export function useReview(run: RunView, view: PlanView, newest: VersionView): Re
   const edits = useEdits(run.id, version)
   const unsaved = open && edits.unsaved
   const shown = unsaved ? edits.draft : version.plan
-  const plan = useMemo(() => normalizePlan(shown), [shown])
-  const graph = useMemo(() => buildGraph(plan), [plan])
-  const score = useMemo(() => scoreGraph(graph, run.settings.agents), [graph, run.settings.agents])
+  const { agents } = run.settings
+  const { plan, graph, score } = useMemo(() => assess(shown, agents), [shown, agents])
 
   const current = numbered(view.current) ?? numbered(view.approved) ?? version
   const landed = useMemo(

@@ -31,8 +31,17 @@ export interface PlanGraph {
 /** One edit asks for the same graph several times: to score it, to compare it and to draw it. */
 const built = new WeakMap<readonly PlanTask[], { shape: string; graph: PlanGraph }>()
 
-/** The plan must have no repeated id and no declared cycle; `validatePlan` reports both. */
-export function buildGraph({ tasks }: Pick<Plan, 'tasks'>): PlanGraph {
+const shapes = new WeakMap<PlanGraph, string>()
+
+/** Whether the tasks of two graphs differ in nothing that orders them, but only in their words. */
+export const sameShape = (a: PlanGraph, b: PlanGraph): boolean =>
+  shapes.has(a) && shapes.get(a) === shapes.get(b)
+
+/**
+ * The plan must have no repeated id and no declared cycle; `validatePlan` reports both.
+ * An `earlier` graph of the same shape spares the work, and changes nothing in the result.
+ */
+export function buildGraph({ tasks }: Pick<Plan, 'tasks'>, earlier?: PlanGraph): PlanGraph {
   // A program may have changed its plan in place since it last asked.
   const shape = JSON.stringify(
     tasks.map(({ id, size, dependsOn, writes, reads }) => [id, size, dependsOn, writes, reads]),
@@ -40,9 +49,24 @@ export function buildGraph({ tasks }: Pick<Plan, 'tasks'>): PlanGraph {
   const last = built.get(tasks)
   if (last?.shape === shape && tasks.every((task) => last.graph.nodes.get(task.id)?.task === task))
     return last.graph
-  const graph = graphOf(tasks)
+  const graph = earlier && shapes.get(earlier) === shape ? reworded(earlier, tasks) : graphOf(tasks)
   built.set(tasks, { shape, graph })
+  shapes.set(graph, shape)
   return graph
+}
+
+function reworded(graph: PlanGraph, tasks: readonly PlanTask[]): PlanGraph {
+  const twins = new Map(
+    graph.byPriority.map((node) => [node, { ...node, task: tasks[node.index] ?? node.task }]),
+  )
+  const twinOf = (node: TaskNode): TaskNode => twins.get(node) ?? node
+  for (const twin of twins.values()) {
+    twin.dependencies = twin.dependencies.map(twinOf)
+    twin.dependents = twin.dependents.map(twinOf)
+    twin.dropped = twin.dropped.map(twinOf)
+  }
+  const nodes = new Map([...graph.nodes].map(([id, node]) => [id, twinOf(node)]))
+  return { ...graph, nodes, byPriority: [...twins.values()] }
 }
 
 function graphOf(tasks: readonly PlanTask[]): PlanGraph {

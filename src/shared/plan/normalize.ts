@@ -8,7 +8,7 @@ const list = (items: readonly string[], clean: (item: string) => string): string
   ...new Set(items.filter((item) => item.trim() !== '').map(clean)),
 ]
 
-const normalizeTask = (task: PlanTask): PlanTask => ({
+export const normalizeTask = (task: PlanTask): PlanTask => ({
   id: name(task.id),
   title: name(task.title),
   description: prose(task.description),

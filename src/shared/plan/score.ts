@@ -8,7 +8,7 @@ import {
 } from './findings.ts'
 import { buildGraph, type PlanGraph, type TaskNode } from './graph.ts'
 import type { Plan } from './schema.ts'
-import { simulate } from './simulate.ts'
+import { simulate, type Simulation } from './simulate.ts'
 
 export const DEFAULT_AGENTS = 4
 
@@ -31,7 +31,24 @@ export type Score = z.infer<typeof scoreSchema>
 export const scorePlan = (plan: Pick<Plan, 'tasks'>, agents: number = DEFAULT_AGENTS): Score =>
   scoreGraph(buildGraph(plan), agents)
 
-export function scoreGraph(graph: PlanGraph, agents: number): Score {
+/** The plan's schedule, and the times that it would take without shared files and with no order at all. */
+export interface Trials {
+  real: Simulation
+  ordered: number
+  free: number
+}
+
+export const trialsOf = (graph: PlanGraph, agents: number): Trials => ({
+  real: simulate(graph, { agents }),
+  ordered: simulate(withoutFiles(graph), { agents }).time,
+  free: simulate(withoutConstraints(graph), { agents }).time,
+})
+
+export function scoreGraph(
+  graph: PlanGraph,
+  agents: number,
+  { real, ordered, free }: Trials = trialsOf(graph, agents),
+): Score {
   const weights = graph.byPriority.map(({ weight }) => weight)
   const work = weights.reduce((sum, weight) => sum + weight, 0)
   // Kept multiplied by the number of agents, so that a score on a half rounds up exactly.
@@ -40,14 +57,10 @@ export function scoreGraph(graph: PlanGraph, agents: number): Score {
   const scoreAt = (time: number): number =>
     possible === 0 ? 100 : Math.round((100 * agents * (work - time)) / possible)
 
-  const real = simulate(graph, { agents })
-  const ordered = simulate(withoutFiles(graph), { agents })
-  const free = simulate(withoutConstraints(graph), { agents })
-
   // A constraint can shorten a greedy schedule by luck, so each step is held to the one after it.
   const score = scoreAt(real.time)
-  const withDependencies = Math.max(score, scoreAt(ordered.time))
-  const unconstrained = Math.max(withDependencies, scoreAt(free.time))
+  const withDependencies = Math.max(score, scoreAt(ordered))
+  const unconstrained = Math.max(withDependencies, scoreAt(free))
 
   return {
     parallelizationScore: score,

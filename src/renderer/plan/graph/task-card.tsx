@@ -1,4 +1,4 @@
-import type { ComponentProps, ReactNode } from 'react'
+import { memo, type ComponentProps, type ReactNode } from 'react'
 import type { PlanTask } from '../../../shared/plan/schema.ts'
 import { visible } from '../../../shared/visible.ts'
 import { Chip } from '../../ui/chip.tsx'
@@ -97,7 +97,7 @@ export function TaskCard({
   )
 }
 
-function Details({
+const Details = memo(function Details({
   task,
   agent,
   badge,
@@ -128,7 +128,7 @@ function Details({
       </span>
     </>
   )
-}
+})
 
 export function RemovedCard({ task }: { task: PlanTask }): ReactNode {
   return (
