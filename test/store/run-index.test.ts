@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { afterAll, expect, it } from 'vitest'
+import { connect } from '../../src/main/store/connection.ts'
 import { openDatabase } from '../../src/main/store/database.ts'
 import { APP_MIGRATIONS } from '../../src/main/store/migrations.ts'
 import { openRunIndex, type StoredSummary } from '../../src/main/store/run-index.ts'
@@ -26,7 +27,7 @@ const summary = (id: string, title: string): StoredSummary =>
 
 it('parses a summary once, and again after any change, even to a revision that was rolled back', () => {
   const database = openDatabase(join(temporaryFolder(), 'downbeat.db'), APP_MIGRATIONS)
-  const index = openRunIndex(database, () => {})
+  const index = openRunIndex(connect(database), () => {})
   index.add(summary('a', 'First'), '')
   const [first] = index.all()
   expect(index.all()[0]).toBe(first)

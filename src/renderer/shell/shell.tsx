@@ -19,14 +19,12 @@ const Settings = deferred(
 )
 const Palette = deferred(async () => (await import('../palette/palette.tsx')).Palette)
 
-// The main process is still opening its store, so fetching this now fills a wait.
-void RunPage.preload()
-
 const close = (): void => showDialog(null)
 
 function afterStart(): void {
   // People type straight after its shortcut, and those keys must find it ready.
   void Palette.preload()
+  void RunPage.preload()
   // A CLI may have been installed, signed out or used elsewhere since the last start.
   void command('providers.check', {})
   compareRuns()

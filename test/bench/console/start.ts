@@ -10,7 +10,7 @@ import { percentile, type Result } from './result.ts'
 
 const RUNS = 1000
 const STARTS = 7
-const MOST_TIMES = 1.5
+const MOST_TIMES = 1.35
 
 /** From the start of the process to the painted list of runs, against a window that shows a word. */
 export async function start(sandbox: Sandbox): Promise<Result[]> {

@@ -78,7 +78,7 @@ export async function streaming(sandbox: Sandbox): Promise<Result[]> {
     under(
       `File to screen, p95 (${AGENTS} agents, ${PER_SECOND} events/s)`,
       percentile(all, 0.95),
-      150,
+      80,
     ),
     {
       measure: 'File to screen, median',
