@@ -114,6 +114,7 @@ it('checks a batch once, and keeps an edit that came too late to land', async ()
   expect((await run.settled()).status).toBe('done')
   const fullChecks = async (id: string) =>
     (await world.app.call('task.get', run.at(id))).checks.filter(({ command }) => command === check)
+  expect(await run.history()).toContain('Its checks are left to the merge queue.')
   expect(await fullChecks('x')).toHaveLength(1)
   expect(await fullChecks('y')).toEqual(await fullChecks('x'))
 

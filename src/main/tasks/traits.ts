@@ -7,8 +7,10 @@ import type { Ledger } from '../engine/run.ts'
 export interface Traits {
   /** An attempt keeps its agent slot while it is here. */
   holdsSlot: boolean
-  /** The line of history once it is passed. Null for a step that writes its own. */
-  passed: string | null
+  /** The line of history once it is passed. */
+  passed: string
+  /** In its place, if the run has checks and none of them ran in this step. */
+  passedUnchecked?: string
   /** A step that the run's settings turn off passes at once, and is not shown. */
   isOff?(settings: RunSettings): boolean
   /** How a task that is here is shown, where that is not as "checking". */

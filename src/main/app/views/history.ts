@@ -19,7 +19,7 @@ export function historyOf(tools: Viewer, runId: string): HistoryEntry[] {
   const tasks = store.tasks.of(runId)
   const taskIds = new Map(tasks.map(({ id, task }) => [id, task.id]))
   const describe = conductorWords(conductorState(tools, runId))
-  const { settings } = store.runs.require(runId)
+  const { settings, commands } = store.runs.require(runId)
   const traits = Object.fromEntries(
     Object.entries(tools.taskMachine.traits).filter(([, step]) => !step?.isOff?.(settings)),
   )
@@ -27,6 +27,13 @@ export function historyOf(tools: Viewer, runId: string): HistoryEntry[] {
     Array.from({ length: task.attempt }, (_, at) =>
       engine.audit(attemptId({ ...task, attempt: at + 1 })),
     ).flat()
+
+  const atGates = store.checks.of(runId).filter(({ stage }) => stage === 'task')
+  const wasChecked = ({ id }: TaskRow, from: number, to: number): boolean =>
+    commands.checks.length === 0 ||
+    atGates.some(
+      ({ tasks, endedAt }) => tasks.includes(id) && endedAt && endedAt >= from && endedAt <= to,
+    )
 
   return [
     ...store.events.of(runId).map(({ at, by, text, taskId }): HistoryEntry => {
@@ -37,9 +44,10 @@ export function historyOf(tools: Viewer, runId: string): HistoryEntry[] {
     }),
     ...engine.audit(runId).flatMap((transition) => entryOf(transition, null, describe(transition))),
     ...tasks.flatMap((task) =>
-      attemptsOf(task).flatMap((step) =>
-        entryOf(step, task.task.id, taskWords(traits, task, step)),
-      ),
+      attemptsOf(task).flatMap((step, at, steps) => {
+        const wasUnchecked = (): boolean => !wasChecked(task, steps[at - 1]?.at ?? 0, step.at)
+        return entryOf(step, task.task.id, taskWords(traits, task, step, wasUnchecked))
+      }),
     ),
     ...store.calls
       .of(runId)
@@ -133,13 +141,15 @@ function taskWords(
   traits: TaskMachine['traits'],
   task: TaskRow,
   { runId, from, outcome, detail }: Transition,
+  wasUnchecked: () => boolean,
 ): string | null {
   const { state } = task
+  const { passed = null, passedUnchecked } = traits[from ?? ''] ?? {}
   switch (outcome) {
     case 'start':
       return `Attempt ${runId.split('/').at(-1)} began.`
     case 'ok':
-      if (from !== 'land') return traits[from ?? '']?.passed ?? null
+      if (from !== 'land') return passedUnchecked && wasUnchecked() ? passedUnchecked : passed
       return 'change' in state && state.change && runId === attemptId(task)
         ? `Landed as ${state.change.commit.slice(0, 7)}.`
         : 'Landed.'

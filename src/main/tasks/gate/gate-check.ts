@@ -15,7 +15,7 @@ export type GateCheck = Node<{ row: string }, object, TaskFailure>
 
 interface GateStep extends Partial<Traits> {
   name: string
-  passed: string | null
+  passed: string
   /** It saves the worktree itself, so an edit by hand need not send the gate back to its start. */
   takesSnapshot?: boolean
 }

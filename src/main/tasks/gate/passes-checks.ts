@@ -2,7 +2,6 @@ import { changeIsToBlame } from '../../checks/blame.ts'
 import { describeFailure } from '../../checks/execute.ts'
 import { checkCommit } from '../../checks/run-checks.ts'
 import { ok, wait } from '../../engine/outcome.ts'
-import { recordEvent } from '../../store/history.ts'
 import type { Store } from '../../store/store.ts'
 import type { Tools } from '../../store/tools.ts'
 import { workOf } from '../../workspace/work.ts'
@@ -14,19 +13,23 @@ import { sendToRepair } from './send-to-repair.ts'
 const shown: Traits['shown'] = ({ isChecking }) =>
   isChecking ? {} : { why: 'Waits for its turn to run the checks.' }
 
+const STEP = {
+  name: 'checks',
+  passed: 'It passed its checks.',
+  passedUnchecked: 'Its checks are left to the merge queue.',
+  shown,
+}
+
 /** On a clean checkout of the task's commit: its own worktree holds more than will land. */
 export const passesChecks = (tools: Tools<'store' | 'home' | 'checks'>): GateCheck =>
-  gateCheck(tools, { name: 'checks', passed: null, shown }, async (visit) => {
+  gateCheck(tools, STEP, async (visit) => {
     const { run, task } = visit
     const { checks, quickChecks } = run.commands
     const commands =
       quickChecks.length > 0 || !isWorthItsOwnRun(tools.store, visit) ? quickChecks : checks
-    if (commands.length === 0) return ok()
+
     const result = await checkCommit(tools, visit, workOf(task), commands)
-    if (result.kind === 'passed') {
-      recordEvent(tools.store, task, 'It passed its checks.')
-      return ok()
-    }
+    if (result.kind === 'passed') return ok()
     if (result.kind === 'halted') return wait('person')
     const { failure } = result
     if (!(await changeIsToBlame(tools, run.id, { failure, commands }, visit))) return wait('person')
