@@ -21,6 +21,7 @@ it('holds exactly the earlier waves, pays for none of them, and outlives its ori
   const fork = world.handleOn((await run.do('run.fork', { wave: 1, agent: 'codex' })).runId)
   const inReview = await fork.settled()
   expect([inReview.status, statuses(inReview)]).toEqual(['review', { a: 'landed', slow: 'landed' }])
+  expect(inReview.tasks[0]?.agent).toBe('claude')
   expect(repo.git('log', '--format=%s', `main..${inReview.head}`)).toBe('Task slow\nTask a')
   expect(repo.git('ls-tree', '--name-only', inReview.head)).toBe('README.md\na.txt\nslow.txt')
   expect(await run.get()).toMatchObject({ head: original.head, revision: original.revision })

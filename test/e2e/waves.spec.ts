@@ -177,6 +177,18 @@ test('a run is watched from its first edit to its last landing', async ({ sandbo
     await expect(page.locator('[data-task=docs]')).toContainText('landed')
     await expectAccessible(page)
   })
+
+  await test.step('a task is undone, and the run is forked and compared', async () => {
+    const dialog = page.getByRole('dialog')
+    await inspector.getByRole('button', { name: 'Undo' }).click()
+    await dialog.getByRole('button', { name: 'Undo task' }).click()
+    await expect(page.getByRole('main').getByText('1 of 2 landed, 1 undone')).toBeVisible()
+    await page.getByRole('button', { name: 'Run menu' }).click()
+    await page.getByRole('menuitem', { name: 'Fork from a wave' }).click()
+    await dialog.getByRole('button', { name: 'Fork run' }).click()
+    await page.getByRole('button', { name: 'Fork before wave 2' }).click()
+    await expect(dialog.getByRole('row', { name: /^Tasks 1 of 2 landed, 1 undone/ })).toBeVisible()
+  })
   expect(requests.filter((url) => !url.startsWith('downbeat:'))).toEqual([])
 })
 

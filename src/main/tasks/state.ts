@@ -86,7 +86,7 @@ export const isHandedBack = ({ state }: TaskRow): boolean =>
 export function howUndone({ how, with: other }: Undoing): string {
   if (how === 'revert') return 'Its work was reverted by hand.'
   if (how === 'reset') return 'The branch was reset to a commit without its work.'
-  return other === null ? 'You undid it.' : `It was undone with ${other}, which it depends on.`
+  return other === null ? 'You undid it.' : 'You undid a task that it depends on.'
 }
 
 /** Why it is not going on, or why its last attempt did not land. */

@@ -44,7 +44,6 @@ export function Delivery({ run }: { run: RunView }): ReactNode {
     current?.needsUpdate ??
     (Boolean(outlook?.conflicts.length) && run.offers.includes('updateFromBase'))
 
-  const missing = run.tasks.filter(({ status }) => status !== 'landed').length
   const copyBranch = async (): Promise<void> => {
     if ((await command('desktop.copy', { text: run.branch })).ok)
       toast('The branch’s name is copied.')
@@ -74,7 +73,7 @@ export function Delivery({ run }: { run: RunView }): ReactNode {
             )}
           </p>
         ) : (
-          <p className="text-dim">{standingOf(run, missing)}</p>
+          <p className="text-dim">{standingOf(run)}</p>
         )}
       </div>
       {current?.checkId && (
@@ -132,7 +131,7 @@ export function Delivery({ run }: { run: RunView }): ReactNode {
   )
 }
 
-function standingOf(run: RunView, missing: number): string {
+function standingOf(run: RunView): string {
   if (!hasEnded(run.status)) return 'You can merge or open a pull request when the run has ended.'
   if (run.head === run.base.commit) return 'No change has landed, so there is nothing to deliver.'
   if (run.base.branch === null) {
@@ -142,5 +141,15 @@ function standingOf(run: RunView, missing: number): string {
     run.commands.checks.length > 0
       ? 'All that landed has passed the checks.'
       : 'This run has no checks.'
-  return missing > 0 ? `${count(missing, 'task')} did not land. ${tested}` : tested
+  const missing = run.tasks.filter(
+    ({ status, undoes }) => status !== 'landed' && undoes.length === 0,
+  )
+  const undone = missing.filter((task) => task.undone).length
+  return [
+    missing.length > undone && `${count(missing.length - undone, 'task')} did not land.`,
+    undone > 0 && `${count(undone, 'task was', 'tasks were')} undone.`,
+    tested,
+  ]
+    .filter(Boolean)
+    .join(' ')
 }

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import type { RunView } from '../../shared/views/run.ts'
 import { visible } from '../../shared/visible.ts'
-import { count, listInProse } from '../../shared/wording.ts'
+import { count, listInProse, quoteTitle } from '../../shared/wording.ts'
 import { useAgentFields } from '../providers/agent-fields.tsx'
 import { selectRun } from '../state/store.ts'
 import { command } from '../state/use-command.ts'
@@ -67,7 +67,14 @@ function Titles({ heading, titles }: { heading: string; titles?: string[] }): Re
   if (!titles?.length) return null
   return (
     <Section title={heading} aside={count(titles.length, 'task')}>
-      <p>{visible(listInProse(titles, 6))}</p>
+      <p>
+        {visible(
+          listInProse(
+            titles.map((title) => quoteTitle({ title })),
+            6,
+          ),
+        )}
+      </p>
     </Section>
   )
 }

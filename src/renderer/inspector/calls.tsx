@@ -33,6 +33,11 @@ export function Calls({ show, runId, task, calls }: CallsProps): ReactNode {
   const [chosenId, choose] = useChosenCall(runId, task.id)
   const newest = calls.findLast((each) => !isReview(each)) ?? calls.at(-1)
   const call = calls.find(({ id }) => id === chosenId) ?? newest
+  if (!call && task.status === 'landed') {
+    const why =
+      task.attempt === 0 ? 'It was done in the run that this one is a fork of.' : 'None was needed.'
+    return <Empty title="No agent was called">{why}</Empty>
+  }
   if (!call) {
     return <Empty title="No agent has started">The {show} appears here when one does.</Empty>
   }

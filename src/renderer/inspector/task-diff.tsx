@@ -49,7 +49,7 @@ export function TaskDiff({ run, task, start }: TaskDiffProps): ReactNode {
       <div className="flex shrink-0 items-center justify-between px-4 py-2">
         <p className="text-sm text-dim">
           {count(files.length, 'file')}
-          {task.status !== 'landed' && ' so far'}
+          {task.status !== 'landed' && !task.undone && ' so far'}
         </p>
         <Button size="sm" onClick={enlarge}>
           Open in Changes

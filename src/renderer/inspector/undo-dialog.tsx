@@ -3,7 +3,7 @@ import type { RunView } from '../../shared/views/run.ts'
 import type { TaskView } from '../../shared/views/task.ts'
 import { undoOutlook } from '../../shared/views/undo.ts'
 import { visible } from '../../shared/visible.ts'
-import { count } from '../../shared/wording.ts'
+import { count, quoteTitle } from '../../shared/wording.ts'
 import { command } from '../state/use-command.ts'
 import { useQuery } from '../state/use-query.ts'
 import { ConfirmDialog } from '../ui/dialog.tsx'
@@ -22,7 +22,7 @@ export function UndoDialog({ run, task, onClose }: UndoDialogProps): ReactNode {
   const reverts = data?.reverts ?? []
   return (
     <ConfirmDialog
-      title={`Undo ${visible(task.title)}?`}
+      title={`Undo ${visible(quoteTitle(task))}?`}
       confirm={reverts.length > 1 ? `Undo ${reverts.length} tasks` : 'Undo task'}
       disabled={!data}
       onConfirm={() => command('task.undo', place)}
@@ -34,7 +34,7 @@ export function UndoDialog({ run, task, onClose }: UndoDialogProps): ReactNode {
       </p>
       {error && <Problem message={error} />}
       <Tasks title="Reverted" tasks={reverts.slice(0, 1)} />
-      <Tasks title="Reverted with it, since they depend on it" tasks={reverts.slice(1)} />
+      <Tasks title="And what depends on it" tasks={reverts.slice(1)} />
       <Tasks title="Waiting until it is retried" tasks={data?.holds ?? []} />
       {data && <p className="text-dim">{visible(undoOutlook(data))}</p>}
     </ConfirmDialog>

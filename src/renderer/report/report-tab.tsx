@@ -11,7 +11,7 @@ export function ReportTab({ run }: { run: RunView }): ReactNode {
   const { data: report, error, refetch } = useReport(run)
   if (error) return <ErrorState message={error} onRetry={refetch} />
   if (!report) return <Loading />
-  if (report.tasks.every(({ state }) => state !== 'landed')) {
+  if (report.tasks.every(({ state, undone }) => state !== 'landed' && !undone)) {
     return (
       <Empty title={hasEnded(run.status) ? 'No task landed' : 'Nothing to report yet'}>
         The report traces each requirement to the lines and tests that show it, and says what to

@@ -55,7 +55,7 @@ export function RunHeader({ run, tab, ask }: RunHeaderProps): ReactNode {
       )}
       {run.fork && (
         <Tooltip tip={`Forked from ${visible(run.fork.of.title)}. Click to compare the two.`}>
-          <button type="button" className="shrink-0 rounded-full" onClick={() => ask('compare')}>
+          <button type="button" className="flex shrink-0 rounded" onClick={() => ask('compare')}>
             <Chip>Fork before wave {run.fork.wave + 1}</Chip>
           </button>
         </Tooltip>

@@ -9,7 +9,10 @@ import { approvedPlan, conductorState } from '../../planning/conductor-state.ts'
 import { type Code, codeBefore } from '../../runs/fork/code-before.ts'
 import { type Split, splitAt } from '../../runs/fork/split.ts'
 import type { RunRow } from '../../store/rows/run.ts'
+import type { TaskRow } from '../../store/rows/task.ts'
 import { tasksOf } from '../../tasks/rows.ts'
+import { agentOf } from '../../tasks/state.ts'
+import { agentOfCall } from '../../turns/follow-call.ts'
 import { refOf } from '../../workspace/work.ts'
 import { type Backend, requireRun } from '../backend.ts'
 import { lookAtBranch } from '../look-at-branch.ts'
@@ -34,6 +37,11 @@ export function forkHandlers(backend: Backend): Handlers<Name> {
     const plan = approvedPlan(conductorState(backend, runId))
     const split = splitAt(run, plan, tasksOf(store, runId), wave)
     return { run, split, code: await codeBefore(run, store.tasks.of(runId), split.kept, wave) }
+  }
+
+  function authorOf(run: RunRow, row: TaskRow): string {
+    const call = store.calls.of(run.id).findLast(({ owner }) => owner === row.id)
+    return call ? agentOfCall(call) : agentOf(run, row)
   }
 
   return {
@@ -65,7 +73,7 @@ export function forkHandlers(backend: Backend): Handlers<Name> {
         landed: { base: code.base, head: code.head },
         fork: {
           from: { of: { id: runId, title: run.title }, wave, requirements, needs },
-          tasks: code.tasks,
+          tasks: code.tasks.map((row) => ({ ...row, agent: authorOf(run, row) })),
         },
         brought: {
           plan,

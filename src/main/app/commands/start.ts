@@ -158,7 +158,7 @@ export async function startRun(backend: Backend, input: Start): Promise<{ runId:
     const run = newRun(
       store,
       {
-        title,
+        title: input.fork ? `${title} (fork)` : title,
         repo: { root: repo.root, commonDir: repo.commonDir },
         base: { branch: view.branch, commit: view.commit },
         branch,

@@ -51,7 +51,10 @@ export function afresh(task: Task): Task {
   const { state } = task
   if (state.is !== 'undone' || isTakenOver(task)) return task
   const landed = state.change ? `It landed as commit ${state.change.commit.slice(0, 7)}.` : ''
-  const how = state.how === 'undo' && !state.with ? 'The conductor undid it.' : howUndone(state)
+  const how =
+    state.how !== 'undo'
+      ? howUndone(state)
+      : `The conductor undid ${state.with ? 'a task that it depends on' : 'it'}.`
   // What git did by itself it can do again, with no agent to tell.
   const after = isByGit(task) ? undefined : { summary: `${landed} ${how}`.trim(), afresh: true }
   return {
