@@ -32,7 +32,8 @@ export async function execute(
   { folder = '.', id: firstId = randomUUID() }: { folder?: string; id?: string } = {},
 ): Promise<Judgement> {
   let deaths = 0
-  for (let id = firstId; !bench.halted(); id = randomUUID()) {
+  // One that has begun is seen to its end, which a halt brings about.
+  for (let id = firstId; !bench.halted() || tools.store.checks.get(id); id = randomUUID()) {
     const { result } = await executeOnce(
       tools,
       bench,
