@@ -105,7 +105,7 @@ test('a run is steered from its header and its banner', async ({ sandbox }) => {
 
   const banner = page.getByRole('status').filter({ hasText: 'limit is reached' })
   await expect(banner.getByRole('timer')).toHaveText(/at \d\d:\d\d, in (29|30|31) min$/)
-  const quota = page.getByRole('region', { name: 'Quota' })
+  const quota = page.getByRole('region', { name: 'Quota', exact: true })
   await expect(quota).toContainText(/resets .*\d\d:\d\d/)
   await expectAccessible(page)
   await banner.getByRole('button', { name: 'Resume now' }).click()
