@@ -10,7 +10,7 @@ import { isolatedGit, temporaryFolder } from './repository.ts'
 export const hasTemporal = findProgram('temporal', process.env) !== null
 
 /** A process whose words can be waited for. */
-export function watch(child: ChildProcess) {
+function watch(child: ChildProcess) {
   let text = ''
   for (const stream of [child.stdout, child.stderr])
     stream?.on('data', (chunk: Buffer) => (text += chunk.toString()))

@@ -1,10 +1,16 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
+import { packTree, unpackTree } from '../../src/main/git/pack-tree.ts'
 import { repositoryName } from '../../src/main/remote/queues.ts'
 import { findRoute } from '../../src/main/remote/route.ts'
 import { temporalSchema } from '../../src/shared/settings.ts'
-import { addRemote, createRepository, temporaryFolder } from '../support/repository.ts'
+import {
+  addRemote,
+  createRepository,
+  emptyRepository,
+  temporaryFolder,
+} from '../support/repository.ts'
 import { startDownbeat } from '../support/temporal.ts'
 
 const root = join(import.meta.dirname, '../..')
@@ -29,6 +35,17 @@ it('names the remotes that there are', async () => {
   const url = addRemote(repo)
   expect(await findRoute(repo, null)).toEqual({ remote: 'origin', repository: url })
   await expect(findRoute(repo, 'ci')).rejects.toThrow('no remote called "ci". It has origin.')
+})
+
+it('carries a rewritten tree to another repository, unless it is too large', async () => {
+  const there = createRepository()
+  const commit = there.git('rev-parse', 'HEAD')
+  const here = emptyRepository()
+  here.git('fetch', '--quiet', there.root, 'main')
+  const tree = there.git('rev-parse', `${there.commit({ 'README.md': '# Tidy\r\n' })}^{tree}`)
+  expect(await packTree(there, { tree, commit, maxBytes: 50 })).toBeNull()
+  await unpackTree(here, (await packTree(there, { tree, commit, maxBytes: 5000 }))!)
+  expect(here.git('show', `${tree}:README.md`)).toBe('# Tidy')
 })
 
 it('works without the SDK, and says how to install it', async () => {

@@ -153,8 +153,8 @@ async function watch(
   try {
     for (let takenAt = performance.now(); !(await endsSoon());) {
       const { attempt, isTaken, progress } = await server.standing(activityId(row))
+      if (!isTaken || attempt !== store.dispatches.require(id).attempt) loseWorker(errand, id)
       if (isTaken && progress?.attempt === attempt) mirror(errand, id, progress)
-      else loseWorker(errand, id)
 
       const othersRun = store.dispatches.of(row.runId).some((other) => other.attempt !== null)
       if (isTaken || othersRun) takenAt = performance.now()

@@ -91,5 +91,6 @@ export const rootCause = (error: unknown): string =>
     ? rootCause(error.cause)
     : messageOf(error)
         .replace(/\s*Resolution note:.*$/s, '')
+        .replace(/^tonic::.*message: "(.+?)".*$/s, '$1')
         .trim()
         .replace(/(?<![.!?`])$/, '.')

@@ -45,12 +45,14 @@ export function Checks(props: { checks: CheckView[]; hasChecks: boolean }): Reac
           <Fold
             icon={<ResultIcon check={check} />}
             title={
-              <>
-                <span className="font-mono text-sm">{visible(check.command)}</span>
+              <span className="flex items-baseline gap-2 text-sm">
+                <span className="truncate font-mono">{visible(check.command)}</span>
                 {check.worker && (
-                  <span className="ml-2 text-sm text-dim">on {visible(check.worker)}</span>
+                  <span title={check.worker} className="max-w-3/5 shrink-0 truncate text-dim">
+                    on {visible(check.worker)}
+                  </span>
                 )}
-              </>
+              </span>
             }
             aside={`${STAGES[check.stage]} · ${outcomeOf(check)}`}
             open={check.id === openId}

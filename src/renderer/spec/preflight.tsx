@@ -82,13 +82,13 @@ function Baseline({ baseline }: Pick<RunView, 'baseline'>): ReactNode {
             <button
               type="button"
               title="Show the output"
-              className="flex h-8 w-full items-center gap-2 px-2.5 text-sm -outline-offset-2 hover:bg-line/40"
+              className="flex min-h-8 w-full items-center gap-2 px-2.5 py-1 text-sm -outline-offset-2 hover:bg-line/40"
               onClick={() => setOpenId(id)}
             >
               <StatusIcon status={result} />
-              <span className="grow truncate text-left">
-                <code>{visible(command)}</code>
-                {worker && <span className="ml-2 text-dim">on {visible(worker)}</span>}
+              <span className="grid grow text-left">
+                <code className="truncate">{visible(command)}</code>
+                {worker && <span className="truncate text-xs text-dim">on {visible(worker)}</span>}
               </span>
               <span className="shrink-0 text-dim">
                 {result}
