@@ -42,6 +42,20 @@ it('has the agent resolve a conflict that git has marked, and lands no marker', 
   ])
 })
 
+it('gives up on a task that fails on top of others, once a repair has changed nothing', async () => {
+  const late = gate()
+  const world = await setUpApp({ rules: [forTask('late', [late.step, write('late.txt')], [])] })
+  const settings = { waveRetryLimit: 0 }
+  const run = await world.start(planOf('first', 'late'), {
+    checks: ['test ! -e late.txt'],
+    settings,
+  })
+  await run.untilTask('first', 'landed')
+  late.open()
+  expect((await run.settled()).tasks[1]?.why).toContain('again, on files that had not changed.')
+  expect(world.calls('late')).toHaveLength(2)
+})
+
 it('regenerates a conflicted lockfile by command, with no agent call', async () => {
   const late = gate()
   const tools = temporaryFolder()

@@ -11,7 +11,7 @@ it("repairs a failed check in the agent's own session, and gives up when a repai
       forTask('b', [write('b.txt', 'oops in b\n')], []),
     ],
   })
-  const run = await world.start(planOf('a', 'b'), {
+  const run = await world.start(planOf('a', 'b:a'), {
     checks: ['! grep -sh oops *.txt'],
     settings: { waveRetryLimit: 0 },
   })

@@ -14,7 +14,7 @@ export function sendToRepair(store: Store, task: TaskRow, failure: TaskFailure):
   if (!failure.command) return repair(failure, { free })
   const { tree } = workOf(task)
   const lastCall = store.calls.of(task.runId).findLast(({ owner }) => owner === task.id)?.id ?? ''
-  if (!free && task.lastFailed?.tree === tree && task.lastFailed.call !== lastCall)
+  if (task.lastFailed?.tree === tree && task.lastFailed.call !== lastCall)
     return needsHuman(`${describeFailure(failure.command)} again, on files that had not changed.`)
   recordProgress(store, task.id, { lastFailed: { tree, call: lastCall } })
   return repair(failure, { free })

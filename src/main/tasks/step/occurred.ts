@@ -75,11 +75,16 @@ export function occurred(task: Task, event: Occurrence): Stepped | Refusal {
         state: { is: 'working', handedBack: false, returned: event.failure },
         conflicts: task.conflicts + Number(event.failure.kind !== 'check'),
       })
-    case 'caughtUp':
+    case 'caughtUp': {
+      if (state.is !== 'working') return become(task, event.changes)
+      // What failed in the queue was the merge, so a repair has to change that.
+      const tree = state.returned?.command && event.changes.work?.tree
       return become(task, {
         ...event.changes,
-        state: state.is === 'working' ? { ...state, returned: undefined } : state,
+        lastFailed: tree && task.lastFailed ? { ...task.lastFailed, tree } : task.lastFailed,
+        state: { ...state, returned: undefined },
       })
+    }
     case 'landed': {
       // Git is the truth: a commit on the branch has landed, whatever was decided meanwhile.
       if (state.is === 'landed' || (!event.change && (!isActive(task) || holdOf(task))))
