@@ -4,6 +4,7 @@ import remarkGfm from 'remark-gfm'
 import { visible } from '../../shared/visible.ts'
 import { cx } from './cx.ts'
 import { ExternalLink } from './external-link.tsx'
+import { isPlainSentence } from './plain-sentence.ts'
 
 /** Parsing more than this would hold up the window, so it is shown as it was written. */
 const MOST_PARSED = 60_000
@@ -27,6 +28,9 @@ export const Markdown = memo(function Markdown(props: {
     <div className={cx('markdown', props.className)}>
       {text.length > MOST_PARSED ? (
         <p className="whitespace-pre-wrap">{text}</p>
+      ) : isPlainSentence(text) ? (
+        // Most of what an agent says between its tools. Setting up the parser costs more than the row.
+        <p>{text}</p>
       ) : (
         <ReactMarkdown remarkPlugins={plugins} components={components}>
           {text}
