@@ -55,6 +55,26 @@ it('shows a commit made by hand as one that no task made, and follows comments t
   expect(await run.do('diff.branch')).toMatchObject({ judged: true, commits: [{ commit }] })
 })
 
+it.each(['merge', 'rebase'])(
+  "leaves out of the run's work what a %s by hand took in from the base",
+  async (command) => {
+    const { repo, ...world } = await setUpApp()
+    const run = await world.start(planOf('a'), { checks: [] })
+    const { branch } = await run.settled()
+    repo.commit({ 'theirs.txt': 'theirs\n' })
+    repo.git('switch', branch)
+    repo.git(command, 'main')
+    repo.git('switch', 'main')
+    const shown = async () => [
+      (await run.do('diff.files', { scope: WHOLE })).map(({ path }) => path),
+      (await run.do('diff.branch')).commits.length,
+    ]
+    expect(await shown()).toEqual([['a.txt'], 1])
+    await run.deliver('merge')
+    expect(await shown()).toEqual([['a.txt'], 1])
+  },
+)
+
 it("leaves a later wave's work out of a wave that it landed in the middle of", async () => {
   const slow = gate()
   const edit = (old: string, to: string) => ({ edit: 'log.txt', old, new: to })

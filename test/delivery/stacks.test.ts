@@ -2,6 +2,7 @@ import { expect, it } from 'vitest'
 import { describeOutlook } from '../../src/shared/views/outlook.ts'
 import { forTask, planOf, setUpApp, write } from '../support/app.ts'
 import { githubForTest } from '../support/github/for-test.ts'
+import { gitIn } from '../support/repository.ts'
 
 /** Finished runs, each on the branch of the one before, that all rewrite one line. */
 async function stack(ids: string[], variables?: Record<string, string>) {
@@ -86,4 +87,20 @@ it('opens a pull request on the nearest open one under it, and never on a base t
   await a.do('run.retarget', { branch: 'local' })
   expect((await a.deliver('pull-request'))?.message).toContain('has no branch local. Push it')
   expect(github.pulls.map(({ baseRefName }) => baseRefName)).toEqual(['main', b.branch])
+})
+
+it('needs no agent for the conflict that a squash of the run under it gives a pull request', async () => {
+  const github = await githubForTest()
+  const { repo, a, b, calls } = await stack(['a', 'b'], github.env)
+  const { bare } = github.host(repo)
+  await b.deliver('pull-request')
+  const tree = `${a.branch}^{tree}`
+  const squash = repo.git('commit-tree', tree, '-p', 'main', '-m', 'Squashed on GitHub')
+  repo.git('push', bare, `${squash}:main`)
+
+  await b.do('run.follow', { once: true })
+  const { tasks, pullRequest } = await b.settled()
+  expect([tasks.at(-1)?.title, tasks.at(-1)?.status]).toEqual(['Update from main', 'landed'])
+  expect([calls().length, pullRequest?.conflicts]).toEqual([2, false])
+  expect(gitIn(bare, 'show', `${b.branch}:line.txt`)).toBe('b')
 })

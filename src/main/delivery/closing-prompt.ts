@@ -11,7 +11,7 @@ import type { Trace } from './report/trace.ts'
 const MAX_LISTED = 500
 
 export async function closingPrompt(store: Store, run: RunRow, traced: Trace): Promise<string> {
-  const range = ownRange(store, run)
+  const range = await ownRange(store, run)
   const files = await listChanges(run.repo, range)
   return renderPrompt('report', run.repo.root, {
     spec: store.index.spec(run.id),

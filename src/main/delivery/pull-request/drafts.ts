@@ -8,7 +8,9 @@ import { runRefs } from '../../store/places.ts'
 import type { PullRequestRow } from '../../store/rows/pull-request.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import { mergeOf, type TaskRow } from '../../store/rows/task.ts'
+import type { Store } from '../../store/store.ts'
 import type { TaskDraft } from '../../tasks/append.ts'
+import { planUpdateFrom } from '../target/update.ts'
 import { updateDraft } from '../update-draft.ts'
 import { commentsToActOn, failuresDue, pullRequestView } from './findings.ts'
 
@@ -33,21 +35,27 @@ const tame = (name: string): string =>
 /** The tasks that the pull request calls for and has not had. The rest waits for a conflict to be gone. */
 export async function draftTasks(
   context: Gh,
-  run: RunRow,
+  store: Store,
   row: PullRequestRow,
-  tasks: readonly TaskRow[],
 ): Promise<Drafted[] | { refused: string }> {
-  const update = row.seen?.conflicts ? await forConflict(context, run, row.seen.base) : null
-  if (update && 'refused' in update) return update
-  if (update && !tasks.some((task) => mergeOf(task) === update.origin.commit)) return [update]
+  const run = store.runs.require(row.runId)
+  const tasks = store.tasks.of(run.id)
+  if (row.seen?.conflicts) {
+    const { base } = row.seen
+    const tip = await newTipOf(context, run, base)
+    if (tip !== null && typeof tip !== 'string') return tip
+    if (tip !== null && !tasks.some((task) => mergeOf(task) === tip))
+      return [{ origin: await planUpdateFrom(store, run, tip), draft: updateDraft(base.branch) }]
+  }
   return [...(await forChecks(context, run, row, tasks)), ...forThreads(row, tasks)]
 }
 
-async function forConflict(
+/** The commit that the base is at on the forge, or null if the run has it. */
+async function newTipOf(
   context: Gh,
   run: RunRow,
   { branch, repository }: NonNullable<PullRequestRow['seen']>['base'],
-): Promise<(Drafted & { origin: { commit: string } }) | { refused: string } | null> {
+): Promise<string | { refused: string } | null> {
   // The user's own address for it has their credentials, which may be for SSH.
   const path = new URL(repository).pathname.toLowerCase()
   const isIt = ({ url }: { url: string }): boolean =>
@@ -65,8 +73,7 @@ async function forConflict(
   if (found.kind === 'refused') return { refused: found.message }
   const { commit } = found
   // GitHub takes a while to notice that a conflict is gone.
-  if (commit === null || (await isAncestor(run.repo, commit, run.head))) return null
-  return { origin: { kind: 'update', commit }, draft: updateDraft(branch) }
+  return commit === null || (await isAncestor(run.repo, commit, run.head)) ? null : commit
 }
 
 async function forChecks(

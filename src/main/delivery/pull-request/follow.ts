@@ -88,7 +88,7 @@ async function act(tools: Tools, runId: string, context: Gh, control: Control): 
   if (!row.following || row.seen?.head !== head) return { kind: 'level' }
   const { round, rounds, once } = row.following
   if (once && round > 0) return { kind: 'level' }
-  const drafted = await draftTasks(context, store.runs.require(runId), row, store.tasks.of(runId))
+  const drafted = await draftTasks(context, store, row)
   if ('refused' in drafted) return { kind: 'hindered', why: drafted.refused }
   if (drafted.length === 0) return { kind: 'level' }
   if (round >= rounds) {

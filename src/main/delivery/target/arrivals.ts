@@ -9,6 +9,8 @@ import type { Strand } from './strands.ts'
 export interface Arrivals {
   /** The commit that the run's own commits begin after. */
   start: string
+  /** The branch's last commit that the run has merged or was rebased onto, before any of its work arrived. */
+  tookIn: string | null
   /** The run's last commit whose work has arrived, with all before it. */
   upTo: string | null
   delivered: Outlook['delivered']
@@ -61,7 +63,29 @@ export async function findArrivals(
   const sums = await changeSums(repo, ranges)
   const byRange = new Map(ranges.map(({ from, to }, index) => [`${from} ${to}`, sums[index]]))
   const sumOf: SumOf = (commit, parent) => byRange.get(`${parent} ${commit}`) ?? 0n
-  return { start, ...replay({ own, theirs, arrived, sumOf, isMergeOfIt }, strand) }
+  const found = replay({ own, theirs, arrived, sumOf, isMergeOfIt }, strand)
+  return { start, tookIn: lastTakenIn(own, theirs, found.revertible.commits), ...found }
+}
+
+/** `brought` are those of `theirs` that brought work of the run. */
+function lastTakenIn(own: LogEntry[], theirs: LogEntry[], brought: string[]): string | null {
+  const withWork = new Set(brought)
+  const clean = new Set<string>()
+  for (const { commit, parents } of theirs) {
+    if ([commit, ...parents].some((id) => withWork.has(id))) withWork.add(commit)
+    else clean.add(commit)
+  }
+  const merged = own.flatMap(({ parents }) => parents.slice(1)).findLast((id) => clean.has(id))
+  if (merged) return merged
+  // A commit by hand before the run's first is theirs too once it is merged, but not on their own line.
+  const onto = own[0]?.parents[0]
+  let next = theirs.at(-1)?.commit
+  for (const { commit, parents } of theirs.toReversed()) {
+    if (commit !== next) continue
+    if (commit === onto) return commit
+    next = parents[0]
+  }
+  return null
 }
 
 interface History {
@@ -72,7 +96,7 @@ interface History {
   isMergeOfIt: (entry: LogEntry) => boolean
 }
 
-function replay(history: History, strand: Strand): Omit<Arrivals, 'start'> {
+function replay(history: History, strand: Strand): Omit<Arrivals, 'start' | 'tookIn'> {
   const { own, theirs, sumOf, isMergeOfIt } = history
   const spans = spansOf(history)
   const lengthUpTo = new Map(own.map(({ commit }, index) => [commit, index + 1]))
