@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest'
+import { showRun } from '../../src/main/cli/show/run.ts'
 import type { Rule } from '../../src/main/scripted/scenario.ts'
 import type { RunView } from '../../src/shared/views/run.ts'
 import { forTask, planOf, setUpApp, statuses, write } from '../support/app.ts'
@@ -147,6 +148,9 @@ it('follows through a restart, waits and says why, and ends after its rounds or 
   await run.do('run.follow', {})
   expect(await run.settled()).toMatchObject({ headline: 'Pull request merged', wakesAt: null })
   expect(world.calls()).toHaveLength(2)
+  const printed = JSON.stringify(showRun(await run.get()))
+  expect(printed).toContain('Pull main to have the work here.')
+  expect(printed).not.toContain('Merge brings')
 })
 
 it('stops a gh that hangs, and quits without waiting for one', async () => {

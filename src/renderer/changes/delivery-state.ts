@@ -1,4 +1,4 @@
-import type { Delivery, RunView } from '../../shared/views/run.ts'
+import { type Delivery, isMergedOnForge, type RunView } from '../../shared/views/run.ts'
 
 interface DeliveryState {
   /** The last attempt, unless more has landed since. */
@@ -8,20 +8,15 @@ interface DeliveryState {
   target: string | null
 }
 
-export function deliveryState({
-  delivery,
-  head,
-  base,
-  outlook,
-  pullRequest,
-}: RunView): DeliveryState {
+export function deliveryState(run: RunView): DeliveryState {
+  const { delivery, head, base, outlook } = run
   const current = delivery?.head === head || delivery?.state === 'working' ? delivery : null
-  const isOnForge = pullRequest?.state === 'merged' && !outlook?.reverts.length
   return {
     current,
     merged:
       outlook?.state === 'merged' ||
-      (current?.state === 'delivered' && (current.method !== 'pull-request' || isOnForge)),
+      (current?.state === 'delivered' && current.method !== 'pull-request') ||
+      isMergedOnForge(run),
     target: outlook?.target ?? base.branch,
   }
 }

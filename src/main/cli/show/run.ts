@@ -1,6 +1,11 @@
 import { describeOutlook } from '../../../shared/views/outlook.ts'
 import type { PreflightFinding } from '../../../shared/views/repository.ts'
-import type { Notice, RunSummary, RunView } from '../../../shared/views/run.ts'
+import {
+  isMergedOnForge,
+  type Notice,
+  type RunSummary,
+  type RunView,
+} from '../../../shared/views/run.ts'
 import { type CheckView, failedAsItShould, type TaskView } from '../../../shared/views/task.ts'
 import { inDigits, rolesInWords } from '../../../shared/views/tokens.ts'
 import { count, quoteTitle } from '../../../shared/wording.ts'
@@ -57,12 +62,19 @@ export function showRun(run: RunView): Line[] {
     ...notices.flatMap((notice) => ['', ...showNotice(notice)]),
     ...section(delivery?.state === 'refused' ? 'Not delivered' : 'Delivery', [
       ...paragraph(delivery?.message ?? '', '  '),
-      ...(run.outlook && run.outlook.state !== 'merged'
-        ? paragraph(describeOutlook(run.outlook, run.base.branch), '  ')
-        : []),
+      ...paragraph(whatIsLeft(run), '  '),
     ]),
     ...(run.pullRequest ? showPullRequest(run.pullRequest) : []),
   ]
+}
+
+function whatIsLeft(run: RunView): string {
+  const { outlook, base } = run
+  if (!outlook || outlook.state === 'merged') return ''
+  // Merging it here as well would only make the branch part from the remote's.
+  return outlook.state === 'open' && isMergedOnForge(run)
+    ? `Its pull request is merged. Pull ${outlook.target} to have the work here.`
+    : describeOutlook(outlook, base.branch)
 }
 
 export const showWorkers = ({ settings: { temporal, remote } }: RunView): Span[][] =>
