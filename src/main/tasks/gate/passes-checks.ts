@@ -45,7 +45,7 @@ const RETURNS_IN_DOUBT = 2
  * has them here, beside its review: nothing can overtake it, so the queue finds that they have passed.
  */
 function isWorthItsOwnRun(store: Store, { run, task }: GateVisit): boolean {
-  if (task.conflicts >= RETURNS_IN_DOUBT) return true
+  if (task.conflicts + task.failedTogether >= RETURNS_IN_DOUBT) return true
   return (
     task.base === run.head &&
     !store.tasks.of(run.id).some((other) => other.id !== task.id && isActive(other))
