@@ -53,6 +53,28 @@ describe('a list in Markdown', () => {
     expect(read(boxes('1.1 (P) A', '1.2 (P) Retry after 1.1 seconds')).waves).toHaveLength(1)
   })
 
+  it.each([
+    [['T1 [P] A', 'T2 [P] B, once T1 is merged'], 2],
+    [['T1 A, which builds on T2', 'T2 B'], 1],
+    [['T1 [P] A', 'T2 [P] B', '', 'T2 builds on T1.'], 4],
+    [['1.1 (P) A', '1.2 (P) B', '  - Reuses the parser of task 1.1'], 3],
+  ])('names a task that %j mentions in other words', (lines, line) => {
+    expect(read(boxes(...lines).replace('- [ ] T2 builds', 'T2 builds')).said).toContain(
+      `Line ${line} names another task in words that are not read as a dependency`,
+    )
+  })
+
+  it.each([
+    ['T1 A', 'T2 B, once T1 is merged'],
+    ['T1 [P] A', 'T2 [P] B (depends on T1)'],
+    ['T1 [P] A (blocks T2)', 'T2 [P] B'],
+    ['T1 [P] A', 'T2 [P] B (does not depend on T1)'],
+    ['T1 [P] A', 'T2 [P] B, in parallel with T1'],
+    ['1.1 (P) A', '1.2 (P) Support TLS 1.1'],
+  ])('has nothing to say of %j and %j', (...lines) => {
+    expect(read(boxes(...lines)).said).not.toContain('names another task')
+  })
+
   it('moves a task ahead of an earlier one that depends on it', () => {
     const { waves, said } = read(
       boxes('1. A', '  - _Depends: 3_', '2. B', '3. C', '3.1 D', '3.2 E'),

@@ -1,5 +1,4 @@
 import { readBlocks, type Block } from './blocks.ts'
-import { limitLines } from './limits.ts'
 
 export interface Line {
   /** From 1. */
@@ -54,7 +53,6 @@ const tidy = (line: string): string =>
 
 /** The checkboxes of a Markdown file whose text matches `isTask`; other boxes are notes. */
 export function readChecklist(markdown: string, isTask: RegExp): Checklist {
-  limitLines(markdown)
   const checklist: Checklist = { title: '', items: [], others: [] }
   let headings: Heading[] = []
   let open: ChecklistItem | undefined

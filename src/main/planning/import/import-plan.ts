@@ -6,7 +6,7 @@ import { isBeads, isJsonLines, readBeads } from './beads.ts'
 import { readBox, readChecklist } from './checklist.ts'
 import type { Draft, ImportOptions } from './draft.ts'
 import { ImportError } from './import-error.ts'
-import { limitValues, MAX_PLAN_BYTES } from './limits.ts'
+import { limitBoxes, limitLines, limitValues, MAX_PLAN_BYTES } from './limits.ts'
 import { NUMBERED_TASK, readNumbered } from './numbered.ts'
 import { readOwnFormat } from './own-format.ts'
 import { readSpecKit, SPEC_KIT_TASK } from './spec-kit.ts'
@@ -47,6 +47,14 @@ function readDraft(text: string, path: string, options: ImportOptions): Draft {
 
 /** The kind of id that more boxes have decides the format, and the other boxes are named as left out. */
 function readMarkdown(text: string, path: string, options: ImportOptions): Draft | null {
+  limitLines(text)
+  limitBoxes(
+    text.split('\n').flatMap((line) => {
+      const box = readBox(line)
+      const hasId = box && (SPEC_KIT_TASK.test(box.text) || NUMBERED_TASK.test(box.text))
+      return hasId && (options.includeDone || !box.done) ? box : []
+    }),
+  )
   const specKit = readChecklist(text, SPEC_KIT_TASK)
   const numbered = specKit.others.filter(
     (other) => !other.quoted && NUMBERED_TASK.test(readBox(other.text)?.text ?? ''),

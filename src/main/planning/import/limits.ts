@@ -34,6 +34,11 @@ export function limitTasks({ length }: readonly unknown[]): void {
   if (length > MAX_TASKS) throw new InputError(tooManyTasks(length))
 }
 
+/** Some boxes turn out to be headings or examples, so a list is refused unparsed only far past the limit. */
+export function limitBoxes(boxes: readonly unknown[]): void {
+  if (boxes.length > 5 * MAX_TASKS) limitTasks(boxes)
+}
+
 /** Joins the paragraphs of each task's description. A heading is repeated in every task under it, so their total is limited too. */
 export function describer(): (paragraphs: string[]) => string {
   let total = 0

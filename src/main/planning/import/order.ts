@@ -18,7 +18,10 @@ export function orderSteps(
   statements: readonly Statement[],
   doers: Doers,
 ): { dependsOn: Map<string, string[]>; assumptions: string[] } {
-  const { links, unknown, vague } = resolve(statements, doers)
+  const { links, unknown, vague } = resolve(
+    statements.filter(({ isMention }) => !isMention),
+    doers,
+  )
   const listed = new Map(steps.map(({ id }, at) => [id, at]))
   const stated = new Map(steps.map(({ id }) => [id, new Set<string>()]))
   for (const { waiting, on } of links.filter(({ statement }) => statement.firm)) {
@@ -52,6 +55,18 @@ export function orderSteps(
       stage.map((id) => [id, [...(stages[index - 1] ?? []), ...(stated.get(id) ?? [])]]),
     ),
   )
+  const mentions = resolve(
+    statements.filter(({ isMention }) => isMention),
+    doers,
+  ).links
+  const mayNeed = (id: string, other: Link['on'][number]): boolean => {
+    const [own, theirs] = [places.get(id), places.get(other.id)]
+    if (!own || !theirs || other.id === id || other.isJoined) return false
+    return theirs.index >= own.index && !stated.get(id)?.has(other.id)
+  }
+  const unread = mentions
+    .filter(({ waiting, on }) => waiting.some((id) => on.some((other) => mayNeed(id, other))))
+    .map(({ statement }) => statement)
   const general = vague.filter(({ firm }) => !firm)
   const assumptions = [
     ...quoteLines(unknown, 'states a dependency with an id that the file lacks, which is skipped'),
@@ -59,6 +74,10 @@ export function orderSteps(
     ...quoteLines(
       vague.filter(({ firm }) => firm),
       'states a dependency but names no task, so the order of the list stands',
+    ),
+    ...quoteLines(
+      unread,
+      'names another task in words that are not read as a dependency, so the order of the list stands',
     ),
     general.length > 0 &&
       `${nameLines(general)}: the order is not given as one task waiting for another, so that of the list stands.`,

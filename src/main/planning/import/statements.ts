@@ -7,6 +7,8 @@ export interface Statement extends Line {
   on: Reference[]
   /** A task's own "depends on" outranks the order of the list. Looser wording does not. */
   firm: boolean
+  /** It only names other tasks, in words that may or may not mean a dependency. */
+  isMention?: boolean
 }
 
 const FIRM = String.raw`depend(?:s|ing|ent)?\s+(?:only\s+|directly\s+)?(?:up)?on|blocked[ -]by|(?<=(?:^|[-(\[|;,.])[\s*_]{0,6})(?:depends|deps?|dependenc(?:y|ies)|prerequisites?)(?=[*_]*\s?:|\s+T?\d)`
@@ -59,6 +61,25 @@ function statementsIn(source: Line, ids: RegExp, own?: string): Statement[] {
   })
 }
 
+const APART =
+  /\b(?:parallel|alongside|independent|together|concurrent|(?:no|not|without)\b)|n['’]t/i
+
+/** The tasks that a line names, where it says nothing against an order. */
+function mentionsIn(source: Line, ids: RegExp, own?: string): Statement[] {
+  const text = source.text.normalize('NFKC')
+  if (APART.test(text)) return []
+  // Outside a task, "T003 builds on T002" is meant, and not a list of ids.
+  const subject =
+    own ?? /^[\s*`-]*(?:Task )?(T-?\d+|\d+\.\d+)[*`]* +(?!and\b)\p{Ll}/u.exec(text)?.[1]
+  // A bare number may be a version or a duration.
+  const words =
+    ids === T_IDS ? text : (text.match(/\b(?:task|step)s? +[\d.]*\d/gi) ?? []).join(', ')
+  const on = referencesIn(words, ids).filter(({ from }) => from !== subject)
+  if (subject === undefined || on.length === 0) return []
+  const waiting = [{ from: subject, to: subject }]
+  return [{ ...source, waiting, on, firm: false, isMention: true }]
+}
+
 /** Joins a list of ids that goes on over several lines to the line that starts it. */
 function unwrapped(lines: readonly Line[]): Line[] {
   const joined: Line[] = []
@@ -85,16 +106,19 @@ export function readStatements(
 ): Statement[] {
   return [
     ...items.flatMap((item) =>
-      unwrapped([item, ...item.notes]).flatMap((line) => statementsIn(line, ids, item.id)),
+      unwrapped([item, ...item.notes]).flatMap((line) => {
+        const stated = statementsIn(line, ids, item.id)
+        return stated.length > 0 ? stated : mentionsIn(line, ids, item.id)
+      }),
     ),
-    ...others.flatMap(({ line, text, headings }) => {
+    ...others.flatMap(({ line, text, headings, quoted }) => {
       const stated = statementsIn({ line, text }, ids)
+      if (stated.length > 0) return stated
       const isOnOrder =
         headings.some((heading) => /^[\W\d]*(?:task )?dependenc/i.test(heading.text)) &&
         !/^\s*(?:#|```)/.test(text)
-      return stated.length === 0 && isOnOrder
-        ? [{ line, text, waiting: [], on: [], firm: false }]
-        : stated
+      if (isOnOrder) return [{ line, text, waiting: [], on: [], firm: false }]
+      return quoted ? [] : mentionsIn({ line, text }, ids)
     }),
   ]
 }
