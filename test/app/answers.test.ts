@@ -3,7 +3,7 @@ import { planSchema } from '../../src/shared/plan/schema.ts'
 import { planOf, setUpApp, statuses } from '../support/app.ts'
 import { constraintAmong } from '../support/constraint.ts'
 
-it('gives agents the last answer and the constraint of a renamed task, and nothing from a refinement that was stopped', async () => {
+it('gives agents the last answer and the constraint of a renamed task, and nothing from a refinement that was stopped or failed', async () => {
   const question = 'How large may a batch be?'
   const asking = (...tasks) => ({
     ...planOf(...tasks),
@@ -18,6 +18,7 @@ it('gives agents the last answer and the constraint of a renamed task, and nothi
           { end: { answer: renamed } },
           { end: { answer: renamed } },
           { steps: [{ say: 'Hm.' }], end: 'hang' },
+          { end: { fail: 'The planner broke.' } },
         ],
       },
     ],
@@ -49,6 +50,11 @@ it('gives agents the last answer and the constraint of a renamed task, and nothi
   await run.do('run.stopRefining')
   expect(await run.settled()).toMatchObject({ status: 'review', notices: [] })
   expect((await run.get()).calls.filter(({ endedAt }) => endedAt === null)).toEqual([])
+  await refine('a million', constraints)
+  expect(await run.settled()).toMatchObject({
+    status: 'review',
+    notices: [{ detail: expect.stringContaining('The plan is as it was.') }],
+  })
 
   await run.answer({ action: 'edit', version: 1, plan: planSchema.parse(asking('a', 'b', 'c')) })
   await run.settled()
@@ -65,7 +71,7 @@ it('gives agents the last answer and the constraint of a renamed task, and nothi
   expect(statuses(await run.settled())).toEqual({ first: 'landed', other: 'landed' })
   const [{ prompt }] = world.calls('first')
   expect(prompt).toMatch(/batch be\? Answer: 500[^]*Use tabs/)
-  expect(prompt).not.toMatch(/fifty|nine thousand|Answer: 100/)
+  expect(prompt).not.toMatch(/fifty|nine thousand|a million|Answer: 100/)
   expect(world.calls()[1].prompt).toContain(`${question} Answer: 500`)
   expect(world.calls()[1].prompt).not.toContain('Answer: fifty')
 })

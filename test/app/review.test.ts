@@ -21,6 +21,9 @@ it('refines on request, keeps the lower score, refuses a stale answer, and runs 
     world.app.subscribe(({ runs }) => shown.push(...runs.map(({ headline }) => headline)))
   watch()
 
+  await run.answer({ action: 'edit', constraints: [constraintAmong('Be brief')] })
+  await run.settled()
+
   await run.answer({
     action: 'refine',
     constraints: [constraintAmong('Do not touch b.txt', 'b.txt')],
@@ -62,6 +65,7 @@ it('refines on request, keeps the lower score, refuses a stale answer, and runs 
   ).toEqual([
     expect.stringMatching(/^You, in the console: Started the run from main at /),
     'Downbeat: Version 1 was drafted: 2 tasks, score 100.',
+    'You, in the console: Changed the constraints.',
     'You, in the console: Asked for a refinement: “Do not touch b.txt”',
     'Downbeat: Version 2 follows your constraints: 2 tasks, score 0.',
     'You, in the console: Edited the plan.',
