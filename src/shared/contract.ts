@@ -252,7 +252,6 @@ export const appCalls = {
     { ...task, path: text, line: z.int() },
     z.object({ path: text, line: z.int().nullable() }),
   ),
-  'comment.list': call(run, z.array(commentSchema)),
   'comment.add': call({ ...run, comment: commentSchema.omit({ id: true, taskId: true }) }, done),
   /** A line at the run's head, for whoever comments with no diff in front of them. */
   'comment.quote': call({ ...run, path: text, line: z.int().min(1) }, text),

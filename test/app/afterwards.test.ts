@@ -57,7 +57,9 @@ it("carries a cancelled run's comments into a new run, on the work that had land
   const next = world.handleOn((await run.do('run.requestChanges', { requirements: [] })).runId)
   expect(await next.settled()).toMatchObject({ status: 'done', base: { branch: 'main' } })
   expect(world.calls('follow-up-1')[0]?.prompt).toContain('Say more')
-  expect(await next.do('comment.list')).toMatchObject([{ text: 'Say more', taskId: 'follow-up-1' }])
+  expect(await next.do('diff.comments', { scope: { kind: 'run' } })).toMatchObject([
+    { text: 'Say more', taskId: 'follow-up-1' },
+  ])
   await expect(run.do('run.requestChanges', { requirements: [] })).rejects.toThrow('Comment on')
   expect(repo.git('rev-parse', branch)).toBe(head)
 

@@ -44,7 +44,7 @@ it('turns comments and unmet requirements into tasks that pass the gate and land
     'no requirement "R9"',
   )
   await world.restart()
-  expect(await run.do('comment.list')).toMatchObject([
+  expect(await run.do('diff.comments', { scope: { kind: 'run' } })).toMatchObject([
     { text: 'Find a better word.', taskId: null },
   ])
   await run.do('run.requestChanges', { requirements: ['R1'] })

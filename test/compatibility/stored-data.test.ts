@@ -68,7 +68,9 @@ describe.each(FIXTURES)('the data folder of %s', (fixture) => {
 
   it('keeps comments, drafts, transcripts and deliveries', async () => {
     const finished = old.run('Finished')
-    expect(await finished.call('comment.list')).toMatchObject([{ text: 'Say more.', taskId: null }])
+    expect(await finished.call('diff.comments', { scope: { kind: 'run' } })).toMatchObject([
+      { text: 'Say more.', taskId: null },
+    ])
     expect(await old.run('At review').call('draft.get', { key: 'constraint' })).toBe('do not tou')
     const { calls } = await finished.call('task.get', { taskId: 'early' })
     const { events } = await old.app.call('call.transcript', { callId: calls[0].id, query: {} })
@@ -210,11 +212,9 @@ describe.each(FIXTURES)('the data folder of %s', (fixture) => {
       await run.call('comment.add', { comment })
       await run.call('run.requestChanges', { requirements: [] })
       expect((await run.call('run.get')).tasks.map(({ wave }) => wave)).toEqual([0, 1, 2, 2])
-      expect((await run.call('comment.list')).map(({ taskId }) => taskId)).toEqual([
-        'follow-up-1',
-        'follow-up-2',
-        'follow-up-3',
-      ])
+      expect(
+        (await run.call('diff.comments', { scope: { kind: 'run' } })).map(({ taskId }) => taskId),
+      ).toEqual(['follow-up-1', 'follow-up-2', 'follow-up-3'])
       await run.call('run.resume')
       expect(await run.finish()).toEqual({
         status: 'done',

@@ -19,14 +19,12 @@ import { whyNoFixes } from '../run-rules.ts'
 import { carryOn, type FollowUp } from './carry-on.ts'
 
 type Name =
-  | `run.${'requestChanges' | 'fix' | 'updateFromBase'}`
-  | `comment.${'list' | 'add' | 'quote' | 'remove'}`
+  `run.${'requestChanges' | 'fix' | 'updateFromBase'}` | `comment.${'add' | 'quote' | 'remove'}`
 
 /** What a conductor does with the work once there is some: comment on it, and ask for more. */
 export function followUpHandlers(backend: Backend): Handlers<Name> {
   const { store } = backend
   return {
-    'comment.list': ({ runId }) => store.comments.of(runId),
     'comment.add'({ runId, comment }) {
       store.comments.put({
         ...comment,
