@@ -52,7 +52,9 @@ it('gives up on a task that fails on top of others, once a repair has changed no
   })
   await run.untilTask('first', 'landed')
   late.open()
-  expect((await run.settled()).tasks[1]?.why).toContain('again, on files that had not changed.')
+  expect((await run.settled()).tasks[1]?.why).toContain(
+    'again, on files that had not changed. 1 repair',
+  )
   expect(world.calls('late')).toHaveLength(2)
 })
 
@@ -100,7 +102,7 @@ it('splits a batch that fails, repairs the task that fails with the others, and 
   const { status, branch, tasks } = await run.settled()
   expect([status, ...tasks.map(({ attempt }) => attempt)]).toEqual(['done', 1, 1, 1])
   expect(await run.history()).toContain('on 2 tasks together. They are checked in halves')
-  expect(world.calls().at(-1)?.prompt).toContain('failed on top of work that landed first.')
+  expect(world.calls().at(-1)?.prompt).toContain('failed together with work that landed first.')
   const visited = world.repo.git('log', '--walk-reflogs', '--format=%T', branch).split('\n')
   expect(visited).toHaveLength(4)
   expect(readFileSync(passed, 'utf8').split('\n')).toEqual(expect.arrayContaining(visited))
@@ -185,7 +187,7 @@ it('takes the verdict of a check that ended while the app was closed, and drops 
   await run.untilTask('a', 'landed')
   third.open()
   expect((await run.settled()).status).toBe('done')
-  expect(runs().slice(0, 4)).toEqual(['a', 'a b', 'b', 'a b'])
+  expect(runs().slice(0, 4)).toEqual(['a', 'a b', 'b', 'a'])
   expect(['a', 'b'].map((id) => world.calls(id).length)).toEqual([2, 1])
 })
 

@@ -215,15 +215,3 @@ describe('the actions on a task', () => {
     })
   })
 })
-
-it('counts as a conflict only what git could not merge', () => {
-  const landing: Task = { ...fresh, state: { is: 'landing', since: 0 } }
-  const counts = (['conflict', 'together', 'check'] as const).map((kind) =>
-    step(landing, { type: 'returned', failure: { kind, summary: '' } }),
-  )
-  expect(counts).toMatchObject([
-    { task: { conflicts: 1, failedTogether: 0 } },
-    { task: { conflicts: 0, failedTogether: 1 } },
-    { task: { conflicts: 0, failedTogether: 0 } },
-  ])
-})

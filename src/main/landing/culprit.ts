@@ -1,6 +1,7 @@
 import { posix } from 'node:path'
 import { count } from '../../shared/wording.ts'
 import { changeIsToBlame } from '../checks/blame.ts'
+import { passOf } from '../checks/cache.ts'
 import { describeFailure, outputOf } from '../checks/execute.ts'
 import type { Control } from '../process/control.ts'
 import { recordEvent } from '../store/history.ts'
@@ -8,6 +9,7 @@ import type { CommandFailure, RunRow } from '../store/rows/run.ts'
 import type { Store } from '../store/store.ts'
 import type { Tools } from '../store/tools.ts'
 import { tellTask } from '../tasks/rows.ts'
+import { workOf } from '../workspace/work.ts'
 import { afterFailure, isSoleSuspect } from './batches.ts'
 import { landingQueue, type Queued, sendBack } from './queue.ts'
 import type { Stacked } from './stack.ts'
@@ -31,7 +33,7 @@ function inQueue(
 export async function findCulprit(
   tools: Tools<'store' | 'home' | 'checks'>,
   run: RunRow,
-  stacked: Stacked[],
+  { stacked, isSecondTry }: { stacked: Stacked[]; isSecondTry: boolean },
   failure: CommandFailure,
   control: Control,
 ): Promise<void> {
@@ -39,7 +41,7 @@ export async function findCulprit(
   const { queue, batch } = inQueue(store, run, stacked)
   const [first] = batch
   if (!first || batch.length < stacked.length) return
-  if (batch.length > 1 || !isSoleSuspect(queue, first)) {
+  if (!isSecondTry) {
     const output = outputOf(tools, failure.checkId, OUTPUT_BYTES)
     const { suspects, named, cleared } = afterFailure(queue, batch, ({ task }) =>
       task.files.some((path) => output.includes(posix.basename(path))),
@@ -77,8 +79,10 @@ export async function findCulprit(
     for (const { id, suspicion } of queue)
       tellTask(store, id, { type: 'unbatched', suspicion: isToBlame ? suspicion : undefined })
     if (!isToBlame) return
-    const overtaken = first.task.base !== run.head
-    const summary = `${describeFailure(failure)}${overtaken ? ' on top of work that landed first' : ''}.`
+    const overtaken =
+      first.task.base !== run.head &&
+      passOf(store, run, workOf(first.task).tree, run.commands.checks) !== undefined
+    const summary = `${describeFailure(failure)}${overtaken ? ' together with work that landed first' : ''}.`
     sendBack(store, first.task, {
       kind: overtaken ? 'together' : 'check',
       summary,

@@ -1,12 +1,15 @@
 import { listInProse } from '../../shared/wording.ts'
 import { runIsHalted, until } from '../capacity/halts.ts'
+import { checkCommit } from '../checks/run-checks.ts'
 import type { Control } from '../process/control.ts'
+import type { Asker } from '../store/check-runner.ts'
 import type { RunRow } from '../store/rows/run.ts'
 import type { Tools } from '../store/tools.ts'
 import { reportTrouble } from '../store/trouble.ts'
 import { tellTask } from '../tasks/rows.ts'
 import { hasLanded } from '../tasks/state.ts'
-import { largestBatch, nextBatch } from './batches.ts'
+import { workOf } from '../workspace/work.ts'
+import { isSoleSuspect, largestBatch, nextBatch } from './batches.ts'
 import { clearOfSuspicion, findCulprit } from './culprit.ts'
 import { advanceHead, checkedOut, reconcileHead } from './head.ts'
 import { keepLateEdits } from './late-edits.ts'
@@ -20,6 +23,8 @@ type Landing = Tools<'store' | 'engine' | 'home' | 'checks'>
 interface Car {
   stacked: Stacked[]
   top: Stacked
+  /** It is one task, at which an earlier failure has pointed. */
+  isSecondTry: boolean
   control: Control
   verdict: ReturnType<typeof settle>
 }
@@ -67,7 +72,7 @@ export async function runTrain(tools: Landing, runId: string, signal: AbortSigna
       if (verdict.kind === 'halted') return
       if (verdict.kind === 'failed') {
         await uncouple()
-        return await findCulprit(tools, run, front.stacked, verdict.failure, { signal, halted })
+        return await findCulprit(tools, run, front, verdict.failure, { signal, halted })
       }
       if (!(await land(tools, run, front, verdict.top)) || verdict.top !== front.top) return
     } while (cars.length > 0)
@@ -111,10 +116,23 @@ async function couple(
     halted: () => halted() || !tasks.every((task) => isStillQueued(store, task)),
   }
   const asker = { ...control, run, stage: 'landing' as const, tasks: tasks.map(({ id }) => id) }
-  const verdict = settle(tools, asker, top)
+  const queue = landingQueue(store.tasks.of(run.id))
+  const isSecondTry =
+    tasks.length === 1 &&
+    queue.some((each) => each.id === top.task.id && isSoleSuspect(queue, each))
+  const verdict = isSecondTry ? tryAgain(tools, asker, top) : settle(tools, asker, top)
   // It is awaited, and throws, when its turn comes.
   verdict.catch(() => {})
-  return { stacked, top, control, verdict }
+  return { stacked, top, isSecondTry, control, verdict }
+}
+
+/** First on the task's own base, which tells its own fault from one that it shares with work that overtook it. */
+async function tryAgain(tools: Landing, asker: Asker, top: Stacked): Car['verdict'] {
+  if (top.task.base !== top.from) {
+    const alone = await checkCommit(tools, asker, { ...workOf(top.task), once: true })
+    if (alone.kind !== 'passed') return alone
+  }
+  return settle(tools, asker, top)
 }
 
 /** The verdict, or null if the condition comes true first. */

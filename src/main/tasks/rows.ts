@@ -46,7 +46,6 @@ export const inheritTasks = (store: Store, runId: string, rows: readonly TaskRow
       litter: [],
       undoneCommits: [],
       conflicts: 0,
-      failedTogether: 0,
       workedMs: null,
     }),
   )
@@ -77,7 +76,6 @@ export function freshTask(runId: string, number: number, task: NewTask): TaskRow
     refusals: [],
     files: [],
     conflicts: 0,
-    failedTogether: 0,
     undoneCommits: [],
     workedMs: null,
     ...task,

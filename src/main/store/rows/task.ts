@@ -99,8 +99,6 @@ export const taskRowSchema = progressSchema.extend({
   answers: z.array(answerSchema).default([]),
   consents: z.array(consentSchema),
   conflicts: z.int(),
-  /** How often it failed the checks on top of others' work, which may be their fault or its own. */
-  failedTogether: z.int().default(0),
   /** The commits of its landings that were undone. */
   undoneCommits: strings.default([]),
   /** Time spent on the task, less its waits. Set when it lands, for forecasts. */

@@ -37,15 +37,11 @@ export const passesChecks = (tools: Tools<'store' | 'home' | 'checks'>): GateChe
     return sendToRepair(tools.store, task, { kind: 'check', summary, command: failure })
   })
 
-/** A failure on top of others' work costs no repair, so it cannot stay in doubt for ever whose it is. */
-const RETURNS_IN_DOUBT = 2
-
 /**
  * The full checks are left to the merge queue, where tasks share a run of them. A task that works alone
  * has them here, beside its review: nothing can overtake it, so the queue finds that they have passed.
  */
 function isWorthItsOwnRun(store: Store, { run, task }: GateVisit): boolean {
-  if (task.conflicts + task.failedTogether >= RETURNS_IN_DOUBT) return true
   return (
     task.base === run.head &&
     !store.tasks.of(run.id).some((other) => other.id !== task.id && isActive(other))

@@ -73,8 +73,7 @@ export function occurred(task: Task, event: Occurrence): Stepped | Refusal {
       if (state.is !== 'landing') return tooLate
       return become(task, {
         state: { is: 'working', handedBack: false, returned: event.failure },
-        conflicts: task.conflicts + Number(event.failure.kind === 'conflict'),
-        failedTogether: task.failedTogether + Number(event.failure.kind === 'together'),
+        conflicts: task.conflicts + Number(event.failure.kind !== 'check'),
       })
     case 'caughtUp': {
       if (state.is !== 'working') return become(task, event.changes)
