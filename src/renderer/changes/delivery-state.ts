@@ -1,4 +1,5 @@
-import { type Delivery, isMergedOnForge, type RunView } from '../../shared/views/run.ts'
+import { isMergedOnForge } from '../../shared/views/run-status.ts'
+import type { Delivery, RunView } from '../../shared/views/run.ts'
 
 interface DeliveryState {
   /** The last attempt, unless more has landed since. */

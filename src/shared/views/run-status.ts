@@ -1,5 +1,5 @@
 // Apart from the schemas, so that the window paints before it loads zod.
-import type { RunStatus, RunSummary } from './run.ts'
+import type { RunStatus, RunSummary, RunView } from './run.ts'
 
 export function hasEnded(status: RunStatus): boolean {
   return ['done', 'partial', 'failed', 'cancelled'].includes(status)
@@ -25,3 +25,11 @@ export function needsPerson({
   if (atCeiling) return true
   return status === 'review' || status === 'needs-human' || (status === 'limited' && settled)
 }
+
+/** All that has landed went into a pull request that was merged, and nothing has reverted it. */
+export const isMergedOnForge = ({ delivery, head, outlook, pullRequest }: RunView): boolean =>
+  delivery?.method === 'pull-request' &&
+  delivery.state === 'delivered' &&
+  delivery.head === head &&
+  pullRequest?.state === 'merged' &&
+  !outlook?.reverts.length

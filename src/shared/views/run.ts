@@ -212,11 +212,3 @@ export const historyEntrySchema = z.object({
 export type HistoryEntry = z.infer<typeof historyEntrySchema>
 
 export * from './run-status.ts'
-
-/** All that has landed went into a pull request that was merged, and nothing has reverted it. */
-export const isMergedOnForge = ({ delivery, head, outlook, pullRequest }: RunView): boolean =>
-  delivery?.method === 'pull-request' &&
-  delivery.state === 'delivered' &&
-  delivery.head === head &&
-  pullRequest?.state === 'merged' &&
-  !outlook?.reverts.length

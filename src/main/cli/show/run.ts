@@ -1,11 +1,7 @@
 import { describeOutlook } from '../../../shared/views/outlook.ts'
 import type { PreflightFinding } from '../../../shared/views/repository.ts'
-import {
-  isMergedOnForge,
-  type Notice,
-  type RunSummary,
-  type RunView,
-} from '../../../shared/views/run.ts'
+import { isMergedOnForge } from '../../../shared/views/run-status.ts'
+import type { Notice, RunSummary, RunView } from '../../../shared/views/run.ts'
 import { type CheckView, failedAsItShould, type TaskView } from '../../../shared/views/task.ts'
 import { inDigits, rolesInWords } from '../../../shared/views/tokens.ts'
 import { count, quoteTitle } from '../../../shared/wording.ts'
