@@ -1,5 +1,7 @@
 import type { Handlers } from '../../../shared/contract.ts'
 import { searchFor } from '../../../shared/search.ts'
+import type { BranchView } from '../../../shared/views/changes.ts'
+import { branchStamp } from '../../git/branch-stamp.ts'
 import { lineFollower } from '../../git/follow-lines.ts'
 import { exactPatch } from '../../git/range-patch.ts'
 import { searchDiff } from '../../git/search-diff.ts'
@@ -11,8 +13,17 @@ import { diffFiles, diffPatch, placedComments } from '../views/diff.ts'
 type Name = `diff.${'branch' | 'files' | 'patch' | 'whole' | 'search' | 'comments' | 'cited'}`
 
 export function diffHandlers(backend: Backend): Handlers<Name> {
+  // An open diff asks every few seconds, and an idle console starts no git.
+  let last: { key: string; view: BranchView } | undefined
   return {
-    'diff.branch': ({ runId }) => branchView(backend.store, requireRun(backend, runId)),
+    async 'diff.branch'({ runId }) {
+      const run = requireRun(backend, runId)
+      const branches = run.base.branch === null ? [run.branch] : [run.branch, run.base.branch]
+      const key = `${runId} ${backend.store.index.get(runId)?.revision} ${branchStamp(run.repo, branches)}`
+      const view = last?.key === key ? last.view : await branchView(backend.store, run)
+      last = { key, view }
+      return view
+    },
     'diff.files': ({ runId, scope }) => diffFiles(backend, requireRun(backend, runId), scope),
     'diff.patch': ({ runId, scope, file, extent }) =>
       diffPatch(backend, requireRun(backend, runId), scope, file, extent),
