@@ -30,7 +30,10 @@ it('goes from a weak plan, through review, a half-done task and a limit, to a br
   const kinds = run.tasks.flatMap(({ spans }) => spans.map(({ kind }) => kind))
   expect(kinds).toEqual(expect.arrayContaining(['failed-check', 'repair', 'review', 'limit']))
 
-  const { calls } = await app.call('task.get', { runId, taskId: 'parser' })
+  // Another task's limit may interrupt any of them.
+  const calls = (await app.call('task.get', { runId, taskId: 'parser' })).calls.filter(
+    ({ verdict }) => verdict !== 'limited',
+  )
   expect(calls.map(({ label }) => label)).toEqual(['Implement', 'Review', 'Repair 1', 'Review'])
   expect(await app.call('call.prompt', { callId: calls[2].id })).toContain(
     'Not met: A broken line is named by its number.',

@@ -206,7 +206,7 @@ test('history names who decided, and runs are repeated, found, archived, deleted
   await expectAccessible(page)
   await page.getByRole('dialog').getByRole('button', { name: 'Delete run' }).click()
   await expect(runsIn(page, 'Archived')).toHaveCount(0)
-  expect((await session.call('overview', {})).runs).toHaveLength(2)
+  await expect.poll(async () => (await session.call('overview', {})).runs).toHaveLength(2)
 
   await page.getByLabel('Search runs').fill('')
   await runsIn(page, 'Needs you').filter({ hasText: 'Dark mode' }).click()

@@ -43,10 +43,10 @@ it('lets the others go first where the output names a task, or one has failed by
   expect(drain('abcd', 'a').runs).toEqual(['abcd', 'ab', 'a', 'bcd', 'a'])
 })
 
-it('returns exactly the tasks that fail, whatever the output names', () => {
+it('returns exactly the tasks that fail, whatever the output names', async () => {
   const some = fc.subarray('abcdefghijkl'.split('')).map((letters) => letters.join(''))
   const sorted = (letters: string) => letters.split('').sort().join('')
-  fc.assert(
+  await fc.assert(
     fc.property(some, some, (bad, named) => {
       const { landed, returned } = drain('abcdefghijkl', bad, { named })
       expect([sorted(returned), sorted(landed + returned)]).toEqual([bad, 'abcdefghijkl'])

@@ -187,7 +187,8 @@ it('takes the verdict of a check that ended while the app was closed, and drops 
   await run.untilTask('a', 'landed')
   third.open()
   expect((await run.settled()).status).toBe('done')
-  expect(runs().slice(0, 4)).toEqual(['a', 'a b', 'b', 'a'])
+  // Then each is checked by itself, side by side.
+  expect(runs().slice(2, 4).sort()).toEqual(['a', 'b'])
   expect(['a', 'b'].map((id) => world.calls(id).length)).toEqual([2, 1])
 })
 

@@ -16,7 +16,7 @@ function place(path: readonly PropertyKey[]): string {
     const index = path[at + 1]
     if (typeof key === 'number') return at === 0 ? [`entry number ${key + 1}`] : []
     if (typeof index !== 'number') return [`"${String(key)}"`]
-    return /tasks$/.test(String(key))
+    return String(key).endsWith('tasks')
       ? [`${String(key).slice(0, -1)} number ${index + 1}`]
       : [`entry number ${index + 1} of "${String(key)}"`]
   })
