@@ -22,6 +22,7 @@ export function createWakeups(paths: readonly string[], tickMs: number): Wakeups
   const nextWake = (): Promise<void> => new Promise((resolve) => (resolvePending = resolve))
   let pending = nextWake()
   let paidUntil = 0
+  let isClosed = false
   const wake = (): void => resolvePending()
   const timer = setInterval(wake, tickMs)
   let unwatch = watchPaths(paths, wake)
@@ -36,7 +37,7 @@ export function createWakeups(paths: readonly string[], tickMs: number): Wakeups
         // A watcher would still wake this process for every line.
         unwatch()
         await sleep(early)
-        unwatch = watchPaths(paths, wake)
+        if (!isClosed) unwatch = watchPaths(paths, wake)
       } else {
         // Going round inside the watcher's callback would hold the event loop for a whole burst.
         await nextTurn()
@@ -44,6 +45,7 @@ export function createWakeups(paths: readonly string[], tickMs: number): Wakeups
       pending = nextWake()
     },
     close() {
+      isClosed = true
       clearInterval(timer)
       unwatch()
     },
