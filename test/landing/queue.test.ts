@@ -131,6 +131,8 @@ it('checks a batch once, and keeps an edit that came too late to land', async ()
   const fullChecks = async (id: string) =>
     (await world.app.call('task.get', run.at(id))).checks.filter(({ command }) => command === check)
   expect(await run.history()).toContain('Its checks are left to the merge queue.')
+  const { pipeline } = await world.app.call('task.get', run.at('x'))
+  expect(pipeline?.states.find(({ name }) => name === 'checks')).toMatchObject({ off: true })
   expect(await fullChecks('x')).toHaveLength(1)
   expect(await fullChecks('y')).toEqual(await fullChecks('x'))
 

@@ -9,7 +9,7 @@ export const machineViewSchema = z.object({
     z.object({
       name: z.string(),
       visits: z.int(),
-      /** The run's settings have turned this step off. */
+      /** The run's settings have turned this step off, or it had nothing to do. */
       off: z.boolean().optional(),
     }),
   ),

@@ -157,9 +157,15 @@ function withForecast({ store }: Tools<'store'>, rows: RunRows, views: TaskView[
 export function taskDetail(tools: Viewer, row: TaskRow): TaskDetail {
   const { store, engine } = tools
   const attempt = engine.run(attemptId(row))
-  const { settings } = store.runs.require(row.runId)
-  const isOff = (state: string): boolean =>
-    tools.taskMachine.traits[state]?.isOff?.(settings) === true
+  const { settings, commands } = store.runs.require(row.runId)
+  const checks = store.checks.of(row.runId).filter(({ tasks }) => tasks.includes(row.id))
+  // A tick beside checks that were left to the merge queue would say that they had passed.
+  const isUnchecked = commands.checks.length > 0 && !checks.some(({ stage }) => stage === 'task')
+  function isOff(state: string): boolean {
+    const traits = tools.taskMachine.traits[state]
+    if (traits?.passedUnchecked) return isUnchecked && attempt?.state !== state
+    return traits?.isOff?.(settings) === true
+  }
   return {
     task: row.task,
     pipeline: attempt
@@ -173,7 +179,7 @@ export function taskDetail(tools: Viewer, row: TaskRow): TaskDetail {
     calls: numberRepairs(
       store.calls.of(row.runId).filter(({ owner }) => taskOfOwner(owner) === row.id),
     ),
-    checks: store.checks.of(row.runId).filter(({ tasks }) => tasks.includes(row.id)),
+    checks,
     worktree: row.base ? (worktreeOf(tools, row.runId, row.id)?.path ?? null) : null,
     summary: row.summary,
     notes: row.notes,
