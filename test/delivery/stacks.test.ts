@@ -46,12 +46,16 @@ it('follows a chain of three through a squash, a deleted run and a squash by han
 })
 
 it('says that a merge into an undelivered run goes no further, and reaches the base with that run', async () => {
-  const { repo, a, b } = await stack(['a', 'b'])
-  expect((await b.deliver('squash'))?.message).toContain('“Run a”, which is not delivered yet.')
-  expect((await b.get()).headline).toBe('Merged into “Run a”')
+  const { repo, a, b, c } = await stack(['a', 'b', 'c'])
+  expect((await c.deliver('squash'))?.message).toContain('“Run b”, which is not delivered yet.')
+  await b.deliver('merge')
+  expect(await c.get()).toMatchObject({
+    headline: 'Merged into “Run a”',
+    delivery: { message: expect.stringContaining('“Run a”, which is not delivered yet.') },
+  })
   await a.deliver('squash')
   expect(await b.get()).toMatchObject({ headline: 'Merged', outlook: { target: 'main' } })
-  expect(repo.read('line.txt')).toBe('b\n')
+  expect(repo.read('line.txt')).toBe('c\n')
 })
 
 it('changes its target, and carries the run under it for as long as the target lacks that', async () => {

@@ -157,7 +157,7 @@ async function merge(
   }
   // Written first, since it counts only once the branch has the commit.
   tools.store.runs.patch(run.id, ({ delivered }) => ({
-    delivered: [...delivered, { commit: made.commit, head: run.head }],
+    delivered: [...delivered, { commit: made.commit, head: run.head, into: branch }],
   }))
   const advance = await advanceBase(run.repo, branch, { from: base, to: made.commit, env })
   if (advance.kind === 'stale') return null

@@ -22,8 +22,10 @@ export function deliveryOf(run: RunRow): Delivery | null {
   }
   if (outlook.state !== 'merged') return delivery
 
-  const made = run.delivered.at(-1)?.commit
-  const isThatOne = isMerge && (made === outlook.delivered?.commit || !made)
+  const { commit: made, into = outlook.target } = run.delivered.at(-1) ?? {}
+  // A merge into another run's branch travels on with that run, and its message is then out of date.
+  const isThatOne =
+    isMerge && into === outlook.target && (made === outlook.delivered?.commit || !made)
   if (delivery?.head === head && (isThatOne || !isMerge)) return delivery
   const message = describeOutlook(outlook, run.base.branch)
   return {

@@ -21,7 +21,12 @@ export const outlookRowSchema = outlookSchema.extend({
 export type OutlookRow = z.infer<typeof outlookRowSchema>
 
 /** A merge or squash that Downbeat made of `head`. It counts only while the target has `commit`. */
-export const deliveredSchema = z.object({ commit: z.string(), head: z.string() })
+export const deliveredSchema = z.object({
+  commit: z.string(),
+  head: z.string(),
+  /** The branch that it was made on. */
+  into: z.string().optional(),
+})
 
 /** What comparing a run with a branch needs of it. Runs that are built on it keep this when it is deleted. */
 export const strandSchema = z.object({
