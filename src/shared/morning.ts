@@ -1,4 +1,4 @@
-import { hasEnded, type RunSummary } from './views/run.ts'
+import { hasEnded, needsYou, type RunSummary } from './views/run.ts'
 import { count, quoteTitle } from './wording.ts'
 
 const DAY_MS = 24 * 3_600_000
@@ -29,7 +29,7 @@ export function morningOf(all: readonly RunSummary[], notifyCommand: string): Mo
 
   const lists = Object.groupBy(runs, (run) => {
     const { status, digest, queued } = run
-    if (digest?.need) return 'needsYou'
+    if (needsYou(run)) return 'needsYou'
     if (!hasEnded(status)) return queued && status === 'paused' ? 'queued' : 'atWork'
     const work = digest?.work
     if (status === 'done' && work?.target && work.state !== 'delivered') return 'ready'
@@ -54,9 +54,12 @@ export function morningOf(all: readonly RunSummary[], notifyCommand: string): Mo
 }
 
 /** "2 need you · 1 ready to merge · 3 queued". */
-export function morningInBrief({ needsYou, ready, atWork }: Morning, queued: number): string {
+export function morningInBrief(
+  { needsYou: needy, ready, atWork }: Morning,
+  queued: number,
+): string {
   const parts = [
-    needsYou.length > 0 && count(needsYou.length, 'run needs you', 'runs need you'),
+    needy.length > 0 && count(needy.length, 'run needs you', 'runs need you'),
     ready.length > 0 && `${ready.length.toLocaleString('en-US')} ready to merge`,
     atWork.length > 0 && `${atWork.length} at work`,
     queued > 0 && `${queued} queued`,

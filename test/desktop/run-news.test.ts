@@ -30,6 +30,12 @@ describe('what a change to a run is announced as', () => {
       'Needs you',
     ],
     ['trouble straight after review', run('review'), run('needs-human'), 'Needs you'],
+    [
+      'a run that pauses itself',
+      run('running'),
+      run('paused', { pausedItself: true }),
+      'Needs you',
+    ],
   ])('announces %s', (_, before, after, news) => {
     expect(runNews(before, after)).toBe(news)
   })
@@ -39,6 +45,7 @@ describe('what a change to a run is announced as', () => {
     ['a change to a finished run', run('done'), run('done')],
     ['a limit that ends by itself', run('running'), run('limited')],
     ['what the person did', run('running'), run('cancelled')],
+    ['their own pause', run('running'), run('paused', { digest: { need: 'Paused.' } })],
     [
       'the same held task again',
       run('running', { attention: 'a' }),

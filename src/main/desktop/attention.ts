@@ -1,8 +1,8 @@
 import { app, nativeImage, Notification } from 'electron'
-import { hasEnded, type RunSummary } from '../../shared/views/run.ts'
+import { hasEnded, needsYou, type RunSummary } from '../../shared/views/run.ts'
 import type { ConsoleWindow } from './console-window.ts'
 import { paths } from './paths.ts'
-import { needsYou, runNews } from './run-news.ts'
+import { runNews } from './run-news.ts'
 import type { RunWatch } from './run-watch.ts'
 
 /** Notifications, and a badge that counts the runs that need you or that ended while you were away. */

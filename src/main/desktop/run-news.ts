@@ -6,9 +6,9 @@ const ENDINGS: Partial<Record<RunStatus, string>> = {
   failed: 'Failed',
 }
 
-export function needsYou(run: RunSummary): boolean {
-  return !run.archived && (needsPerson(run) || run.attention !== null)
-}
+/** Less than all that needs a person: their own pause is no news, nor is a wait for a run that failed. */
+const asksForHelp = (run: RunSummary): boolean =>
+  needsPerson(run) || run.attention !== null || run.pausedItself === true
 
 /** What is worth interrupting a person for, when a run changes. */
 export function runNews(before: RunSummary | undefined, run: RunSummary): string | null {
@@ -16,8 +16,8 @@ export function runNews(before: RunSummary | undefined, run: RunSummary): string
   const moved = before?.status !== run.status
   const ending = ENDINGS[run.status]
   if (ending) return moved ? ending : null
-  if (!needsYou(run)) return null
+  if (!asksForHelp(run)) return null
   if (run.status === 'review') return moved ? 'Ready for review' : null
-  const alreadyTold = before && needsYou(before) && before.attention === run.attention
+  const alreadyTold = before && asksForHelp(before) && before.attention === run.attention
   return alreadyTold && before.status !== 'review' ? null : 'Needs you'
 }

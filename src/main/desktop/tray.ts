@@ -1,8 +1,7 @@
 import { app, Menu, Tray, type MenuItemConstructorOptions } from 'electron'
-import type { RunSummary } from '../../shared/views/run.ts'
+import { needsYou, type RunSummary } from '../../shared/views/run.ts'
 import type { ConsoleWindow } from './console-window.ts'
 import { paths } from './paths.ts'
-import { needsYou } from './run-news.ts'
 import type { RunWatch } from './run-watch.ts'
 
 const MOST_RUNS = 10

@@ -1,11 +1,11 @@
 import { queuesOf } from '../../shared/views/queue.ts'
-import { hasEnded, needsPerson, type RunSummary } from '../../shared/views/run.ts'
+import { hasEnded, needsYou, type RunSummary } from '../../shared/views/run.ts'
 
 const GROUPS = ['Needs you', 'Active', 'Queue', 'Finished', 'Archived'] as const
 type GroupName = (typeof GROUPS)[number]
 
 function groupOf(run: RunSummary): GroupName {
-  if (needsPerson(run) || (run.attention !== null && !hasEnded(run.status))) return 'Needs you'
+  if (needsYou(run)) return 'Needs you'
   if (run.queued?.outlook === 'starts' || run.queued?.outlook === 'held') return 'Queue'
   if (run.archived) return 'Archived'
   return hasEnded(run.status) ? 'Finished' : 'Active'

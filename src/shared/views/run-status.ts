@@ -26,6 +26,10 @@ export function needsPerson({
   return status === 'review' || status === 'needs-human' || (status === 'limited' && settled)
 }
 
+/** The one test for the overview, the sidebar, the badge and the tray, so that their counts agree. */
+export const needsYou = (run: RunSummary): boolean =>
+  !run.archived && (!!run.digest?.need || needsPerson(run))
+
 /** All that has landed went into a pull request that was merged, and nothing has reverted it. */
 export const isMergedOnForge = ({ delivery, head, outlook, pullRequest }: RunView): boolean =>
   delivery?.method === 'pull-request' &&

@@ -43,6 +43,8 @@ export const runSummarySchema = z.object({
   queued: queuedSchema.nullable().default(null),
   /** Paused until a person raises its ceiling on tokens. */
   atCeiling: z.boolean().optional(),
+  /** Paused by trouble or after a wave, and not by a person. */
+  pausedItself: z.boolean().optional(),
   /** Null in a summary that an earlier version wrote, until the run is next listed. */
   digest: digestSchema.nullable().default(null),
   /** The task that needs a person, if one does. */

@@ -37,6 +37,7 @@ export function refreshSummary(
   const { store } = tools
   const rows = readRunRows(store, runId)
   const { id, title, repo, createdAt, archived, endedBeforeReplan } = rows.run
+  const { trouble, paused, pausedAfterWave } = rows.run
   const conductor = conductorOf(tools, runId)
   const { status, headline, attention } = standingOf(
     rows,
@@ -61,6 +62,7 @@ export function refreshSummary(
     wakesAt: startsAt(rows) ?? nextLookAt(rows),
     queued,
     ...(rows.ceiling && { atCeiling: true }),
+    ...(status === 'paused' && (trouble || (paused && pausedAfterWave)) && { pausedItself: true }),
     digest: digestOf(tools, rows, conductor, { status, headline, settled, endedAt, queued }),
     attention: attention?.task.id ?? null,
     createdAt,
