@@ -40,8 +40,21 @@ it('starts at its time after a restart and a sleep, proves the base as it then i
   await expect(b.do('run.queue', { at: '18:00' })).rejects.toThrow('has begun')
 
   expect((await c.get()).status).toBe('paused')
+  // The run before it has not begun, so it starts where that one would.
+  const d = await world.start(titled('d'), { after: c.runId })
+  await d.settled()
+  await d.do('run.startNow')
+  expect((await d.until(({ queued }) => !queued)).base).toEqual(stacked.base)
+
   await a.deliver('squash')
+  world.repo.git('branch', '-m', 'main', 'away')
+  world.repo.git('branch', '-D', first.branch)
   ahead = 6 * HOUR
+  expect(await c.until(({ headline }) => headline === 'main no longer exists.')).toMatchObject({
+    pausedItself: true,
+  })
+  world.repo.git('branch', '-m', 'away', 'main')
+  await c.do('run.resume')
   const last = await c.until(({ status }) => status === 'done')
   expect(last.base).toEqual({ branch: 'main', commit: world.repo.git('rev-parse', 'main') })
 })

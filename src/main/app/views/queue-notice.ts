@@ -32,11 +32,11 @@ export function queueNotice(rows: RunRows, status: RunStatus): Parts | null {
     : `from ${after ? 'that run’s branch' : own} as it then is`
   const sentences = [
     isLost
-      ? `Nothing starts until you decide. Started now, it builds on ${predecessor ? 'what that run had landed' : own}.`
+      ? `Nothing starts until you decide. Started now, it builds on ${predecessor ? 'what the runs before it have landed' : own}.`
       : after
         ? `It starts once that run is done${at !== null && at > now ? ', at the earliest {until}' : ''}, ${from}.`
         : `It starts ${from}: {until}.`,
-    after && !isLost && 'Started now, it builds on what that run has landed so far.',
+    after && !isLost && 'Started now, it builds on what the runs before it have landed so far.',
     status !== 'paused' && 'Its plan must be approved first.',
     failures.length > 0 &&
       `${listInProse(failures.map(describeFailure))} on the base as it is today, and will be tried again at the start.`,

@@ -21,7 +21,7 @@ export async function leaveQueue(tools: Tools<'store' | 'home'>, runId: string):
   const run = store.runs.require(runId)
   const { queued } = run
   if (!queued) return
-  const predecessor = queued.after ? store.runs.get(queued.after.id) : undefined
+  const predecessor = predecessorOf(store, run)
   const base = queued.from ?? (await baseNow(store, run, predecessor))
   if ('title' in base) return reportTrouble(store, runId, base)
 
@@ -74,6 +74,20 @@ export const confinedAs = (
     ? { settings: { ...settings, permissions: 'sandbox' }, needs: predecessor.needs }
     : {}
 
+/** A run that never began has no work to build on, so the one before it stands in. */
+function predecessorOf(store: Store, run: RunRow): RunRow | undefined {
+  // Cancelled runs keep their places, and may close a circle.
+  const seen = new Set([run.id])
+  let found: RunRow | undefined
+  for (let after = run.queued?.after; after && !seen.has(after.id); after = found.queued?.after) {
+    const next = store.runs.get(after.id)
+    if (!next) break
+    seen.add(next.id)
+    found = next
+  }
+  return found
+}
+
 async function baseNow(
   store: Store,
   run: RunRow,
@@ -81,7 +95,9 @@ async function baseNow(
 ): Promise<Base | Trouble> {
   if (run.startedFrom !== null) return run.base
   const { branch, commit } =
-    predecessor && !predecessor.queued ? await whereItIs(store, predecessor.id) : run.base
+    predecessor && !predecessor.queued
+      ? await whereItIs(store, predecessor.id)
+      : (predecessor ?? run).base
   const tip = branch === null ? commit : await resolveCommit(run.repo, `refs/heads/${branch}`)
   if (tip !== null) return { branch, commit: tip }
   return {
