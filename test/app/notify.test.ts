@@ -7,7 +7,9 @@ import { forTask, gate, planOf, setUpApp } from '../support/app.ts'
 import { temporaryFolder } from '../support/repository.ts'
 
 it('tells of each review, hold and end once, over restarts, while the overview follows', async () => {
-  const world = await setUpApp({ rules: [forTask('idle', [])] })
+  const world = await setUpApp({
+    rules: [forTask('idle', []), forTask('follow-up-1', { end: { fail: 'No.' } })],
+  })
   const log = join(temporaryFolder(), 'told')
   writeFileSync(log, '')
   const told = () =>
@@ -21,7 +23,9 @@ it('tells of each review, hold and end once, over restarts, while the overview f
   await notifyBy(`cat >> '${log}'`)
 
   const plan = { ...planOf('a', 'idle'), title: 'It’s "$HOME"; `id`' }
-  const run = await world.start(plan, { settings: { requireReview: true } })
+  const run = await world.start(plan, {
+    settings: { requireReview: true, waveRetryLimit: 0, repairBudget: 0 },
+  })
   await run.settled()
   await world.restart()
   await run.answer({ action: 'approve' })
@@ -38,10 +42,13 @@ it('tells of each review, hold and end once, over restarts, while the overview f
   const hang = gate()
   await notifyBy(`cat >> '${log}'; ${hang.shell}; exit 3`)
   await world.app.call('task.accept', run.at('idle'))
-  const { tokens } = await run.settled()
+  const { tokens, branch, head } = await run.settled()
   await hang.reached()
   const other = await world.open()
   expect(await morning()).toMatchObject({ ready: [{ id: run.runId }], cost: { tokens } })
+  // A commit that no task made, as a stacked run's, is no second end.
+  const byHand = world.repo.git('commit-tree', `${head}^{tree}`, '-p', head, '-m', 'By hand')
+  world.repo.git('branch', '-f', branch, byHand)
   await run.deliver('merge')
   hang.open()
   await run.until(({ notices }) => notices.some(({ detail }) => detail.includes('exited with 3')))
@@ -61,4 +68,12 @@ it('tells of each review, hold and end once, over restarts, while the overview f
     ready: [],
     finished: [{ digest: { tokens, work: { state: 'delivered' } } }],
   })
+
+  await notifyBy('')
+  await run.comment('a.txt', 'Once more.')
+  await run.do('run.requestChanges', { requirements: [] })
+  await run.settled()
+  expect((await morning()).needsYou).toMatchObject([
+    { digest: { need: expect.stringContaining('failed'), work: { state: 'delivered' } } },
+  ])
 })

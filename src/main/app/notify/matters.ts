@@ -1,5 +1,10 @@
 import { wishInBrief } from '../../../shared/views/permission.ts'
-import { hasEnded, needsPerson, type RunSummary } from '../../../shared/views/run.ts'
+import {
+  hasEnded,
+  needsPerson,
+  type RunStatus,
+  type RunSummary,
+} from '../../../shared/views/run.ts'
 import { holdInBrief } from '../../../shared/views/task.ts'
 import { quoteTitle } from '../../../shared/wording.ts'
 import type { RunRows } from '../../runs/run-rows.ts'
@@ -24,7 +29,7 @@ export function mattersOf({ run, tasks, ceiling }: RunRows, summary: RunSummary)
     { key, event, text, task: attention },
   ]
   // An end is told once its closing report is written.
-  if (hasEnded(status)) return settled ? one(`${AT_REST}${status} ${run.head}`, 'ended') : []
+  if (hasEnded(status)) return settled ? one(keyOfEnd({ run, tasks }, status), 'ended') : []
   if (status === 'review') return one('review')
 
   // Whoever paused the run, or holds a task, knows of it.
@@ -51,4 +56,14 @@ export function mattersOf({ run, tasks, ceiling }: RunRows, summary: RunSummary)
   if (run.baseline === 'failed') return [...held, ...one('baseline')]
   // A limit's headline counts what has landed, and may change while it is the same wait.
   return [...held, ...one(`${AT_REST}${status === 'limited' ? status : headline}`)]
+}
+
+/** A head that no task made, as when a stacked run was merged into the branch, is no new end. */
+function keyOfEnd({ run, tasks }: Pick<RunRows, 'run' | 'tasks'>, status: RunStatus): string {
+  const end = `${AT_REST}${status} `
+  const isByTask = tasks.some(
+    ({ state }) => state.is === 'landed' && state.change?.commit === run.head,
+  )
+  const told = isByTask ? undefined : run.told?.find((key) => key.startsWith(end))
+  return told ?? end + run.head
 }

@@ -6,9 +6,11 @@ import { outcomeOf } from '../../delivery/report/outcome.ts'
 import { trace } from '../../delivery/report/trace.ts'
 import { deliveryOf, isMerged, outlookOf } from '../../delivery/target/current.ts'
 import type { Run } from '../../engine/run.ts'
+import { isReplanning } from '../../runs/drive/planner.ts'
 import { holdUpOf } from '../../runs/queue/waiting.ts'
 import type { RunRows } from '../../runs/run-rows.ts'
 import type { Tools } from '../../store/tools.ts'
+import { hasFailed } from '../../tasks/state.ts'
 import { noticesOf } from './notices.ts'
 
 const LONGEST_NEED = 300
@@ -53,7 +55,8 @@ function needOf(
   const { status, headline, queued } = listed
   const { head, paused, trouble } = rows.run
   const delivery = deliveryOf(rows.run)
-  if (status === 'cancelled' || (work && work.state !== 'open')) return null
+  if (status === 'cancelled' || work?.state === 'delivering') return null
+  if (work?.state === 'delivered' && !hasFailedSince(rows)) return null
   if (status === 'review') return `${headline}. It waits for your review.`
   if (work && delivery?.state === 'refused' && delivery.head === head)
     return `Not delivered. ${delivery.message}`
@@ -72,6 +75,10 @@ function needOf(
   const notice = notices.find(({ tone, taskId }) => tone === 'broken' || taskId) ?? notices[0]
   return notice ? inWords(notice) : `${headline}.`
 }
+
+/** Whoever delivers a run has accepted how its plan ended, but not a follow-up or re-plan that fails. */
+const hasFailedSince = ({ run, tasks }: RunRows): boolean =>
+  isReplanning(run) || tasks.some((task) => hasFailed(task) && task.origin.kind !== 'plan')
 
 function whyNotReady({ run }: RunRows, work: NonNullable<Digest['work']>): string | null {
   const outlook = outlookOf(run)
