@@ -16,7 +16,10 @@ it('queues runs without waiting, and drives them all with one resume, whatever t
   })
   expect(calls()).toEqual([])
 
-  await downbeat('queue', b.id, '--at', 'in 2 seconds')
+  await downbeat('pause', b.id)
+  expect((await downbeat('queue', b.id, '--at', 'in 2 seconds')).stdout).toContain(
+    `It is paused, and starts only once it is resumed: downbeat resume ${b.id}`,
+  )
   const { exitCode, value, stderr } = await json('resume', '--all')
   expect({ exitCode, value }).toMatchObject({
     exitCode: 0,
@@ -33,4 +36,7 @@ it('queues runs without waiting, and drives them all with one resume, whatever t
   expect(stdout).toMatch(
     new RegExp(`Ready to merge\\n  ${a.id}.*\\n.*into main\\n  ${b.id}.*\\n.*into ${a.branch}`),
   )
+
+  await downbeat('retarget', b.id, 'main')
+  expect(await downbeat('delete', b.id, '--yes')).toMatchObject({ exitCode: 0 })
 })

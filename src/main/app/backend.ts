@@ -12,7 +12,7 @@ import type { AppOptions } from './app.ts'
 import type { ConductorMachine } from './conductor.ts'
 import type { Driver } from './driver.ts'
 import { requireAllowed } from './run-rules.ts'
-import { noSuchRun, refreshSummary } from './views/summary.ts'
+import { noSuchRun, refreshSummary, requireSummary } from './views/summary.ts'
 
 /** What the views of a run are made from. */
 export interface Viewer extends Tools {
@@ -71,6 +71,21 @@ export function act(
   decide(backend, runId, (run) => {
     requireAllowed(backend, runId, action)
     return change(run)
+  })
+}
+
+/** `act`, for a change that leaves a driver nothing to do. A run at rest stays so, and is not shown as at work. */
+export function arrange(
+  backend: Backend,
+  runId: string,
+  action: RunAction,
+  change: (run: RunRow) => string,
+): void {
+  const { store, surface } = backend
+  store.atomically(() => {
+    requireAllowed(backend, runId, action)
+    recordEvent(store, { runId }, change(requireRun(backend, runId)), surface)
+    refreshSummary(backend, runId, requireSummary(store, runId).settled)
   })
 }
 

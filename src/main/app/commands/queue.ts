@@ -7,7 +7,7 @@ import { runsBefore } from '../../runs/queue/waiting.ts'
 import { recordEvent } from '../../store/history.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import type { Store } from '../../store/store.ts'
-import { act, type Backend, requireRun } from '../backend.ts'
+import { act, arrange, type Backend, requireRun } from '../backend.ts'
 import { refusalOf, requireAllowed } from '../run-rules.ts'
 import { refreshSummary, requireSummary } from '../views/summary.ts'
 
@@ -20,7 +20,7 @@ export function queueHandlers(backend: Backend): Handlers<Name> {
 
     async 'run.queue'({ runId, after, at }) {
       const time = typeof at === 'string' ? await readStartTime(at, store.now()) : at
-      act(backend, runId, 'queue', (run) => {
+      arrange(backend, runId, 'queue', (run) => {
         const chosen = typeof after === 'string' ? requireRun(backend, after) : after
         if (chosen) requireFollowable(store, run, chosen)
         const place = {

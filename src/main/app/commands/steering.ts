@@ -24,7 +24,7 @@ import type { RunRow } from '../../store/rows/run.ts'
 import { tasksOf, tellTask } from '../../tasks/rows.ts'
 import { isTakenOver } from '../../tasks/state.ts'
 import { WORKTREE_STAYS } from '../../tasks/step/moves.ts'
-import { act, type Backend, decide, requireRun } from '../backend.ts'
+import { act, arrange, type Backend, decide, requireRun } from '../backend.ts'
 import { requireKnownServers } from '../mcp-servers.ts'
 import { requireProviders } from '../preflight.ts'
 import { refusalOf } from '../run-rules.ts'
@@ -71,7 +71,7 @@ export function steeringHandlers(backend: Backend): Handlers<Steering | 'runs.re
       }),
 
     'run.first': ({ runId, first }) =>
-      act(backend, runId, 'first', () => {
+      arrange(backend, runId, 'first', () => {
         for (const other of first ? store.runs.all() : []) {
           if (other.first) store.runs.patch(other.id, { first: false })
         }

@@ -9,7 +9,7 @@ import { mergeBase } from '../../git/revisions.ts'
 import { GitError } from '../../git/run-git.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import type { Tools } from '../../store/tools.ts'
-import { act, type Backend, requireRun } from '../backend.ts'
+import { arrange, type Backend, requireRun } from '../backend.ts'
 import { lookAtBranch } from '../look-at-branch.ts'
 import { refreshSummary } from '../views/summary.ts'
 
@@ -72,7 +72,7 @@ export function targetHandlers(
         throw new InputError(`${branch} is this run's own branch, or is built on it.`)
       if (!(await mergeBase(run.repo, tip, run.head)))
         throw new InputError(`${branch} shares no commit with the run.`)
-      act(backend, runId, 'retarget', ({ base, builtOn, delivery, outlived }) => {
+      arrange(backend, runId, 'retarget', ({ base, builtOn, delivery, outlived }) => {
         store.runs.patch(runId, {
           base: { ...base, branch },
           builtOn: builtOn ?? base.branch,

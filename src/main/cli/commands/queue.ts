@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import { InputError } from '../../../shared/input-error.ts'
+import type { RunView } from '../../../shared/views/run.ts'
 import { EXIT } from '../exit-codes.ts'
 import { act, tell } from '../act.ts'
 import { noWaitOption } from '../options.ts'
@@ -70,10 +71,20 @@ function queue(terminal: Terminal, prefix: string | undefined, options: Options)
       after: found ? found.runId : after === false ? null : undefined,
       at: at === false ? null : at,
     })
-    const { headline, notices } = await app.call('run.get', { runId })
-    const said = notices.find(({ id }) => id === 'queued')?.title ?? `${headline}.`
-    return `${said}\nIf the console is closed, leave this running: downbeat resume --all`
+    const run = await app.call('run.get', { runId })
+    const said = run.notices.find(({ id }) => id === 'queued')?.title ?? `${run.headline}.`
+    return `${said}\n${whatItTakes(run)}`
   })
+}
+
+/** Whoever is told only when the run starts would find in the morning that it never did. */
+function whatItTakes({ id, status, offers, queued }: RunView): string {
+  if (status === 'review') return `Its plan must be approved first: downbeat approve ${id}`
+  if (status === 'paused' && offers.includes('resume'))
+    return `It is paused, and starts only once it is resumed: downbeat resume ${id}`
+  if (queued?.outlook === 'held')
+    return `It cannot start by itself. To see why: downbeat status ${id}`
+  return 'If the console is closed, leave this running: downbeat resume --all'
 }
 
 async function printQueue({ app, terminal }: Session): Promise<number> {

@@ -56,6 +56,8 @@ function forRun(run: RunView): Step[] {
   const hasNews =
     offers.includes('deliver') && outcome?.state !== 'delivered' && outlook?.state !== 'merged'
   const needsUpdate = outcome?.needsUpdate || Boolean(outlook?.conflicts.length)
+  // A queued run that no driver has seen yet is unsettled too.
+  const isAtWork = !settled && status !== 'paused'
   const keepsPlan = offers.includes('keepPlan')
   return [
     ...when(
@@ -66,11 +68,11 @@ function forRun(run: RunView): Step[] {
     ),
     ...when(offers.includes('stopRefining'), [`refine ${id} --stop`, 'go back to review']),
     ...when(offers.includes('resume'), [`resume ${id}`, 'go on with the run']),
-    ...when(!offers.includes('resume') && !settled, [
+    ...when(!offers.includes('resume') && isAtWork, [
       `resume ${id}`,
       'go on with the run, or watch it',
     ]),
-    ...when(offers.includes('pause') && !settled, [`pause ${id}`, 'stop its agents for now']),
+    ...when(offers.includes('pause') && isAtWork, [`pause ${id}`, 'stop its agents for now']),
     ...when(offers.includes('replan') && status === 'partial', [
       `replan ${id}`,
       'plan what is left afresh',
