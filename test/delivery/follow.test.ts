@@ -153,6 +153,31 @@ it('follows through a restart, waits and says why, and ends after its rounds or 
   expect(printed).not.toContain('Merge brings')
 })
 
+it('hands back a thread that got no change, and knows what a merge on GitHub has left out', async () => {
+  const { world, run, pull, pushed, comment, othersPush, once } = await proposed(
+    forTask('follow-up-1', []),
+  )
+  comment('a.txt', 'Is this right?')
+  await once()
+  await world.app.call('task.accept', run.at('follow-up-1'))
+  const unchanged = await run.until((view) => view.settled && !view.pullRequest?.following)
+  expect.soft(unchanged.pullRequest?.threads).toMatchObject([{ standing: 'yours' }])
+
+  const merged = { head: pushed(), as: othersPush('main', { 'a.txt': 'a.txt\n' }) }
+  await run.comment('a.txt', 'Say more.')
+  await run.do('run.requestChanges', { requirements: [] })
+  await run.settled()
+  await run.deliver('pull-request')
+  Object.assign(pull, { state: 'MERGED', merged })
+  const view = await once()
+  expect.soft(view.pullRequest?.note).toContain(`merged at ${merged.head.slice(0, 7)}, without`)
+  expect.soft(view.headline).toBe('3 tasks landed')
+  expect((await run.deliver('merge'))?.message).toContain('Pull main first')
+  world.repo.git('pull', '--quiet', '--ff-only', pull.base.bare, 'main')
+  expect(await run.deliver('merge')).toMatchObject({ state: 'delivered' })
+  expect(world.repo.git('diff', '--name-only', merged.as, 'main')).toBe('follow-up-2.txt')
+})
+
 it('stops a gh that hangs, and quits without waiting for one', async () => {
   const { github, world, run } = await proposed()
   github.outage = () => {}

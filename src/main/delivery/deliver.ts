@@ -21,6 +21,7 @@ import { isOpen } from '../tasks/state.ts'
 import { pathsChanged } from '../workspace/work.ts'
 import { advise } from './advice.ts'
 import { commitMessage } from './describe.ts'
+import { whyPullFirst } from './pull-request/merged.ts'
 import { propose } from './pull-request/propose.ts'
 import { refreshOutlook, survey } from './target/outlook.ts'
 
@@ -115,6 +116,8 @@ async function merge(
     message: `${branch} has this work already. ${where}`.trim(),
   }
   if (comparison.merge === null) return already
+  const pullFirst = await whyPullFirst(tools.store, run, { branch, tip: base })
+  if (pullFirst) return refused(pullFirst)
   const refuse = async (cause: string, tree?: string): Promise<Outcome> => ({
     state: 'refused',
     ...(await advise(tools.store, run, { cause, branch, base, comparison, tree })),

@@ -5,7 +5,7 @@ import { ForgeError, type Gh } from './run-gh.ts'
 
 const QUERY = `query ($url: URI!, $moreChecks: Boolean!, $checks: String, $moreThreads: Boolean!, $threads: String) {
   resource(url: $url) { ... on PullRequest {
-    state mergeable headRefOid baseRefName baseRepository { url }
+    state mergeable headRefOid mergeCommit { oid } baseRefName baseRepository { url }
     commits(last: 1) @include(if: $moreChecks) { nodes { commit { statusCheckRollup {
       contexts(first: 100, after: $checks) {
         pageInfo { hasNextPage endCursor }
@@ -132,6 +132,7 @@ const pageSchema = z.object({
       state: z.enum(['OPEN', 'MERGED', 'CLOSED']),
       mergeable: z.string(),
       headRefOid: z.string(),
+      mergeCommit: z.object({ oid: z.string() }).nullable(),
       baseRefName: z.string(),
       baseRepository: z.object({ url: z.string() }),
       commits: z.object({ nodes: nodesOf(z.object({ commit: commitSchema })) }).optional(),
@@ -163,6 +164,7 @@ export async function readPullRequest(context: Gh, url: string): Promise<ForgeSt
       return {
         state: STATES[resource.state],
         head,
+        mergedAs: resource.mergeCommit?.oid ?? null,
         base: { branch: resource.baseRefName, repository: resource.baseRepository.url },
         conflicts: resource.mergeable === 'CONFLICTING',
         checks: latestOf(attempts),

@@ -28,6 +28,8 @@ export const forgeStateSchema = z.object({
   state: z.enum(['open', 'merged', 'closed']),
   /** The commit that the checks are of. */
   head: z.string(),
+  /** The commit that its merge put on the base. */
+  mergedAs: z.string().nullable().default(null),
   base: z.object({ branch: z.string(), repository: z.string() }),
   conflicts: z.boolean(),
   checks: z.array(forgeCheckSchema),

@@ -29,6 +29,8 @@ export interface PullRequest {
   base: Hosted
   head: Hosted
   threads: Thread[]
+  /** A merged request keeps the head that it had, whatever is pushed later. */
+  merged?: { head: string; as: string }
 }
 
 export interface Hosted {
@@ -128,13 +130,14 @@ export function resolvers({ repositories, pulls, jobs }: State) {
   })
 
   function pullRequest(pull: PullRequest): object {
-    const head = gitIn(pull.head.bare, 'rev-parse', pull.headRefName)
+    const head = pull.merged?.head ?? gitIn(pull.head.bare, 'rev-parse', pull.headRefName)
     const ran = jobs.filter((job) => job.head === head).map(checkRun)
     const rollup = ran.length > 0 ? { contexts: (paging: Paging) => page(ran, paging) } : null
     return {
       __typename: 'PullRequest',
       ...pull,
       headRefOid: head,
+      mergeCommit: pull.merged && { oid: pull.merged.as },
       mergeable: () =>
         pull.base === pull.head && conflicts(pull, head) ? 'CONFLICTING' : 'MERGEABLE',
       baseRepository: () => repository(pull.base.id),

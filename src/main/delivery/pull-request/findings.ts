@@ -48,6 +48,8 @@ export function commentsToActOn(
   return thread.comments.filter(({ canPush }, index) => canPush || index <= lastChosen)
 }
 
+const GIVEN_UP: TaskRow['state']['is'][] = ['skipped', 'dropped', 'undone']
+
 function standingOf(
   row: PullRequestRow,
   thread: ForgeThread,
@@ -55,6 +57,10 @@ function standingOf(
 ): PullRequestView['threads'][number]['standing'] {
   if (row.chosen.some((choice) => choice.thread === thread.id)) return 'due'
   if (!task) return thread.comments[0]?.canPush ? 'due' : 'yours'
+  const { state } = task
+  const gaveNothing = state.is === 'landed' ? !state.change : GIVEN_UP.includes(state.is)
+  // There is no commit to name, and only a person can say why.
+  if (gaveNothing) return 'yours'
   if (!row.replied.includes(task.id)) return 'taken'
   // Whether a word after the reply is thanks or a new wish is for the conductor to tell.
   return REPLY.test(thread.comments.at(-1)?.text ?? '') ? 'answered' : 'yours'

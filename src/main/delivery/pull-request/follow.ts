@@ -12,8 +12,9 @@ import type { Tools } from '../../store/tools.ts'
 import { appendTask, whyNoMoreTasks } from '../../tasks/append.ts'
 import { tasksOf } from '../../tasks/rows.ts'
 import { type Drafted, draftTasks } from './drafts.ts'
+import { recordMerge } from './merged.ts'
 import { pushRun } from './push.ts'
-import { endFollowing, recordPush } from './record.ts'
+import { endFollowing, recordDelivery } from './record.ts'
 import { replyToThreads } from './replies.ts'
 
 /** The wait after a look, by the number of looks in a row that brought nothing. */
@@ -42,7 +43,8 @@ export async function lookAtPullRequest(
     const context = { cwd: store.runs.require(runId).repo.root, env: await tools.env, signal }
     try {
       const { state } = await read(context, store, runId)
-      if (state !== 'open') return { kind: 'over', why: `It was ${state}.` }
+      if (state === 'merged') return { kind: 'over', why: await recordMerge(store, runId) }
+      if (state === 'closed') return { kind: 'over', why: 'It was closed.' }
       return atRest ? await act(tools, runId, context, control) : { kind: 'working' }
     } catch (error) {
       if (!(error instanceof ForgeError)) throw error
@@ -98,19 +100,6 @@ async function act(tools: Tools, runId: string, context: Gh, control: Control): 
   return store.atomically(() =>
     control.halted() ? { kind: 'halted' } : beginRound(store, runId, drafted),
   )
-}
-
-function recordDelivery(store: Store, runId: string, url: string, head: string): void {
-  store.atomically(() => {
-    const message = `The pull request is at ${head.slice(0, 7)}.`
-    recordPush(store, runId, url, head)
-    recordEvent(store, { runId }, message)
-    // A person may have asked for another delivery meanwhile.
-    if (store.runs.require(runId).delivery?.state !== 'working')
-      store.runs.patch(runId, {
-        delivery: { method: 'pull-request', state: 'delivered', message, url, head },
-      })
-  })
 }
 
 function beginRound(store: Store, runId: string, drafted: Drafted[]): Looked {

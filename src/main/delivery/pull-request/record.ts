@@ -11,6 +11,19 @@ export function recordPush(store: Store, runId: string, url: string, pushed: str
   })
 }
 
+export function recordDelivery(store: Store, runId: string, url: string, head: string): void {
+  store.atomically(() => {
+    const message = `The pull request is at ${head.slice(0, 7)}.`
+    recordPush(store, runId, url, head)
+    recordEvent(store, { runId }, message)
+    // A person may have asked for another delivery meanwhile.
+    if (store.runs.require(runId).delivery?.state !== 'working')
+      store.runs.patch(runId, {
+        delivery: { method: 'pull-request', state: 'delivered', message, url, head },
+      })
+  })
+}
+
 export function startFollowing(
   store: Store,
   runId: string,
