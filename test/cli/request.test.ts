@@ -8,7 +8,10 @@ it('comments on a line, has it addressed, squashes with the given message, and a
     exitCode: 2,
     stderr: expect.stringContaining('a.txt has no line 2'),
   })
+  await downbeat('comment', id, 'a.txt:1', 'A slip')
   await downbeat('comment', id, 'a.txt:1', 'Say', 'more')
+  expect((await downbeat('comments', id, '--drop', '3')).stderr).toContain('no open comment 3')
+  expect((await downbeat('comments', id, '--drop', '1')).stdout).toBe('1  a.txt:1  Say more')
   expect(await json('request', id)).toMatchObject({ exitCode: 0, value: { id, status: 'done' } })
   expect(calls().at(-1)?.prompt).toContain('> a\n\nSay more')
 
@@ -20,6 +23,8 @@ it('comments on a line, has it addressed, squashes with the given message, and a
   await downbeat('squash', id)
   expect(repo.git('log', '-1', '--format=%B')).toBe('One\n\nTwo')
 
+  expect((await json('list', 'nothing', 'like', 'it')).value).toEqual([])
+  expect((await json('list', id.toUpperCase())).value).toMatchObject([{ id }])
   await downbeat('archive', id)
   expect((await json('list')).value).toEqual([])
 })

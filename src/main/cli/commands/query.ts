@@ -16,14 +16,18 @@ import type { Terminal } from '../terminal.ts'
 
 export function addQueryCommands(program: Command, terminal: Terminal): void {
   program
-    .command('list')
-    .description('show what needs you, what is ready to merge, and every run')
+    .command('list [WORDS...]')
+    .description('show what needs you and every run, or those with these words')
     .option('--all', 'archived ones too')
-    .action(({ all }: { all?: boolean }) =>
+    .action((words: string[], { all }: { all?: boolean }) =>
       withApp(terminal, async ({ app }) => {
         const { left } = await app.call('runs.compare', {})
         const overview = await app.call('overview', {})
-        const runs = overview.runs.filter(({ archived }) => all || !archived)
+        const query = words.join(' ')
+        const found = query ? new Set(await app.call('run.search', { query })) : null
+        const runs = overview.runs.filter(
+          ({ id, archived }) => found?.has(id) ?? (all || !archived),
+        )
         const views = program.getOptionValue('json')
           ? await Promise.all(runs.map(({ id }) => runJson(app, id)))
           : []
@@ -31,6 +35,10 @@ export function addQueryCommands(program: Command, terminal: Terminal): void {
           terminal.note([
             `${count(left, 'older run')} may have been merged or undone. Each list checks more.`,
           ])
+        if (found) {
+          terminal.result(views, runs.length > 0 ? showRuns(runs, Date.now()) : ['No run matches.'])
+          return EXIT.done
+        }
         const quota = showQuota(await app.call('providers.get', {}), Date.now())
         const morning = showMorning(overview.runs, overview.settings.notifyCommand, Date.now())
         terminal.result(views, [...morning, ...showRuns(runs, Date.now()), ...quota])

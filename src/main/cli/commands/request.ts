@@ -1,8 +1,11 @@
 import type { Command } from 'commander'
 import { InputError } from '../../../shared/input-error.ts'
 import { tell } from '../act.ts'
+import { EXIT } from '../exit-codes.ts'
 import { followAndReport } from '../follow.ts'
+import { wholeNumber } from '../options.ts'
 import { withRun } from '../session.ts'
+import { styled, table } from '../show/text.ts'
 import type { Terminal } from '../terminal.ts'
 
 export function addRequestCommands(program: Command, terminal: Terminal): void {
@@ -16,6 +19,29 @@ export function addRequestCommands(program: Command, terminal: Terminal): void {
         const comment = { ...at, side: 'new' as const, quote, text: words.join(' ') }
         await app.call('comment.add', { runId: run.id, comment })
         return `Noted. To have the comments addressed: downbeat request ${run.id}`
+      }),
+    )
+
+  program
+    .command('comments <RUN>')
+    .description('show the comments that have not become tasks')
+    .option('--drop <N>', 'remove comment N', wholeNumber(9999))
+    .action((prefix: string, { drop }: { drop?: number }) =>
+      withRun(terminal, prefix, async ({ app }, { id: runId }) => {
+        const all = await app.call('diff.comments', { runId })
+        const open = all.filter(({ taskId }) => taskId === null)
+        if (drop !== undefined) {
+          const [dropped] = open.splice(drop - 1, 1)
+          if (!dropped) throw new InputError(`The run has no open comment ${drop}.`)
+          await app.call('comment.remove', { runId, commentId: dropped.id })
+        }
+        const rows = open.map(({ path, line, text }, index) => [
+          styled('dim', String(index + 1)),
+          styled('cyan', `${path}:${line}`),
+          text,
+        ])
+        terminal.result(open, rows.length > 0 ? table(rows) : ['The run has no open comments.'])
+        return EXIT.done
       }),
     )
 
