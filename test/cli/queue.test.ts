@@ -14,6 +14,9 @@ it('queues runs without waiting, and drives them all with one resume, whatever t
     exitCode: 2,
     stderr: expect.stringContaining('cycle'),
   })
+  expect((await downbeat('list')).stdout).toMatch(
+    /^1 at work · 1 queued\n.*\nNothing is driving 2 runs/,
+  )
   expect(calls()).toEqual([])
 
   await downbeat('pause', b.id)

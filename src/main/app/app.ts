@@ -37,6 +37,8 @@ export interface App {
   poke(): void
   /** How many agents and commands are working for the runs that this process drives. */
   working(): number
+  /** The runs that could go on now, and that no process drives. */
+  undriven(): string[]
   /** Agents that are left go on working. Those that are stopped resume their sessions later. */
   close(options?: { agents: 'leave' | 'stop' }): Promise<void>
 }

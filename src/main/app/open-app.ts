@@ -7,6 +7,7 @@ import {
   type Handlers,
 } from '../../shared/contract.ts'
 import { InputError } from '../../shared/input-error.ts'
+import { goesOn } from '../../shared/views/run.ts'
 import { localRunner } from '../checks/local-runner.ts'
 import type { Engine } from '../engine/engine.ts'
 import { withWorkers } from '../remote/runner.ts'
@@ -147,6 +148,10 @@ export async function openApp({
     },
     poke: () => driver.poke(),
     working: () => (closing.signal.aborted ? 0 : driver.jobFolders().length),
+    undriven: () =>
+      store.index
+        .due(now())
+        .filter((id) => !engine.holder(id) && goesOn(requireSummary(store, id))),
     close: ({ agents } = { agents: 'leave' }) => (closed ??= close(agents)),
   }
 }

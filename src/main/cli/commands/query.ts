@@ -40,7 +40,7 @@ export function addQueryCommands(program: Command, terminal: Terminal): void {
           return EXIT.done
         }
         const quota = showQuota(await app.call('providers.get', {}), Date.now())
-        const morning = showMorning(overview.runs, overview.settings.notifyCommand, Date.now())
+        const morning = showMorning(overview, app.undriven().length, Date.now())
         terminal.result(views, [...morning, ...showRuns(runs, Date.now()), ...quota])
         return EXIT.done
       }),

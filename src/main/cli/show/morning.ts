@@ -1,3 +1,4 @@
+import type { CallOutput } from '../../../shared/contract.ts'
 import { lineOf, morningInBrief, morningOf } from '../../../shared/morning.ts'
 import { instantInWords, startInWords } from '../../../shared/views/queue.ts'
 import type { RunSummary } from '../../../shared/views/run.ts'
@@ -9,9 +10,13 @@ import { duration } from './time.ts'
 const MOST_ROWS = 8
 
 /** The top of `list`: what needs a person, what can be merged, what ended, and what it cost. */
-export function showMorning(runs: RunSummary[], notifyCommand: string, now: number): Line[] {
+export function showMorning(
+  { runs, settings }: CallOutput<'overview'>,
+  undriven: number,
+  now: number,
+): Line[] {
   if (runs.every(({ archived }) => archived)) return []
-  const morning = morningOf(runs, notifyCommand)
+  const morning = morningOf(runs, settings.notifyCommand)
   const { needsYou, ready, finished, atWork, cost, notifyFailure } = morning
   const queue = inQueueOrder(runs)
   const ended =
@@ -20,9 +25,11 @@ export function showMorning(runs: RunSummary[], notifyCommand: string, now: numb
       : `${count(cost.ended, 'run')} ended since ${instantInWords(cost.since, now)}. `
   const open = cost.runs - cost.ended
   const who = cost.ended === 0 ? 'So far' : open > 0 ? `With the ${open} still open` : 'In all'
+  const idle = `Nothing is driving ${count(undriven, 'run')}. Open the console, or run: downbeat resume --all`
   return [
     [styled('bold', morningInBrief(morning, queue.length))],
     `${ended}${who}: ${count(cost.tokens, 'token')}.`,
+    ...(undriven > 0 ? [[styled('yellow', idle)]] : []),
     ...(notifyFailure ? [[styled('red', notifyFailure)]] : []),
     ...section('Needs you', rows(needsYou, lineOf)),
     ...section('Ready to merge', rows(ready, lineOf)),
