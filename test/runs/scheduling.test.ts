@@ -39,6 +39,18 @@ it('starts a task once its own dependencies have landed, and never beside one th
   expect(world.worktrees()).toEqual([])
 })
 
+it('keeps a free agent for the longest chain while its dependency lands, and for no lesser task', async () => {
+  const world = await setUpApp()
+  const sized = (id: string, size: string) => ({ id, size })
+  const plan = planOf(
+    ...[sized('a', 'L'), sized('b:a', 'M'), sized('filler', 'L')],
+    ...[sized('c:b', 'L'), sized('last', 'S')],
+  )
+  const run = await world.start(plan, { settings: { agents: 1 } })
+  await run.settled()
+  expect(world.calls().map(({ task }) => task)).toEqual(['a', 'filler', 'b', 'c', 'last'])
+})
+
 it('drains a wave that is wider than the cap, pauses for review between waves, and runs a follow-up', async () => {
   const world = await setUpApp()
   const settings = { scheduling: 'waves', pauseAfterWave: true, agents: 1 } as const

@@ -1,11 +1,20 @@
-import { tasksToStart } from '../../shared/plan/schedule.ts'
+import { slotsToKeep, tasksToStart } from '../../shared/plan/schedule.ts'
 import { requestSlot } from '../capacity/slots.ts'
 import { isUndo, type TaskRow } from '../store/rows/task.ts'
 import type { Tools } from '../store/tools.ts'
 import { graphOf } from '../tasks/graph.ts'
 import type { TaskMachine } from '../tasks/pipeline.ts'
+import { taskOfOwner } from '../tasks/review/owner.ts'
 import { tellTask } from '../tasks/rows.ts'
-import { agentOf, attemptId, hasLanded, isActive, type Task, waitsToStart } from '../tasks/state.ts'
+import {
+  agentOf,
+  attemptId,
+  hasLanded,
+  holdOf,
+  isActive,
+  type Task,
+  waitsToStart,
+} from '../tasks/state.ts'
 import { closedBy, obstacleTo } from './obstacles.ts'
 import type { RunRows } from './run-rows.ts'
 
@@ -28,9 +37,18 @@ export function startTasks(
   const mayStart = ids((task) => waitsToStart(task) && !busy(task) && !obstacleTo(rows, task))
   if (mayStart.size === 0) return
 
-  const done = ids(hasLanded)
-  const holding = ids(isActive)
-  for (const id of tasksToStart(graphOf(tasks), { done, holding, mayStart, freeSlots })) {
+  const graph = graphOf(tasks)
+  const state = { done: ids(hasLanded), holding: ids(isActive), mayStart, freeSlots }
+  const withAgent = new Set(slots.flatMap(({ id, agent }) => (agent ? taskOfOwner(id) : [])))
+  const kept =
+    run.settings.scheduling === 'waves'
+      ? 0
+      : slotsToKeep(graph, state, {
+          landing: [...ids((task) => isActive(task) && !holdOf(task) && !withAgent.has(task.id))],
+          waiting: ids(waitsToStart),
+          agents: run.settings.agents,
+        })
+  for (const id of tasksToStart(graph, { ...state, freeSlots: freeSlots - kept })) {
     const queued = byId.get(id)
     if (!queued) continue
     const task = tellTask(store, queued.id, { type: 'started' })

@@ -31,3 +31,31 @@ export function tasksToStart(graph: PlanGraph, state: ScheduleState): string[] {
   }
   return starts
 }
+
+/** A chain this near to the work that waits for each agent may well decide when the run ends. */
+const DECISIVE = 0.75
+
+/**
+ * How many free slots to leave for tasks that wait only for those now `landing`. An agent's slot is
+ * free before its task has landed, and a lesser task that took it would hold up the chain for its
+ * whole length. Other tasks never wait for a landing, which a slow suite makes long.
+ */
+export function slotsToKeep(
+  graph: PlanGraph,
+  { done, holding, freeSlots }: Omit<ScheduleState, 'mayStart'>,
+  { landing, waiting, agents }: { landing: string[]; waiting: ReadonlySet<string>; agents: number },
+): number {
+  if (landing.length === 0) return 0
+  let work = 0
+  for (const id of waiting) work += graph.nodes.get(id)?.weight ?? 0
+  const next = tasksToStart(graph, {
+    done: new Set([...done, ...landing]),
+    holding: new Set([...holding].filter((id) => !landing.includes(id))),
+    mayStart: waiting,
+    freeSlots,
+  })
+  return next
+    .flatMap((id) => graph.nodes.get(id) ?? [])
+    .filter(({ dependencies }) => dependencies.some(({ id }) => !done.has(id)))
+    .filter(({ remaining }) => remaining >= (DECISIVE * work) / agents).length
+}
