@@ -1,6 +1,5 @@
-import { existsSync } from 'node:fs'
-import { join } from 'node:path'
 import type { Environment } from '../process/environment.ts'
+import { usesLfs } from './lfs.ts'
 import type { Repository } from './repository.ts'
 import { resolveCommit } from './revisions.ts'
 import { git, type GitResult, gitValue, wordsOf } from './run-git.ts'
@@ -69,7 +68,7 @@ export async function pushRefs(
 ): Promise<{ kind: 'pushed' } | Refused> {
   const commits = Object.values(refs).filter((commit) => commit !== null)
   // The pre-push hook is left out, since it often runs the very checks. Git LFS relies on it.
-  if (commits.length > 0 && existsSync(join(repo.commonDir, 'lfs', 'objects'))) {
+  if (commits.length > 0 && usesLfs(repo)) {
     const large = await talk(repo, ['lfs', 'push', '--', remote, ...commits], online)
     if (large.exitCode !== 0) return refusal(large)
   }
@@ -89,6 +88,20 @@ export async function fetchRefs(
   return result.exitCode === 0 ? { kind: 'fetched' } : refusal(result)
 }
 
+/** Checks out these submodules of the index, to any depth, each from its own address. */
+export async function fetchSubmodules(
+  repo: Repository,
+  paths: readonly string[],
+  online: Online,
+): Promise<{ kind: 'fetched' } | Refused> {
+  const literal = ['--recursive', '--', ...paths.map((path) => `:(literal)${path}`)]
+  for (const step of [['sync'], ['update', '--init', '--checkout', '--force']]) {
+    const result = await talk(repo, ['submodule', '--quiet', ...step, ...literal], online)
+    if (result.exitCode !== 0) return refusal(result)
+  }
+  return { kind: 'fetched' }
+}
+
 export async function reachRemote(
   repo: Repository,
   url: string,
@@ -98,10 +111,12 @@ export async function reachRemote(
   return result.exitCode === 0 ? { kind: 'reached' } : refusal(result)
 }
 
-/** The words are stored, or sent to another machine, so an address in them loses its password. */
+/** For git's words that are stored, or sent to another machine. */
+export const withoutPasswords = (words: string): string => words.replace(/(:\/\/)[^\s/]+@/g, '$1')
+
 const refusal = (result: GitResult): Refused => ({
   kind: 'refused',
-  message: wordsOf(result).replace(/(:\/\/)[^\s/]+@/g, '$1'),
+  message: withoutPasswords(wordsOf(result)),
 })
 
 const talk = (repo: Repository, args: string[], { env, signal }: Online): Promise<GitResult> =>

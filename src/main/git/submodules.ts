@@ -25,6 +25,12 @@ export async function listSubmodules(checkout: string): Promise<Submodule[]> {
     .filter(({ path }) => isInside(checkout, join(checkout, path)))
 }
 
+/** The paths of those that are checked out. */
+export const submodulesInUse = async (checkout: string): Promise<string[]> =>
+  (await listSubmodules(checkout))
+    .map(({ path }) => path)
+    .filter((path) => existsSync(join(checkout, path, '.git')))
+
 /** Checks out and cleans a worktree's submodules, to any depth. Returns what went wrong. */
 export async function checkOutSubmodules(worktree: string, userGitDir: string): Promise<string[]> {
   const warnings: string[] = []

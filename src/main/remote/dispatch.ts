@@ -1,7 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { InputError } from '../../shared/input-error.ts'
 import { code } from '../../shared/markdown.ts'
+import { usesLfs } from '../git/lfs.ts'
 import { pushRefs } from '../git/remote-branch.ts'
+import { submodulesInUse } from '../git/submodules.ts'
 import { recordEvent } from '../store/history.ts'
 import { runRefs } from '../store/places.ts'
 import type { DispatchRow, Hindrance } from '../store/rows/dispatch.ts'
@@ -25,6 +27,7 @@ const SUSPECT_ATTEMPT = 4
 export interface Judged {
   verdict: Exclude<Verdict, { kind: 'unable' }>
   platform: string
+  worker: string
 }
 
 /** One dispatch, and what follows it. */
@@ -85,7 +88,8 @@ async function send(errand: Errand, server: Server): Promise<Judged | Hindrance>
 
   const outcome = await watch(errand, server, { repository, platform })
   if (outcome) mirror(errand, id, outcome)
-  if (outcome && outcome.verdict.kind !== 'unable') return { verdict: outcome.verdict, platform }
+  if (outcome && outcome.verdict.kind !== 'unable')
+    return { verdict: outcome.verdict, platform, worker: outcome.worker }
   endMirror(errand, id)
   store.dispatches.patch(id, { round: row.round + 1, pushed: 'perhaps' })
   return outcome?.verdict.kind === 'unable'
@@ -132,6 +136,8 @@ async function jobOf(run: RunRow, row: DispatchRow): Promise<Job> {
     confined: row.confined,
     timeoutMinutes: run.settings.checkTimeoutMinutes,
     files: await readCargo(run),
+    lfs: usesLfs(run.repo),
+    submodules: await submodulesInUse(run.repo.root),
   }
 }
 

@@ -33,6 +33,9 @@ export const jobSchema = z.object({
   confined: z.boolean(),
   timeoutMinutes: z.number().positive(),
   files: z.array(z.object({ path: z.string(), executable: z.boolean(), content: z.base64() })),
+  /** What the user's checkout has. A worker that cannot have the same gives no verdict. */
+  lfs: z.boolean().default(false),
+  submodules: z.array(z.string()).default([]),
 })
 export type Job = z.infer<typeof jobSchema>
 
@@ -47,7 +50,7 @@ export type Progress = z.infer<typeof progressSchema>
 const verdictSchema = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('passed'),
-    /** The pack has the objects that the commit lacks. It is null if it is too large to send. */
+    /** The pack has the objects that the commit lacks. It is null if they cannot be sent. */
     rewritten: z.object({ tree: objectId, pack: z.base64().nullable() }).nullable(),
   }),
   z.object({

@@ -7,11 +7,12 @@ import { git } from '../git/run-git.ts'
 import type { Job } from '../remote/job.ts'
 import { repositoryName } from '../remote/queues.ts'
 import type { Tools } from '../store/tools.ts'
+import { equip } from './equip.ts'
 
 /** A worker's copy of one of its repositories. No job names an address: it fetches from its own. */
 export interface Clone {
   name: string
-  /** Gives the repository once it has the job's commits. */
+  /** Gives the repository once it has the job's commits, and can check them out whole. */
   fetch(job: Job, signal: AbortSignal): Promise<Repository>
 }
 
@@ -25,7 +26,10 @@ export async function openClone(tools: Tools<'home' | 'env'>, given: string): Pr
   if (reached.kind === 'refused')
     throw new InputError(`Git cannot read ${name}: ${reached.message}`)
 
-  async function fetch({ refs, commit }: Job, signal: AbortSignal): Promise<Repository> {
+  const equipped = new Set<string>()
+
+  async function fetch(job: Job, signal: AbortSignal): Promise<Repository> {
+    const { refs, commit, base, lfs, submodules } = job
     if (!existsSync(repo.commonDir)) {
       const format = commit.length === 40 ? 'sha1' : 'sha256'
       await git(root, ['init', '--quiet', '--template=', `--object-format=${format}`])
@@ -36,6 +40,9 @@ export async function openClone(tools: Tools<'home' | 'env'>, given: string): Pr
     const wanted = ['commit', 'base'].map((last) => `+${refs}/${last}:refs/fetched/${last}`)
     const fetched = await fetchRefs(repo, 'origin', wanted, { env, signal })
     if (fetched.kind === 'refused') throw new InputError(`It cannot fetch: ${fetched.message}`)
+    const wants = JSON.stringify([base, lfs, submodules])
+    if (!equipped.has(wants)) await equip(repo, job, { env, signal })
+    equipped.add(wants)
     return repo
   }
 

@@ -3,7 +3,9 @@ import { rm } from 'node:fs/promises'
 import type { Context } from '@temporalio/activity'
 import { messageOf } from '../../shared/message-of.ts'
 import { describeFailure } from '../checks/execute.ts'
+import { gainsLfsFiles } from '../git/lfs.ts'
 import { packTree } from '../git/pack-tree.ts'
+import { withoutPasswords } from '../git/remote-branch.ts'
 import {
   type Job,
   jobSchema,
@@ -61,7 +63,7 @@ export async function doJob(
 
   try {
     const verdict = await judge().catch((error: unknown): Verdict | null =>
-      signal.aborted ? null : { kind: 'unable', reason: messageOf(error) },
+      signal.aborted ? null : { kind: 'unable', reason: withoutPasswords(messageOf(error)) },
     )
     say(`${about}: ${inBrief(verdict)}`)
     if (!verdict) throw new Error(`The worker ${workshop.name} stopped.`)
@@ -95,7 +97,9 @@ async function check(
   if (result.kind !== 'passed') return result.kind === 'failed' ? result : null
   const tree = result.rewritten
   if (tree === null) return { kind: 'passed', rewritten: null }
-  const pack = await packTree(run.repo, { tree, commit, maxBytes: MAX_CARGO_BYTES })
+  const pack = (await gainsLfsFiles(run.repo, { from: commit, to: tree }))
+    ? null
+    : await packTree(run.repo, { tree, commit, maxBytes: MAX_CARGO_BYTES })
   return { kind: 'passed', rewritten: { tree, pack: pack?.toString('base64') ?? null } }
 }
 
