@@ -1,6 +1,7 @@
 import { isConfined } from '../../shared/settings.ts'
 import { runIsHalted } from '../capacity/halts.ts'
 import { treeOf } from '../git/revisions.ts'
+import type { Control } from '../process/control.ts'
 import { recordEvent } from '../store/history.ts'
 import type { CommandFailure, RunRow } from '../store/rows/run.ts'
 import type { Tools } from '../store/tools.ts'
@@ -26,12 +27,18 @@ export async function checkBaseline(
     run = store.runs.patch(runId, { needs: await findNeeds(run, await tools.env) })
   const isOpen = run.settings.permissions === 'auto'
 
-  const first = await failuresOf(tools, run, signal)
+  // A worker with no sandbox never answers at that level, so another must not wait for it.
+  const halted = (): boolean => {
+    const present = store.runs.require(runId)
+    return runIsHalted(present) || present.settings.permissions !== run.settings.permissions
+  }
+
+  const first = await failuresOf(tools, run, { signal, halted })
   if (!first) return
   // Code that an agent wrote must not get out of the sandbox by failing in it.
   const mayLeave = isOpen && first.length > 0 && run.head === run.base.commit
   const unconfined = { ...run, settings: { ...run.settings, permissions: 'edit' as const } }
-  const second = mayLeave ? await failuresOf(tools, unconfined, signal) : first
+  const second = mayLeave ? await failuresOf(tools, unconfined, { signal, halted }) : first
   if (!second) return
   const onlyInside = first.filter(
     (inside) =>
@@ -64,18 +71,17 @@ export async function checkBaseline(
   })
 }
 
-/** All of them, so that the conductor decides once. Null if the run was halted. */
+/** All of them, so that the conductor decides once. Null if it was halted. */
 async function failuresOf(
   { store, checks }: Tools<'store' | 'checks'>,
   run: RunRow,
-  signal: AbortSignal,
+  control: Control,
 ): Promise<CommandFailure[] | null> {
   const commands = [...new Set([...run.commands.checks, ...run.commands.quickChecks])]
   const tree = await treeOf(run.repo, run.head)
   if (run.commands.setup.length + commands.length === 0 || passOf(store, run, tree, commands))
     return []
-  const halted = (): boolean => runIsHalted(store.runs.require(run.id))
-  const asker = { run, stage: 'base' as const, tasks: [], signal, halted }
+  const asker = { run, stage: 'base' as const, tasks: [], ...control }
   const key = keyOf(asker, tree, commands)
   const result = await checks.run({ key, commit: run.head, commands, exhaustive: true }, asker)
   if (result.kind === 'halted') return null

@@ -11,6 +11,7 @@ import { pathsChanged } from '../workspace/work.ts'
 import { located } from '../workspace/worktrees.ts'
 import { inCheckSlot, onCommit, onOwnBench } from './bench.ts'
 import { type Bench, execute, tryTwice } from './execute.ts'
+import { isUnwanted } from './is-unwanted.ts'
 import { setUpAfterReset } from './set-up.ts'
 
 /** A check that outlived a restart. Whoever asks for it may halt it. */
@@ -51,10 +52,7 @@ export function localRunner(tools: Tools<'store' | 'home' | 'env'>): CheckRunner
         if (!sitting || !user) return []
         const askers = [control]
         const { stage, tasks, key } = sitting
-        // Nobody will ask about a task that has landed or ended meanwhile.
-        const isOver = (task: string): boolean =>
-          !['working', 'landing'].includes(tools.store.tasks.require(task).state.is)
-        const halted = (): boolean => tasks.some(isOver) || askers.some((asker) => asker.halted())
+        const halted = (): boolean => isUnwanted(tools.store, tasks, askers)
         const bench = {
           run,
           stage,

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto'
 import { isConfined } from '../../shared/settings.ts'
 import { whileWanted } from '../capacity/halts.ts'
 import { onWorkers } from '../checks/cache.ts'
+import { isUnwanted } from '../checks/is-unwanted.ts'
 import { unpackTree } from '../git/pack-tree.ts'
 import type { Control } from '../process/control.ts'
 import type { Asker, CheckRequest, CheckResult, CheckRunner } from '../store/check-runner.ts'
@@ -35,10 +36,9 @@ export function withWorkers(
     const run = store.runs.require(runId)
     const hasMoved = (): boolean => {
       const { settings } = store.runs.require(runId)
-      return (
-        settings.temporal !== temporal ||
-        (settings.remote !== run.settings.remote && settings.remote !== remote)
-      )
+      // While the settings name no remote, the row has the one that was found.
+      const isChosen = (settings.remote ?? run.settings.remote) !== null
+      return settings.temporal !== temporal || (isChosen && settings.remote !== remote)
     }
     const onSlots = (slots: number): unknown => widths.set(runId, slots)
     const judged = await whileWanted(
@@ -50,11 +50,11 @@ export function withWorkers(
     await withdraw(tools, id, { hasEnded: judged !== null, signal })
     if (!judged) return { kind: halted() ? 'halted' : 'moved' }
 
-    const { verdict, platform } = judged
-    if (verdict.kind === 'failed') return verdict
+    const { verdict, platform, worker } = judged
+    if (verdict.kind === 'failed') return { ...verdict, failure: { ...verdict.failure, worker } }
     const { rewritten } = verdict
     if (rewritten?.pack === null) {
-      recordEvent(store, run, 'The checks rewrote more than a worker can send, so they run here.')
+      recordEvent(store, run, 'A worker cannot send what the checks rewrote, so they run here.')
       return { kind: 'here' }
     }
     if (rewritten) await unpackTree(run.repo, Buffer.from(rewritten.pack, 'base64'))
@@ -109,10 +109,10 @@ export function withWorkers(
     },
 
     async resume(run, control) {
-      const endings = store.dispatches.of(run.id).map(({ id, key, over, confined }) => {
+      const endings = store.dispatches.of(run.id).map(({ id, key, over, confined, tasks }) => {
         if (over) return withdraw(tools, id, { hasEnded: false, signal: control.signal })
         const askers = [control]
-        const halted = (): boolean => askers.some((asker) => asker.halted())
+        const halted = (): boolean => isUnwanted(store, tasks, askers)
         const ending = follow(id, { signal: control.signal, halted })
         resumed.set(key, { askers, confined, ending })
         ending.catch(() => resumed.delete(key))

@@ -21,6 +21,8 @@ export const commandFailureSchema = z.object({
   timedOut: z.boolean(),
   /** What the sandbox blocked, as far as a person can allow it. */
   blocked: z.array(openingSchema).optional(),
+  /** Where it ran, if not on this machine. */
+  worker: z.string().optional(),
 })
 export type CommandFailure = z.infer<typeof commandFailureSchema>
 
