@@ -1,11 +1,16 @@
+import { once } from 'node:events'
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { createServer } from 'node:http'
+import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest'
 import { sandboxProblem } from '../../src/main/process/sandbox/availability.ts'
 import type { RunView } from '../../src/shared/views/run.ts'
+import { filtered } from '../git/support.ts'
 import { forTask, gate, planOf, setUpApp, write } from '../support/app.ts'
 import {
   addRemote,
+  addSubmodule,
   createRepository,
   type Files,
   gitIn,
@@ -228,6 +233,75 @@ describe.skipIf(!hasTemporal || process.platform === 'win32')('checks on workers
     expect(verdicts(end)).toEqual(['dies stopped', 'late stopped', 'last failed', 'last failed'])
     expect(await run.history()).toMatch(/Lost the worker dies[^]*Lost the worker late/)
     expect(refs()).toEqual(['refs/heads/main'])
+
+    const failure = end.notices.find(({ id }) => id === 'baseline')
+    expect(failure?.detail).toContain('the worker last')
+    expect(failure?.actions.map(({ kind }) => kind)).toContain('check-here')
+    await run.do('run.configure', { settings: { temporal: null } })
+    await run.until((view) => verdicts(view).includes('here failed'))
+  })
+
+  it('gives a worker the submodules and large files that the checkout has', async (context) => {
+    const repo = filtered('lfs', context)
+    addSubmodule(repo)
+    const url = addRemote(repo)
+    repo.git('lfs', 'push', '--all', 'origin')
+    const empty = createServer((_, response) => response.writeHead(404).end())
+    await once(empty.listen(0, '127.0.0.1'), 'listening')
+    onTestFinished(() => void empty.close())
+    const world = await setUpApp({ repo })
+    const config = join(temporaryFolder(), 'gitconfig')
+    await worker('bare', url, { variables: { GIT_CONFIG_GLOBAL: config } })
+    const check =
+      'test -f vendor/lib/lib.txt && grep -q " text" vault/old || exit 1; test ! -f a.txt || echo new text > vault/old'
+    const run = await world.start(planOf('a'), {
+      checks: [check],
+      settings: { temporal: temporal.address },
+    })
+    async function refusal(words: string) {
+      const said = (view: RunView) => hindrance(view)?.detail ?? ''
+      return said(
+        await run.until((view) => said(view).includes(words) || view.baseline.state === 'failed'),
+      )
+    }
+    expect(await refusal('submodules')).toContain("transport 'file' not allowed")
+
+    const allowed = '[protocol "file"]\nallow = always\n'
+    const store = `127.0.0.1:${(empty.address() as AddressInfo).port}`
+    writeFileSync(config, `${allowed}[lfs]\nurl = http://worker:password@${store}\n`)
+    expect(await refusal('vault/old')).toContain(`not found: http://${store}`)
+
+    writeFileSync(config, allowed)
+    const done = await run.settled()
+    expect([done.status, ...verdicts(done)]).toEqual(['done', 'bare passed'])
+    expect(repo.git('cat-file', '--filters', `${done.branch}:vault/old`)).toBe('new text')
+  })
+
+  it('follows what was decided about a waiting check while Downbeat was closed', async () => {
+    const { repo, url } = project()
+    const other = project()
+    repo.git('remote', 'add', 'ci', other.url)
+    const world = await setUpApp({ repo })
+    const run = await world.start(planOf('a'), {
+      checks: ['true'],
+      settings: { requireReview: true },
+    })
+    await run.settled()
+    await run.do('run.configure', { settings: { temporal: temporal.address } })
+    await run.answer({ action: 'approve' })
+    await run.until((view) => hindrance(view)?.title === `No worker serves ${url}.`)
+    const whileClosed = async (...args: string[]) => {
+      await world.app.close({ agents: 'leave' })
+      const env = { ...world.env, DOWNBEAT_HOME: world.home }
+      expect(await startDownbeat([...args, '--no-wait'], env).closed).toBe(0)
+      world.app = await world.open()
+    }
+
+    await whileClosed('resume', run.runId, '--remote', 'ci')
+    await run.until((view) => hindrance(view)?.title === `No worker serves ${other.url}.`)
+    await whileClosed('skip', run.runId, 'a')
+    await run.until((view) => !hindrance(view))
+    expect((await run.settled()).status).toBe('partial')
   })
 
   it('ends a worker that cannot start, and says why', async () => {
@@ -244,26 +318,36 @@ describe.skipIf(!hasTemporal || process.platform === 'win32')('checks on workers
     expect(failures[1]?.text()).toContain(`Temporal cannot be used at ${temporal.address}`)
   })
 
-  it.skipIf(noSandbox)('confines a check on a worker, and ends it at a pause', async () => {
-    const { repo, url, refs } = project()
-    const world = await setUpApp({ repo })
-    const home = temporaryFolder()
-    writeFiles(home, { '.config/temporalio/temporal.toml': '# the profile\n' })
-    const confined = await worker('confined', url, { home })
-    const check = `touch ~/escaped; cat ~/.config/temporalio/temporal.toml; echo tried; sleep 600`
-    const run = await world.start(planOf('a'), {
-      checks: [check],
-      settings: { temporal: temporal.address, permissions: 'sandbox', requireReview: true },
-    })
-    const { checking } = await run.until(({ checking }) => checking.length > 0)
-    const output = () => world.app.call('check.output', { checkId: checking[0]!.id })
-    await expect.poll(output).toContain('tried')
-    expect(await output()).not.toContain('the profile')
-    expect(existsSync(join(home, 'escaped'))).toBe(false)
+  it.skipIf(noSandbox)(
+    'confines a check on a worker, and ends it at a pause or a new level',
+    async () => {
+      const { repo, url, refs } = project()
+      const world = await setUpApp({ repo })
+      const home = temporaryFolder()
+      writeFiles(home, { '.config/temporalio/temporal.toml': '# the profile\n' })
+      const confined = await worker('confined', url, { home })
+      const check = `touch ~/escaped; cat ~/.config/temporalio/temporal.toml; echo tried; sleep 600`
+      const run = await world.start(planOf('a'), {
+        checks: [check],
+        settings: { temporal: temporal.address, permissions: 'sandbox', requireReview: true },
+      })
+      const { checking } = await run.until(({ checking }) => checking.length > 0)
+      const output = () => world.app.call('check.output', { checkId: checking[0]!.id })
+      await expect.poll(output).toContain('tried')
+      expect(await output()).not.toContain('the profile')
+      expect(existsSync(join(home, 'escaped'))).toBe(false)
 
-    await run.do('run.pause')
-    expect(verdicts(await run.settled())).toEqual(['confined stopped'])
-    await confined.says(/: stopped/)
-    expect(refs()).toEqual(['refs/heads/main'])
-  })
+      await run.do('run.pause')
+      expect(verdicts(await run.settled())).toEqual(['confined stopped'])
+      await confined.says(/: stopped/)
+      expect(refs()).toEqual(['refs/heads/main'])
+
+      await run.do('run.resume')
+      await run.until(({ checking }) => checking.length > 0)
+      await run.do('run.configure', { settings: { permissions: 'edit' } })
+      await expect.poll(() => existsSync(join(home, 'escaped'))).toBe(true)
+      await run.do('run.cancel')
+      await run.settled()
+    },
+  )
 })

@@ -27,9 +27,10 @@ export async function changeIsToBlame(
 }
 
 export function blameEnvironment(store: Store, run: RunRow, failure: CommandFailure): void {
+  const where = failure.worker ? ` of the worker ${failure.worker}` : ''
   reportTrouble(store, run.id, {
     title: `${describeFailure(failure)} on the run's own branch.`,
-    detail: 'No task is to blame, so none has lost an attempt. Mend the environment, then resume.',
+    detail: `No task is to blame, so none has lost an attempt. Mend the environment${where}, then resume.`,
     checkId: failure.checkId,
   })
 }

@@ -96,8 +96,9 @@ export function steeringHandlers(backend: Backend): Handlers<Steering | 'runs.re
         if (fixed.length > 0)
           throw new InputError(`${listInProse(fixed)} can be set only when a run starts.`)
         store.runs.patch(runId, { settings: next, ...(moves && { workerPlatform: null }) })
-        // What passed or failed at the other level proves nothing of this one.
-        if (entersSandbox || (run.baseline === 'failed' && next.permissions !== before.permissions))
+        // What passed or failed at the other level proves nothing of this one, nor does a failure elsewhere.
+        const differs = moves || next.permissions !== before.permissions
+        if (entersSandbox || (run.baseline === 'failed' && differs))
           store.runs.patch(runId, { baseline: 'running', baselineFailures: [] })
         return `Changed the run's settings: ${Object.entries(settings)
           .map(([key, value]) => `${key} ${JSON.stringify(value)}`)

@@ -23,6 +23,7 @@ const RESUME_NOW: Action = { kind: 'resume', label: 'Resume now' }
 const TRY_AGAIN: Action = { kind: 'resume', label: 'Try again' }
 const CANCEL: Action = { kind: 'cancel', label: 'Cancel run' }
 const SETTINGS: Action = { kind: 'open-settings', label: 'Settings' }
+const CHECK_HERE: Action = { kind: 'check-here', label: 'Run the checks here' }
 const REPLAN: Action = { kind: 'replan', label: 'Re-plan the rest' }
 const KEEP_PLAN: Action = { kind: 'keep-plan', label: 'Keep the earlier plan' }
 
@@ -125,13 +126,17 @@ function baseline({ run: { baseline, baselineFailures, base } }: RunRows): Notic
   const [first] = baselineFailures
   if (baseline !== 'failed' || !first) return null
   const blocked = baselineFailures.flatMap((failure) => failure.blocked ?? [])
+  const { worker } = first
+  const advice = worker
+    ? `That was on the worker ${worker}, which may lack a tool or a file. No task starts until you decide.`
+    : 'No task starts until you decide. If a commit is needed to mend it, start a new run after that.'
   return notice('baseline', {
     tone: 'broken',
     title: `${listInProse(baselineFailures.map(describeFailure))} on ${base.branch ?? 'the base commit'}, before any change.`,
     detail:
       blocked.length > 0
         ? `The sandbox blocked ${describeOpenings(blocked)}. No task starts until you decide.`
-        : 'No task starts until you decide. If a commit is needed to mend it, start a new run after that.',
+        : advice,
     checkId: first.checkId,
     actions: [
       CANCEL,
@@ -139,6 +144,7 @@ function baseline({ run: { baseline, baselineFailures, base } }: RunRows): Notic
         kind: 'drop-checks',
         label: `Go on without ${baselineFailures.length > 1 ? 'them' : 'it'}`,
       },
+      ...(worker ? [CHECK_HERE] : []),
       TRY_AGAIN,
       ...(blocked.length > 0 ? [{ kind: 'allow' as const, label: 'Allow for this run' }] : []),
     ],
@@ -146,8 +152,7 @@ function baseline({ run: { baseline, baselineFailures, base } }: RunRows): Notic
 }
 
 function workers({ hindrance }: RunRows): Notice | null {
-  const actions: Action[] = [{ kind: 'check-here', label: 'Run the checks here' }]
-  return hindrance ? notice('workers', { ...hindrance, actions }) : null
+  return hindrance ? notice('workers', { ...hindrance, actions: [CHECK_HERE] }) : null
 }
 
 function blockNotice(rows: RunRows, block: BlockRow, tasks: number): Notice {
