@@ -74,6 +74,36 @@ it('recognises a squash made by hand, and delivers again once that is reverted',
   expect(repo.read('b.txt')).toBe('b.txt\n')
 })
 
+it.each(['merge', 'squash', 'git merge --squash', 'git cherry-pick'] as const)(
+  'delivers the undo of a delivered task, and the same work again, by %s',
+  async (how) => {
+    const { repo, run, branch } = await finished()
+    let picked = 'main'
+    const deliver = async () => {
+      const { head, outlook } = await run.settled().then(run.get)
+      expect(outlook).toMatchObject({ state: 'open', reverts: [] })
+      if (how === 'git cherry-pick') repo.git('cherry-pick', `${picked}..${head}`)
+      else if (how === 'git merge --squash') {
+        // Git knows nothing of the squashes before, so its tree would keep what was undone.
+        repo.git('merge', '--squash', branch)
+        repo.git('restore', '--source', branch, '--staged', '--worktree', '*.txt')
+        repo.git('commit', '--no-edit')
+      } else await run.deliver(how)
+      picked = head
+      return repo.git('ls-files').split('\n')
+    }
+    // The branch then has a tree that it had before.
+    const taskId = repo.git('log', '-1', '--format=%s', branch).slice(-1)
+    // With a commit of its own, the base takes copies of the run's commits.
+    repo.commit({ 'README.md': 'Theirs.\n' })
+    expect(await deliver()).toHaveLength(3)
+    await run.do('task.undo', { taskId })
+    expect(await deliver()).not.toContain(`${taskId}.txt`)
+    await run.do('task.retry', { taskId })
+    expect(await deliver()).toContain(`${taskId}.txt`)
+  },
+)
+
 it('tells the list of commits that were picked onto the base, and of work that was taken out by hand', async () => {
   const { app, repo, run, branch } = await finished()
   const listed = async () => {

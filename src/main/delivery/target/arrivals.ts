@@ -111,13 +111,15 @@ function replay(history: History, strand: Strand): Omit<Arrivals, 'start' | 'too
     const undoes = ([other, itsSum]: [string, bigint]): boolean =>
       message.includes(`This reverts commit ${other}`) || (sum !== 0n && sum === -itsSum)
     const ours = strand.delivered.find((made) => made.commit === commit)
-    const span = spans.get(sum)?.findLast(({ from }) => from <= length)
+    const alike = spans.get(sum)?.filter(({ from }) => from <= length) ?? []
+    const span = alike.at(-1)
     const isMerge = lengthUpTo.has(commit) || isMergeOfIt(entry)
-    const reach = Math.max(
-      lengthUpTo.get(ours?.head ?? commit) ?? 0,
-      span?.to ?? 0,
+    // After an undo, a longer stretch has the same sum as a shorter one, and may not have arrived.
+    const seemsToReach = Math.max(
+      alike.find(({ to }) => to > length)?.to ?? 0,
       namedAfter(length, own, message),
     )
+    const reach = lengthUpTo.get(ours?.head ?? commit) ?? (isMerge ? length : seemsToReach)
     const restored = lengthUpTo.has(commit) ? undefined : reverts.entries().find(undoes)
     if (restored) reverts.delete(restored[0])
     if (ours || (span?.from === 0 && span.to >= length && !lengthUpTo.has(commit))) reverts.clear()
@@ -168,9 +170,16 @@ function spansOf({ own, arrived, sumOf }: History): Map<bigint, Span[]> {
  * forges list them in a squash, which is all that tells one whose conflicts were resolved by hand.
  */
 function namedAfter(length: number, own: LogEntry[], message: string): number {
-  const lines = new Set(message.split('\n').map((line) => line.trim()))
-  const isNamed = ({ commit, message }: LogEntry): boolean =>
-    lines.has(`commit ${commit}`) || lines.has(/^Downbeat-Task: .+/m.exec(message)?.[0] ?? commit)
+  const lines = message.split('\n').map((line) => line.trim())
+  const trailerOf = (entry: LogEntry): string =>
+    /^Downbeat-Task: .+/m.exec(entry.message)?.[0] ?? entry.commit
+  const isNamed = (entry: LogEntry): boolean => {
+    if (lines.includes(`commit ${entry.commit}`)) return true
+    // A task that was undone and done again has two commits with one trailer.
+    const trailer = trailerOf(entry)
+    const earlier = own.slice(0, own.indexOf(entry)).filter((one) => trailerOf(one) === trailer)
+    return lines.filter((line) => line === trailer).length > earlier.length
+  }
   let reach = length
   for (const entry of own.slice(length)) {
     if (!isNamed(entry)) break
