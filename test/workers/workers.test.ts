@@ -66,6 +66,8 @@ describe.skipIf(!hasTemporal || process.platform === 'win32')('checks on workers
     const { repo, url, refs } = project({ '.gitignore': '*.env\nready\n', 'style.txt': 'plain\n' })
     repo.write({ 'home.env': 'stays at home\n', 'test.env': 'the travelling secret\n' })
     repo.hook('pre-push', 'exit 1')
+    const refusesOneRemoval = "#!/bin/sh\ngrep -q ' 0* refs/' && mkdir refused && exit 1\nexit 0\n"
+    writeFileSync(join(url, 'hooks/pre-receive'), refusesOneRemoval, { mode: 0o755 })
     const profile = join(temporaryFolder(), 'temporal.toml')
     const setKey = (apiKey: string) =>
       writeFileSync(
@@ -129,6 +131,7 @@ describe.skipIf(!hasTemporal || process.platform === 'win32')('checks on workers
     held.open()
     expect((await run.settled()).status).toBe('done')
     expect(world.calls('a')[1]?.prompt).toContain('first reads wrong')
+    expect(await run.history()).toContain('could not be removed')
     expect(await run.show('a.txt')).toBe('formatted\nright')
     expect(refs()).toEqual(['refs/heads/main'])
 

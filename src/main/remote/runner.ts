@@ -30,6 +30,18 @@ export function withWorkers(
   const running = new Map<string, Promise<CheckResult>>()
   const resumed = new Map<string, Resumed>()
   const widths = new Map<string, number>()
+  /** Dispatches whose refs could not be removed, and which nothing is trying now. */
+  const stranded = new Set<string>()
+
+  /** A remote that has let go of one dispatch's refs is back, so those that it kept are tried again. */
+  async function end(id: string, hasEnded: boolean, signal: AbortSignal): Promise<void> {
+    const { runId } = store.dispatches.require(id)
+    stranded.delete(id)
+    await withdraw(tools, id, { hasEnded, signal })
+    if (store.dispatches.get(id)) return void stranded.add(id)
+    const next = store.dispatches.of(runId).find((row) => stranded.has(row.id))
+    if (next) await end(next.id, false, signal)
+  }
 
   async function follow(id: string, { signal, halted }: Control): Promise<Ending> {
     const { runId, temporal, remote } = store.dispatches.require(id)
@@ -47,7 +59,7 @@ export function withWorkers(
       null,
       (wanted) => carryOut({ ...tools, id, signal: wanted, onSlots }),
     )
-    await withdraw(tools, id, { hasEnded: judged !== null, signal })
+    await end(id, judged !== null, signal)
     if (!judged) return { kind: halted() ? 'halted' : 'moved' }
 
     const { verdict, platform, worker } = judged
@@ -110,7 +122,7 @@ export function withWorkers(
 
     async resume(run, control) {
       const endings = store.dispatches.of(run.id).map(({ id, key, over, confined, tasks }) => {
-        if (over) return withdraw(tools, id, { hasEnded: false, signal: control.signal })
+        if (over) return end(id, false, control.signal)
         const askers = [control]
         const halted = (): boolean => isUnwanted(store, tasks, askers)
         const ending = follow(id, { signal: control.signal, halted })

@@ -11,7 +11,7 @@ const PATIENCE_MS = 15_000
 
 /**
  * Ends a dispatch: its job, unless that has ended, and its refs. If the refs cannot be removed the
- * row stays, and is tried again whenever the run is taken up or deleted.
+ * row stays, and is tried again after the run's next check, and when it is taken up or deleted.
  */
 export async function withdraw(
   tools: Tools<'store' | 'home' | 'env'>,

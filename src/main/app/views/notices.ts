@@ -122,7 +122,8 @@ function planner({ run }: RunRows, conductor: Run): Notice | null {
   })
 }
 
-function baseline({ run: { baseline, baselineFailures, base } }: RunRows): Notice | null {
+function baseline({ run }: RunRows): Notice | null {
+  const { baseline, baselineFailures, base, settings } = run
   const [first] = baselineFailures
   if (baseline !== 'failed' || !first) return null
   const blocked = baselineFailures.flatMap((failure) => failure.blocked ?? [])
@@ -144,7 +145,7 @@ function baseline({ run: { baseline, baselineFailures, base } }: RunRows): Notic
         kind: 'drop-checks',
         label: `Go on without ${baselineFailures.length > 1 ? 'them' : 'it'}`,
       },
-      ...(worker ? [CHECK_HERE] : []),
+      ...(worker && settings.temporal !== null ? [CHECK_HERE] : []),
       TRY_AGAIN,
       ...(blocked.length > 0 ? [{ kind: 'allow' as const, label: 'Allow for this run' }] : []),
     ],
