@@ -11,6 +11,10 @@ it('undoes, forks and compares with no terminal', async () => {
     value: { status: 'review', fork: { of: id, wave: 2 } },
   })
 
+  const kept = await downbeat('status', fork.value.id, 'a')
+  expect.soft(kept.stdout).toMatch(/Agent +claude, in the run that this is a fork of/)
+  expect.soft((await downbeat('undo', fork.value.id, 'a')).stderr).toContain('Approve the plan')
+
   const undo = await json('undo', id, 'a')
   expect(undo.stderr).toMatch(/And what depends on it\s+b +Add b/)
   const undone = { status: 'skipped', undone: true }
@@ -18,8 +22,16 @@ it('undoes, forks and compares with no terminal', async () => {
     exitCode: 0,
     value: { status: 'partial', tasks: [undone, undone, { id: 'undo-1', status: 'landed' }] },
   })
+  const emptied = (await downbeat('status', id)).stdout
+  expect.soft(emptied).toMatch(/partial · 0 of 2 landed, 2 undone[^]*has nothing for main/)
+  expect.soft(emptied).not.toContain('downbeat merge')
 
   const { stdout } = await downbeat('compare', fork.value.id)
   expect(stdout).toMatch(/Tasks +0 of 2 landed, 2 undone +1 of 1 landed[^]*a\.txt +\+1/)
   expect((await downbeat('diff', fork.value.id, '--against', id)).stdout).toContain('+++ b/a.txt')
+
+  await downbeat('approve', fork.value.id, '--no-wait')
+  await downbeat('delete', id, '--yes')
+  expect.soft((await downbeat('resume', fork.value.id)).stdout).not.toContain('downbeat compare')
+  expect.soft((await downbeat('compare', fork.value.id)).stderr).toContain(`${id}, was deleted`)
 })

@@ -38,11 +38,16 @@ export const aboutTarget = ({ within }: Pick<Outlook, 'within'>): string =>
     ? ''
     : `That is the branch of ${listTitles([within])}, which is not delivered yet. The work goes on from there with it.`
 
+/** All its work was undone before any was delivered. */
+export const isEmpty = (outlook: Outlook | null): boolean =>
+  outlook?.state === 'open' && outlook.files === 0
+
 /** What Merge would do. `base` is the branch that the run was aimed at. */
 export function describeOutlook(outlook: Outlook, base: string | null): string {
   const { target, state, files, added, removed, conflicts, delivered, reverts, carries } = outlook
   if (state === 'unknown') return `Git could not compare the run with ${target}.`
   if (state === 'missing') return `There is no branch ${target} to merge into.`
+  if (isEmpty(outlook)) return `The run has nothing for ${target}: its work was undone.`
   if (state === 'merged') {
     const since = delivered ? `, since ${listCommits([delivered.commit])}` : ' already'
     return `${target} has this work${since}. ${aboutTarget(outlook)}`.trim()

@@ -162,7 +162,7 @@ export const runViewSchema = runSummarySchema.extend({
   settings: runSettingsSchema,
   commands: commandsSchema,
   first: z.boolean(),
-  fork: forkSchema.nullable(),
+  fork: forkSchema.extend({ hasOriginal: z.boolean() }).nullable(),
   machine: machineViewSchema,
   notices: z.array(noticeSchema),
   /** What would be accepted now, and is worth doing. */

@@ -22,10 +22,13 @@ export function undoTitle([first, ...others]: readonly { title: string }[]): str
   return `Undo ${quoteTitle(first ?? { title: '' })}${rest}`
 }
 
-export const undoOutlook = ({ conflicts }: UndoPreview): string =>
-  conflicts.length > 0
-    ? `Later work has changed the same lines of ${listInProse(conflicts)}, so an agent will resolve that.`
-    : 'The revert has no conflict, so no agent is called unless the checks fail on it.'
+export function undoOutlook({ conflicts }: UndoPreview, isPaused: boolean): string {
+  const revert =
+    conflicts.length > 0
+      ? `Later work has changed the same lines of ${listInProse(conflicts)}, so an agent will resolve that.`
+      : 'The revert has no conflict, so no agent is called unless the checks fail on it.'
+  return isPaused ? `${revert} The run is paused, so the undo waits until it is resumed.` : revert
+}
 
 export function countLanded(tasks: readonly { landed: boolean; undone: boolean }[]): string {
   const undone = tasks.filter((task) => task.undone).length

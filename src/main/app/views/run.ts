@@ -47,7 +47,11 @@ export function runView(tools: Viewer, runId: string, diskFault: string | null):
     settings: run.settings,
     commands: run.commands,
     first: run.first,
-    fork: run.fork && { of: run.fork.of, wave: run.fork.wave },
+    fork: run.fork && {
+      of: run.fork.of,
+      wave: run.fork.wave,
+      hasOriginal: store.runs.get(run.fork.of.id) !== undefined,
+    },
     machine: machineView(
       engine,
       conductor,

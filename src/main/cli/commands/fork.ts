@@ -30,13 +30,17 @@ export function addForkCommands(program: Command, terminal: Terminal): void {
     .command('compare <RUN> [OTHER]')
     .description('compare a fork with its original, or any two runs')
     .action((prefix: string, other: string | undefined) =>
-      withRun(terminal, prefix, async ({ app }, { id: runId }) => {
+      withRun(terminal, prefix, async ({ app }, { id: runId, fork }) => {
         const otherId =
           other === undefined
             ? (await app.call('run.rivals', { runId })).find(({ relation }) => relation)?.id
             : (await app.call('run.find', { prefix: other })).runId
-        if (otherId === undefined)
-          throw new InputError(`${runId} has no fork or original. Name the run to compare it with.`)
+        if (otherId === undefined) {
+          const why = fork
+            ? `Its original, ${fork.of.id}, was deleted.`
+            : `${runId} has no fork or original.`
+          throw new InputError(`${why} Name the run to compare it with.`)
+        }
         const comparison = await app.call('run.comparison', { runId, otherId })
         const { wave } = comparison
         terminal.result(

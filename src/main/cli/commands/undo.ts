@@ -28,11 +28,12 @@ export function addUndoCommand(program: Command, terminal: Terminal): void {
         const { app } = session
         const place = { runId: run.id, taskId: findTask(run, name).id }
         const preview = await app.call('task.undoPreview', place)
+        const shown = showPreview(preview, run.status === 'paused')
         if (dryRun) {
-          terminal.result(preview, showPreview(preview))
+          terminal.result(preview, shown)
           return EXIT.done
         }
-        terminal.note([...showPreview(preview), ''])
+        terminal.note([...shown, ''])
         // It only adds a commit, so a script needs no flag to go ahead.
         if (!yes && terminal.canAsk && !(await terminal.confirm('Go ahead?'))) {
           await confirm(session, run.id, 'Nothing was undone.')
@@ -55,7 +56,7 @@ export function addUndoCommand(program: Command, terminal: Terminal): void {
     )
 }
 
-function showPreview(preview: UndoPreview): Line[] {
+function showPreview(preview: UndoPreview, isPaused: boolean): Line[] {
   const rows = preview.reverts.map(({ id, title, files }) => [
     id,
     title,
@@ -73,6 +74,6 @@ function showPreview(preview: UndoPreview): Line[] {
       ),
     ),
     '',
-    undoOutlook(preview),
+    undoOutlook(preview, isPaused),
   ].slice(1)
 }

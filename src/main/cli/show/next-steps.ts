@@ -1,4 +1,5 @@
 import { code } from '../../../shared/markdown.ts'
+import { isEmpty } from '../../../shared/views/outlook.ts'
 import type { Notice, RunView } from '../../../shared/views/run.ts'
 import type { TaskAction, TaskView } from '../../../shared/views/task.ts'
 import { shellWord } from '../../process/shell-word.ts'
@@ -78,7 +79,7 @@ function forRun(run: RunView): Step[] {
       'plan what is left afresh',
     ]),
     ...when(
-      hasNews && target !== null,
+      hasNews && target !== null && (!isEmpty(outlook) || run.pullRequest?.state === 'open'),
       needsUpdate && offers.includes('updateFromBase')
         ? [`update ${id}`, `merge ${target} into the run, and repair`]
         : [`merge ${id}`, `merge into ${target}; or squash`],
@@ -92,7 +93,7 @@ function forRun(run: RunView): Step[] {
 }
 
 const forFork = ({ id, fork, outcome }: RunView): Step[] =>
-  fork && outcome ? [[`compare ${id}`, 'set it beside its original']] : []
+  fork?.hasOriginal && outcome ? [[`compare ${id}`, 'set it beside its original']] : []
 
 const forQueue = ({ queued }: RunView): Step[] =>
   queued?.outlook === 'starts' ? [['resume --all', 'drive the queue, if no console is open']] : []

@@ -8,12 +8,14 @@ const outputLines = 30
 
 export function showTask(view: TaskView, detail: TaskDetail, log: string | null): Line[] {
   const undeclared = new Set(view.undeclared)
+  const isInherited = view.attempt === 0 && view.status === 'landed'
+  const when = isInherited ? 'in the run that this is a fork of' : `attempt ${view.attempt}`
   return [
     [styled('bold', view.title)],
     ...table(
       [
         ['Status', showStatus(view.status, view.label)],
-        ['Agent', `${view.agent}, attempt ${view.attempt}`],
+        ['Agent', `${view.agent}, ${when}`],
         ['Tokens', showTokens(view)],
         ...(detail.worktree === null ? [] : [['Worktree', detail.worktree]]),
         ...(log === null ? [] : [['Log', log]]),

@@ -1,12 +1,13 @@
 import { hash } from 'node:crypto'
 import { changedFiles } from '../../git/changed-files.ts'
 import { setRef } from '../../git/refs.ts'
-import { isAncestor } from '../../git/revisions.ts'
+import { isAncestor, treeOf } from '../../git/revisions.ts'
 import { GitError } from '../../git/run-git.ts'
 import { runRefs } from '../../store/places.ts'
 import type { OutlookRow } from '../../store/rows/outlook.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import type { Store } from '../../store/store.ts'
+import { isUndone } from '../../tasks/state.ts'
 import { compare, type Comparison } from './compare.ts'
 import { findTarget, type Target } from './find-target.ts'
 import { type Branches, readBranches, type Strand, strandOf, strandsUnder } from './strands.ts'
@@ -119,8 +120,14 @@ async function findOutlook(
     if (merge && !comparison.isPlain) await keep(run, 'outlook', from)
     const to = strand.head
     const files = merge ? await changedFiles(run.repo, { from, to }) : []
+    // A run whose work was all undone brings nothing either, but it was never merged.
+    const isEmptied =
+      !merge &&
+      !own.delivered &&
+      store.tasks.of(run.id).some(isUndone) &&
+      (await treeOf(run.repo, from)) === (await treeOf(run.repo, to))
     return {
-      ...blank(branch, merge ? 'open' : 'merged'),
+      ...blank(branch, merge || isEmptied ? 'open' : 'merged'),
       from,
       to,
       files: files.length,

@@ -7,6 +7,8 @@ import { hasFailed, isOpen, type Task } from '../state.ts'
 /** Why no task of the run can be undone now. */
 export function whyNoUndo({ run, tasks }: { run: RunRow; tasks: Task[] }): string | false {
   const other = tasks.find((task) => isUndo(task) && (isOpen(task) || hasFailed(task)))
+  if (!run.cancelled && (run.approved === null || run.replan))
+    return 'No task can be undone while a plan is being made or reviewed. Approve the plan first.'
   return (
     whyNoMoreTasks({ run, tasks: [] }) ||
     (run.delivery?.state === 'working' && 'A delivery is under way.') ||
