@@ -41,11 +41,8 @@ it('starts a task once its own dependencies have landed, and never beside one th
 
 it('keeps a free agent for the longest chain while its dependency lands, and for no lesser task', async () => {
   const world = await setUpApp()
-  const sized = (id: string, size: string) => ({ id, size })
-  const plan = planOf(
-    ...[sized('a', 'L'), sized('b:a', 'M'), sized('filler', 'L')],
-    ...[sized('c:b', 'L'), sized('last', 'S')],
-  )
+  const sizes = { a: 'L', 'b:a': 'M', filler: 'L', 'c:b': 'L', last: 'S' }
+  const plan = planOf(...Object.entries(sizes).map(([id, size]) => ({ id, size })))
   const run = await world.start(plan, { settings: { agents: 1 } })
   await run.settled()
   expect(world.calls().map(({ task }) => task)).toEqual(['a', 'filler', 'b', 'c', 'last'])
