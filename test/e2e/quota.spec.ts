@@ -57,4 +57,11 @@ test('a forecast offers a split, and the ceiling pauses the run until it is rais
   await expect(page.getByRole('region', { name: 'Predicted against actual' })).toContainText(
     /Tokens for tasks.*20k/,
   )
+
+  // The run's own agent is still Claude, and only its tasks name Codex.
+  await button('Run menu').click()
+  await page.getByRole('menuitem', { name: 'Fork from a wave' }).click()
+  await page.getByLabel('Give every task to one agent').check()
+  await button('Fork run').click()
+  await expect(forecast).toContainText("Claude's 5-hour window")
 })

@@ -7,7 +7,7 @@ import { selectRun } from '../state/store.ts'
 import { command } from '../state/use-command.ts'
 import { useQuery } from '../state/use-query.ts'
 import { ConfirmDialog } from '../ui/dialog.tsx'
-import { Field } from '../ui/fields.tsx'
+import { Checkbox, Field } from '../ui/fields.tsx'
 import { Problem } from '../ui/problem.tsx'
 import { Section } from '../ui/section.tsx'
 import { Select } from '../ui/select.tsx'
@@ -19,7 +19,9 @@ export function ForkDialog({ run, onClose }: { run: RunView; onClose: () => void
   const [likeliest = 0] =
     waves.find(([, tasks]) => tasks.some(({ status }) => status !== 'landed')) ?? waves.at(-1) ?? []
   const [wave, setWave] = useState(likeliest)
-  const { other: agent, valid, fields } = useAgentFields(run.settings.agent)
+  const [reassigns, setReassigns] = useState(false)
+  const { other, valid, fields } = useAgentFields(run.settings.agent)
+  const agent = reassigns ? (other ?? run.settings.agent) : undefined
   const { data, error } = useQuery('run.forkPreview', { runId: run.id, wave }, run.head)
 
   async function fork(): Promise<{ ok: boolean }> {
@@ -32,7 +34,7 @@ export function ForkDialog({ run, onClose }: { run: RunView; onClose: () => void
     <ConfirmDialog
       title="Fork from a wave"
       confirm="Fork run"
-      disabled={!data || !valid}
+      disabled={!data || (reassigns && !valid)}
       onConfirm={fork}
       onClose={onClose}
     >
@@ -50,7 +52,13 @@ export function ForkDialog({ run, onClose }: { run: RunView; onClose: () => void
           onChange={setWave}
         />
       </Field>
-      {fields}
+      <Checkbox
+        label="Give every task to one agent"
+        hint="Otherwise each keeps the agent that the plan gave it."
+        checked={reassigns}
+        onChange={setReassigns}
+      />
+      {reassigns && fields}
       {error && <Problem message={error} />}
       <Titles heading="Kept, at no cost" titles={data?.keeps} />
       <Titles heading="To be done" titles={data?.plans} />

@@ -15,7 +15,7 @@ export const RunRow = memo(function RunRow({ run }: { run: RunSummary }): ReactN
   }, [selected])
 
   // "3 tasks landed" would not say why the run is under Needs you.
-  const line = (run.endedAt !== null && run.digest?.need) || run.headline
+  const line = (run.endedAt !== null && run.digest?.need?.replace(/\.$/, '')) || run.headline
   const day = run.endedAt === null ? '' : ` · ${formatDay(run.endedAt, Math.max(now, run.endedAt))}`
   return (
     <li>
