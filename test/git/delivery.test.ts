@@ -40,6 +40,14 @@ describe.each(['merge', 'squash'] as const)('a %s commit', (method) => {
     })
   })
 
+  it('takes a message that no command line holds', async () => {
+    const { repo, ...run } = finishedRun()
+    const message = `Deliver\n${'\n- One more task'.repeat(10_000)}`
+    const made = await makeDeliveryCommit(repo, { ...run, message, method })
+    assert(made.kind === 'committed')
+    expect(repo.git('log', '-1', '--format=%B', made.commit)).toBe(message)
+  })
+
   it('is refused in their own words by a hook or a signer, and can be tried again', async () => {
     const { repo, ...run } = finishedRun()
     const deliver = () => makeDeliveryCommit(repo, { ...run, method })

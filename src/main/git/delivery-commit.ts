@@ -1,3 +1,5 @@
+import { writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
 import { ensureWorktree } from './ensure-worktree.ts'
 import type { Environment } from '../process/environment.ts'
 import { mergeFrom } from './merge.ts'
@@ -5,6 +7,7 @@ import type { Worktree } from './remove-worktree.ts'
 import type { Repository } from './repository.ts'
 import { treeOf } from './revisions.ts'
 import { git, gitValue, wordsOf } from './run-git.ts'
+import { requireGitDir } from './worktree-git-dir.ts'
 
 export interface DeliveryRequest {
   /** It is reset to `base`. Its ignored files stay, so hooks can use what set-up installed. */
@@ -53,14 +56,16 @@ export async function makeDeliveryCommit(
     })
   }
   if (!isByGit) await git(worktree.path, ['read-tree', '--reset', '-u', merged.tree])
-  const text = message.replaceAll('\0', '')
+  // `git merge` reads no message from stdin, and a command line on Windows holds 32,767 characters.
+  const file = join(requireGitDir(repo, worktree.path), 'DELIVERY_MSG')
+  await writeFile(file, message.replaceAll('\0', ''))
   const args = isByGit
-    ? ['merge', '--no-ff', '--no-edit', '--no-verify-signatures', `--message=${text}`, head]
-    : ['commit', '--file=-']
-  const result = await git(worktree.path, [...args, '--quiet', '--cleanup=whitespace'], {
+    ? ['merge', '--no-ff', '--no-edit', '--no-verify-signatures', head]
+    : ['commit']
+  const flags = [`--file=${file}`, '--quiet', '--cleanup=whitespace']
+  const result = await git(worktree.path, [...args, ...flags], {
     asUser: env,
     config: { 'core.hooksPath': hooks },
-    input: isByGit ? undefined : text,
     exitCodes: 'any',
     timeoutMs: 30 * 60_000,
   })
