@@ -2,6 +2,8 @@ import { expect, it } from 'vitest'
 import { changedFiles } from '../../src/main/git/changed-files.ts'
 import { filePatch } from '../../src/main/git/file-patch.ts'
 import { joinRanges } from '../../src/main/git/join-ranges.ts'
+import { git } from '../../src/main/git/run-git.ts'
+import { describeDiff } from '../../src/main/tasks/review/prompt.ts'
 import { createRepository, writeFiles, type Files } from '../support/repository.ts'
 
 const lines = (count: number) => Array.from({ length: count }, (_, n) => `line ${n}\n`).join('')
@@ -107,4 +109,14 @@ it('numbers a rewrite that is cut before its additions as git would', async () =
   const { repo, range } = changed({ a: lines(20) }, { a: 'new\n' })
   const cut = await filePatch(repo, range, { path: 'a' }, { maxLines: 10 })
   expect(cut).toMatchObject({ more: true, patch: expect.stringContaining('@@ -1,5 +0,0 @@') })
+})
+
+it("leaves more lockfiles out of a reviewer's diff than a command line could name", async () => {
+  const { repo, range } = changed({ a: '' }, { 'go.sum': 'sums\n', 'not-go.sum': 'code\n' })
+  const sums = repo.git('rev-parse', 'HEAD:go.sum')
+  const deep = `${'d'.repeat(200)}/`.repeat(18)
+  const input = Array.from({ length: 700 }, (_, n) => `100644 ${sums}\t${deep}${n}/go.sum\n`)
+  await git(repo.root, ['update-index', '--index-info'], { input: input.join('') })
+  const text = await describeDiff({ repo } as never, { ...range, to: repo.git('write-tree') })
+  expect(text.match(/^\+\w+$/gm)).toEqual(['+code'])
 })

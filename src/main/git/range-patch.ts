@@ -3,13 +3,13 @@ import type { Range } from './history.ts'
 import type { Repository } from './repository.ts'
 import { git } from './run-git.ts'
 
-/** The unified diff of a range without the files in `except`, cut at `maxBytes`. */
+/** The unified diff of a range without the files, in any folder, whose name is in `except`, cut at `maxBytes`. */
 export async function rangePatch(
   repo: Repository,
   { from, to }: Range,
   { maxBytes, except }: { maxBytes: number; except: readonly string[] },
 ): Promise<{ patch: string; truncated: boolean }> {
-  const exclusions = except.map((path) => `:(exclude,literal)${path}`)
+  const exclusions = [...new Set(except)].map((name) => `:(exclude,glob)**/${name}`)
   const { stdout, truncated } = await git(
     repo.root,
     [...diffTree, '--patch', from, to, '--', ...exclusions],

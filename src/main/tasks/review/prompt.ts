@@ -1,3 +1,4 @@
+import { posix } from 'node:path'
 import { bullets, code, labelled, paragraphs, section } from '../../../shared/markdown.ts'
 import { listChanges } from '../../git/changed-files.ts'
 import type { Range } from '../../git/history.ts'
@@ -83,11 +84,13 @@ export async function reviewPrompt(
 
 export async function describeDiff({ repo }: RunRow, range: Range): Promise<string> {
   const paths = (await listChanges(repo, range)).map(({ path }) => path)
-  const except = paths.filter(isLockfile)
+  const lockfiles = paths.filter(isLockfile)
+  // By name, since a command line on Windows holds only a few hundred paths.
+  const except = lockfiles.map((path) => posix.basename(path))
   const { patch, truncated } = await rangePatch(repo, range, { maxBytes: MAX_DIFF_BYTES, except })
   return paragraphs(
     `<diff>\n${patch.trimEnd()}\n</diff>`,
-    labelled('Left out of the diff:', except.map(code)),
+    labelled('Left out of the diff:', lockfiles.map(code)),
     truncated
       ? labelled(
           'The diff was cut short. Read the rest of these files yourself:',
