@@ -24,7 +24,14 @@ it('gives `go test` the packages of the files', () => {
 it('splits a long list, and runs nothing for an empty one', () => {
   const files = Array.from({ length: 51 }, (_, at) => `${at}.js`)
   expect(commandsFor('t {files}', files, 'linux').slice(1)).toEqual(['t 50.js'])
-  expect(commandsFor('t {files}', [])).toEqual([])
+  expect(commandsFor('t {files}', [], 'linux')).toEqual([])
+})
+
+it('keeps each line within what cmd.exe takes, however long the names are', () => {
+  const files = Array.from({ length: 50 }, (_, at) => `${'deep/'.repeat(40)}${at}.js`)
+  const commands = commandsFor('t {files}', files, 'win32')
+  expect(Math.max(...commands.map(({ length }) => length))).toBeLessThan(8191)
+  expect(commands.join().match(/[^"]+\.js/g)).toEqual(files)
 })
 
 it('gives a known runner only the tests of its language', () => {

@@ -28,6 +28,7 @@ interface Options {
   commands?: Partial<Commands>
   checkTimeoutMinutes?: number
   halted?: boolean
+  workerPlatform?: string
 }
 
 async function trial(files: Files, options: Options = {}) {
@@ -41,8 +42,8 @@ async function trial(files: Files, options: Options = {}) {
   Object.assign(preflight.view.commands, commands, options.commands)
   const range = { from: preflight.view.commit, to: repo.commit(files) }
   return withScratchRun(real as never, preflight, async (tools, runId) => {
-    const run = tools.store.runs.require(runId)
-    const { checkTimeoutMinutes = 1, halted = false } = options
+    const { checkTimeoutMinutes = 1, halted = false, workerPlatform = null } = options
+    const run = tools.store.runs.patch(runId, { workerPlatform })
     const result = await tryTests(
       tools,
       {
@@ -90,6 +91,12 @@ it.each<[string, Files, Options, object]>([
     { 'c.test.sh': 'false\n' },
     {},
     { tests: 'failing', failure: { command: expect.stringContaining('in c.test.sh;') } },
+  ],
+  [
+    "tests named for the shell of the run's workers",
+    { 'c d.test.sh': 'false\n' },
+    { workerPlatform: 'win32-x64' },
+    { failure: { command: expect.stringContaining('in "c d.test.sh";') } },
   ],
   [
     'a set-up that needs the change',

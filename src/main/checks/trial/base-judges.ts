@@ -28,7 +28,7 @@ export async function askBaseJudges(lab: Lab, suspects: string[]): Promise<Doubt
 
 /** A file that the test command cannot run on the base either is in neither list. */
 async function tryBaseTests(lab: Lab): Promise<{ passed: string[]; failed: string[] }> {
-  const { run, range, edits } = lab
+  const { run, range, edits, platform } = lab
   const { testCommand } = run.commands
   if (testCommand === null) return { passed: [], failed: [] }
   const files = edits
@@ -43,15 +43,20 @@ async function tryBaseTests(lab: Lab): Promise<{ passed: string[]; failed: strin
     ),
   )
   if (tree === range.from) return { passed: files, failed: [] }
-  const [failure] = await lab.failures('original', tree, commandsFor(testCommand, files), {
-    once: true,
-  })
+  const [failure] = await lab.failures(
+    'original',
+    tree,
+    commandsFor(testCommand, files, platform),
+    {
+      once: true,
+    },
+  )
   if (!failure) return { passed: files, failed: [] }
   if (failure.setup) return { passed: [], failed: [] }
 
   // The second try is file by file, to tell which.
   const failingOf = async (stage: 'original' | 'head', on: string, paths: string[]) => {
-    const commands = paths.flatMap((path) => commandsFor(testCommand, [path]))
+    const commands = paths.flatMap((path) => commandsFor(testCommand, [path], platform))
     const options = { exhaustive: true, once: true }
     const failures = await lab.failures(stage, on, [...new Set(commands)], options)
     return paths.filter((_, at) =>

@@ -4,7 +4,7 @@ import type { JudgedEdit } from '../../project/judges/judges.ts'
 import type { Asker, CheckRequest } from '../../store/check-runner.ts'
 import type { CommandFailure, RunRow } from '../../store/rows/run.ts'
 import type { Tools } from '../../store/tools.ts'
-import { passOf, recordPass } from '../cache.ts'
+import { passOf, PLATFORM, recordPass } from '../cache.ts'
 import { keyOf } from '../run-checks.ts'
 
 type Options = Pick<CheckRequest, 'exhaustive' | 'once'>
@@ -15,6 +15,8 @@ export interface Lab {
   /** Both are trees. */
   range: Range
   edits: JudgedEdit[]
+  /** Of the machine whose shell reads the commands, which may be a worker. */
+  platform: string
   /** What failed, which is nothing after a halt. */
   failures(
     stage: Asker['stage'],
@@ -37,6 +39,7 @@ export function openLab(
     run,
     range,
     edits,
+    platform: store.runs.require(run.id).workerPlatform ?? PLATFORM,
     wasHalted: () => halted,
     async failures(stage, tree, commands, options) {
       if (halted || commands.length === 0 || passOf(store, run, tree, commands)) return []

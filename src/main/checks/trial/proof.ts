@@ -14,7 +14,7 @@ type Proof = Omit<Trial, 'tree' | 'doubts'>
 
 /** Whether the task's tests pass with its change, and fail without it. */
 export async function prove(lab: Lab): Promise<Proof> {
-  const { run, range, edits } = lab
+  const { run, range, edits, platform } = lab
   const { testCommand } = run.commands
   const changed = edits
     .filter(({ role, status }) => role === 'test' && status !== 'deleted')
@@ -26,11 +26,15 @@ export async function prove(lab: Lab): Promise<Proof> {
   const files = changed.filter((path) => canRun(testCommand, path))
   if (files.length === 0) return none(`The test command cannot run ${listInProse(changed)}.`)
 
-  const commands = commandsFor(testCommand, files)
+  const commands = commandsFor(testCommand, files, platform)
   const [failure] = await lab.failures('tests', range.to, commands)
   if (failure) {
     const known = await nearestOnBase(lab, testCommand, files)
-    const [broken] = await lab.failures('head', range.from, commandsFor(testCommand, known))
+    const [broken] = await lab.failures(
+      'head',
+      range.from,
+      commandsFor(testCommand, known, platform),
+    )
     if (broken) return none(`The test command fails on the base's own ${listInProse(known)} too.`)
     const what = failure.setup ? 'Set-up fails' : `Its tests ${failure.timedOut ? 'hang' : 'fail'}`
     return { tests: 'failing', reason: `${what} on its own code.`, files, failure }

@@ -1,8 +1,8 @@
 import { posix } from 'node:path'
 import { shellWord } from '../../process/shell-word.ts'
 
-/** cmd.exe takes 8,191 characters in a line. */
-const FILES_AT_ONCE = 50
+/** cmd.exe takes 8,191 characters in a line, and a script such as npx.cmd adds its own to the names. */
+const AT_ONCE = { files: 50, characters: 6000 }
 
 // Go compiles a test with the rest of its package, so it takes folders.
 const takesPackages = /\bgo test\b[^$`|;&]*\{files\}/
@@ -19,24 +19,35 @@ export function canRun(testCommand: string, path: string): boolean {
   return named.length === 0 || named.some(([, files]) => files.test(path))
 }
 
-/** The shell lines that run these test files. */
+/** The shell lines that run these test files on a platform such as `win32-x64`. */
 export function commandsFor(
   testCommand: string,
   files: readonly string[],
-  platform: NodeJS.Platform = process.platform,
+  platform: string,
 ): string[] {
   const targets = takesPackages.test(testCommand)
     ? [...new Set(files.map((path) => `./${posix.dirname(path)}`.replace(/^\.\/\.$/, '.')))]
     : // A runner would read such a name as an option, or as a file of options.
       files.map((path) => (/^[-@+]/.test(path) ? `./${path}` : path))
-  const words = targets.map(platform === 'win32' ? quoteForCmd : shellWord)
-  return Array.from({ length: Math.ceil(words.length / FILES_AT_ONCE) }, (_, batch) =>
+  const words = targets.map(platform.startsWith('win32') ? quoteForCmd : shellWord)
+  return inBatches(words).map((batch) =>
     // Quotes around the placeholder would undo those of the names.
-    testCommand.replace(/(["']?)\{files\}\1/g, () =>
-      words.slice(batch * FILES_AT_ONCE, (batch + 1) * FILES_AT_ONCE).join(' '),
-    ),
+    testCommand.replace(/(["']?)\{files\}\1/g, () => batch.join(' ')),
   )
 }
+
+function inBatches(words: readonly string[]): string[][] {
+  const batches: string[][] = []
+  for (const word of words) {
+    const last = batches.at(-1)
+    if (last && fits([...last, word])) last.push(word)
+    else batches.push([word])
+  }
+  return batches
+}
+
+const fits = (batch: readonly string[]): boolean =>
+  batch.length <= AT_ONCE.files && batch.join(' ').length <= AT_ONCE.characters
 
 // cmd.exe expands %NAME% even between quotes. Windows allows no `"` in a name.
 const quoteForCmd = (word: string): string => `"${word.replaceAll('%', '"^%"')}"`
