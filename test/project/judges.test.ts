@@ -55,6 +55,16 @@ it('tells what judges a change from what it judges', async () => {
   expect(Object.fromEntries(edits.map(({ path, role }) => [path, role]))).toEqual(roles)
 })
 
+it.each([
+  [String.raw`node scripts\release.js`, 'scripts/release.js'],
+  [String.raw`node .\index.js`, 'index.js'],
+])('knows the script of %s, as cmd.exe has it written', async (check, path) => {
+  repo.git('reset', '--hard', from)
+  const range = { from, to: repo.commit({ [path]: 'process.exit(0)\n' }) }
+  const edits = await sortChange(repo, range, { ...NO_COMMANDS, checks: [check] })
+  expect(edits).toMatchObject([{ path, role: 'script' }])
+})
+
 it("takes the repository's word for which files are tests", async () => {
   const edits = await sorted({ 'b.test.js': 'b', 'checks/c.js': 'c' }, ['checks/*.js'])
   expect(edits.map(({ role }) => role)).toEqual(['code', 'test'])

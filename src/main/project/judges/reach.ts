@@ -3,7 +3,7 @@ import { listTree } from '../../git/list-tree.ts'
 import { readFilesAt } from '../../git/read-files.ts'
 import type { Repository } from '../../git/repository.ts'
 import { parsePackageJson } from '../package-json.ts'
-import { wordsOf } from '../weakening/edited-checks.ts'
+import { withSlashes, wordsOf } from '../weakening/edited-checks.ts'
 import { MAKEFILES, makeRules } from './parts.ts'
 
 /** What commands run, directly or through package scripts, make rules and other scripts. */
@@ -17,7 +17,7 @@ const shellScript = /\.(sh|bash|ps1|cmd|bat)$/
 const scriptFolder = /(^|\/)(scripts?|\.?ci|tools)\//
 const productFolder = /^(src|lib|app)\//
 const interpreted =
-  /(?:^|[\s;&|(/\\])(?:node|tsx|ts-node|bun|python3?|ruby|perl|(?:ba|z)?sh)(?:\s+-\S+)*\s+["']?([^\s;&|"')]+)|(?:^|[\s;&|(@])(\.\/[^\s;&|"')./]+)(?=\s|$)/gm
+  /(?:^|[\s;&|(/])(?:node|tsx|ts-node|bun|python3?|ruby|perl|(?:ba|z)?sh)(?:\s+-\S+)*\s+["']?([^\s;&|"')]+)|(?:^|[\s;&|(@])(\.\/[^\s;&|"')./]+)(?=\s|$)/gm
 
 export async function reachOf(
   repo: Repository,
@@ -39,7 +39,9 @@ export async function reachOf(
   // The set grows as it is walked.
   const sources = new Set(commands.map((text) => ({ text, folder: '.', isShell: true })))
   for (const { text, folder, isShell } of sources) {
-    const started = isShell ? [...text.matchAll(interpreted)].map((run) => run[1] ?? run[2]) : []
+    const started = isShell
+      ? [...withSlashes(text).matchAll(interpreted)].map((run) => run[1] ?? run[2])
+      : []
     for (const word of wordsOf(text)) {
       const path = [posix.normalize(word), posix.join(folder, word)].find((one) => paths.has(one))
       if (path !== undefined && !scripts.has(path) && isScript(path, started.includes(word))) {

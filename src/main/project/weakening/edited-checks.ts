@@ -104,8 +104,13 @@ function isRunBy(path: string, checks: readonly string[]): boolean {
   return isScript && words.includes(path)
 }
 
+/** For cmd.exe a script is named with backslashes, and git names it with slashes. */
+export const withSlashes = (command: string): string => command.replaceAll('\\', '/')
+
 export const wordsOf = (command: string): string[] =>
-  command.split(/[\s;&|"'()]+/).filter((word) => word !== '')
+  withSlashes(command)
+    .split(/[\s;&|"'()]+/)
+    .filter((word) => word !== '')
 
 const blocks = (text: string, start: RegExp): string[] =>
   text.split(start).map((block) => block.trim())
