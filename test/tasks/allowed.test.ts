@@ -23,6 +23,12 @@ it("lists a repository's own commands, and none that ships it or is the package 
   ])
 })
 
+it("lists a virtual environment's programs where Windows keeps them", () => {
+  const root = temporaryFolder()
+  writeFiles(root, { '.venv/Scripts/python.exe': '' })
+  expect(ownCommands(root)).toEqual(['.venv/Scripts/*', './.venv/Scripts/*'])
+})
+
 it('tells the planner what may be run, and holds a task whose command could not write its file', async () => {
   const world = await setUpApp({
     rules: [

@@ -6,7 +6,7 @@ import { parsePackageJson } from './package-json.ts'
 const MANIFESTS = ['package.json', '*/package.json', '*/*/package.json']
 const LOCKFILES = { pnpm: 'pnpm-lock.yaml', yarn: 'yarn.lock', bun: 'bun.lock' }
 const SCRIPT_FOLDERS = ['scripts', 'script', 'bin']
-const BINARY_FOLDERS = ['node_modules/.bin', '.venv/bin', 'vendor/bin']
+const BINARY_FOLDERS = ['node_modules/.bin', '.venv/bin', '.venv/Scripts', 'vendor/bin']
 const WRAPPERS = ['gradlew', 'mvnw']
 const INTERPRETERS = ['node', 'sh', 'bash', 'python', 'python3']
 
