@@ -24,6 +24,11 @@ it.each([
   expect(repositoryName(url, root)).toBe('example.com/team/shop')
 })
 
+it('knows a folder on a drive as the same repository as its .git', () => {
+  const nameOf = (path: string) => repositoryName(path, root)
+  expect(nameOf(String.raw`C:\work\shop\.git`)).toBe(nameOf(String.raw`C:\work\shop`))
+})
+
 it('takes an address, and nothing that could hold a key', () => {
   const given = ['localhost:7233', '[::1]:7233', 'key@host:7233', 'https://host', '', 'a b']
   expect(given.filter((text) => temporalSchema.safeParse(text).success)).toEqual(given.slice(0, 2))

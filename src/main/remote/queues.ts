@@ -9,7 +9,7 @@ const PROTOCOL = 'downbeat-1'
 
 /** `example.com/team/shop`, however the address is written. It holds no password. */
 export function repositoryName(url: string, from: string): string {
-  const bare = (name: string): string => name.replace(/(\/?\.git)?\/*$/, '')
+  const bare = (name: string): string => name.replace(/([/\\]?\.git)?\/*$/, '')
   const hosted = (host: string, path: string): string =>
     bare(`${host}/${path.replace(/^\/+/, '')}`.toLowerCase())
   if (url.startsWith('file://')) return bare(canonical(fileURLToPath(url)))
