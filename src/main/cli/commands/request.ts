@@ -4,6 +4,7 @@ import { tell } from '../act.ts'
 import { EXIT } from '../exit-codes.ts'
 import { followAndReport } from '../follow.ts'
 import { wholeNumber } from '../options.ts'
+import { readPlace } from '../read-place.ts'
 import { withRun } from '../session.ts'
 import { styled, table } from '../show/text.ts'
 import type { Terminal } from '../terminal.ts'
@@ -57,11 +58,4 @@ export function addRequestCommands(program: Command, terminal: Terminal): void {
         return followAndReport(session, await app.call('run.get', { runId }))
       }),
     )
-}
-
-function readPlace(place: string): { path: string; line: number } {
-  const [, path, line] = /^(?:\.\/)?(.+):([1-9]\d{0,8})$/.exec(place) ?? []
-  if (!path)
-    throw new InputError(`"${place}" is not a line. Write PATH:LINE, as in src/cart.ts:12.`)
-  return { path, line: Number(line) }
 }
