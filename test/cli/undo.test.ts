@@ -12,8 +12,8 @@ it('undoes, forks and compares with no terminal', async () => {
   })
 
   const kept = await downbeat('status', fork.value.id, 'a')
-  expect.soft(kept.stdout).toMatch(/Agent +claude, in the run that this is a fork of/)
-  expect.soft((await downbeat('undo', fork.value.id, 'a')).stderr).toContain('Approve the plan')
+  expect(kept.stdout).toMatch(/Agent +claude, in the run that this is a fork of/)
+  expect((await downbeat('undo', fork.value.id, 'a')).stderr).toContain('Approve the plan')
 
   const undo = await json('undo', id, 'a')
   expect(undo.stderr).toMatch(/And what depends on it\s+b +Add b/)
@@ -23,8 +23,9 @@ it('undoes, forks and compares with no terminal', async () => {
     value: { status: 'partial', tasks: [undone, undone, { id: 'undo-1', status: 'landed' }] },
   })
   const emptied = (await downbeat('status', id)).stdout
-  expect.soft(emptied).toMatch(/partial · 0 of 2 landed, 2 undone[^]*has nothing for main/)
-  expect.soft(emptied).not.toContain('downbeat merge')
+  expect(emptied).toMatch(/partial · 0 of 2 landed, 2 undone[^]*has nothing for main/)
+  expect(emptied).not.toContain('downbeat merge')
+  expect((await downbeat('merge', id)).stderr).toContain('All its work was undone')
 
   const { stdout } = await downbeat('compare', fork.value.id)
   expect(stdout).toMatch(/Tasks +0 of 2 landed, 2 undone +1 of 1 landed[^]*a\.txt +\+1/)
@@ -32,6 +33,6 @@ it('undoes, forks and compares with no terminal', async () => {
 
   await downbeat('approve', fork.value.id, '--no-wait')
   await downbeat('delete', id, '--yes')
-  expect.soft((await downbeat('resume', fork.value.id)).stdout).not.toContain('downbeat compare')
-  expect.soft((await downbeat('compare', fork.value.id)).stderr).toContain(`${id}, was deleted`)
+  expect((await downbeat('resume', fork.value.id)).stdout).not.toContain('downbeat compare')
+  expect((await downbeat('compare', fork.value.id)).stderr).toContain(`${id}, was deleted`)
 })

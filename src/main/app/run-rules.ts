@@ -1,4 +1,5 @@
 import { InputError } from '../../shared/input-error.ts'
+import { isEmpty } from '../../shared/views/outlook.ts'
 import {
   hasEnded,
   type RunAction,
@@ -7,6 +8,7 @@ import {
 } from '../../shared/views/run.ts'
 
 import { ceilingInWords } from '../capacity/tokens.ts'
+import { outlookOf } from '../delivery/target/current.ts'
 import type { Run } from '../engine/run.ts'
 import { isRefining, isReplanning } from '../runs/drive/planner.ts'
 import { blocksToProbe } from '../runs/obstacles.ts'
@@ -85,9 +87,12 @@ const RULES: Record<RunAction, Rule> = {
     },
   },
   deliver: {
-    refusal({ run, status }) {
+    refusal({ run, status, pullRequest }) {
       if (run.head === run.base.commit) return 'Nothing has landed yet.'
       if (!hasEnded(status)) return 'The run is still at work. Let it end, or cancel it, first.'
+      // A pull request keeps the work until the undo is pushed.
+      if (isEmpty(outlookOf(run)) && !pullRequest)
+        return 'All its work was undone, so there is nothing to deliver.'
       return run.delivery?.state === 'working' && 'A delivery is under way.'
     },
   },

@@ -1,6 +1,6 @@
 import { Ellipsis } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
-import { describeOutlook, isEmpty } from '../../shared/views/outlook.ts'
+import { describeOutlook } from '../../shared/views/outlook.ts'
 import { hasEnded, type Delivery as Outcome, type RunView } from '../../shared/views/run.ts'
 import { visible } from '../../shared/visible.ts'
 import { count } from '../../shared/wording.ts'
@@ -39,8 +39,6 @@ export function Delivery({ run }: { run: RunView }): ReactNode {
   const deliver = (method: Outcome['method']) => (): void => void send({ runId: run.id, method })
   const update = (): void => void command('run.updateFromBase', { runId: run.id })
   const retarget = (): void => void runAction('run.retarget')
-  // An open pull request still has the work, until the undo is pushed.
-  const hasNothing = isEmpty(outlook) && pullRequest?.state !== 'open'
   const isAimless = target === null || outlook?.state === 'missing'
   const needsUpdate =
     current?.needsUpdate ??
@@ -94,8 +92,8 @@ export function Delivery({ run }: { run: RunView }): ReactNode {
         <p className="text-sm wrap-anywhere">{visible(describeOutlook(outlook, base.branch))}</p>
       )}
       {idle && isAimless && <Button onClick={retarget}>Change the target…</Button>}
-      {ready && !isAimless && !hasNothing && <CommitMessage run={run} disabled={!idle} />}
-      {ready && !isAimless && !hasNothing && (
+      {ready && !isAimless && <CommitMessage run={run} disabled={!idle} />}
+      {ready && !isAimless && (
         <div className="flex gap-1.5">
           <Button
             variant={run.outcome?.fixes ? 'default' : 'primary'}

@@ -1,5 +1,4 @@
 import { code } from '../../../shared/markdown.ts'
-import { isEmpty } from '../../../shared/views/outlook.ts'
 import type { Notice, RunView } from '../../../shared/views/run.ts'
 import type { TaskAction, TaskView } from '../../../shared/views/task.ts'
 import { shellWord } from '../../process/shell-word.ts'
@@ -79,7 +78,7 @@ function forRun(run: RunView): Step[] {
       'plan what is left afresh',
     ]),
     ...when(
-      hasNews && target !== null && (!isEmpty(outlook) || run.pullRequest?.state === 'open'),
+      hasNews && target !== null,
       needsUpdate && offers.includes('updateFromBase')
         ? [`update ${id}`, `merge ${target} into the run, and repair`]
         : [`merge ${id}`, `merge into ${target}; or squash`],
