@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest'
+import { expect, it, onTestFinished, vi } from 'vitest'
 import { readSpec } from '../../src/main/cli/read-spec.ts'
 import { temporaryFolder, writeFiles } from '../support/repository.ts'
 
@@ -19,4 +19,14 @@ it('tells a sentence that ends in a file from a mistyped name with spaces', asyn
     'new payments API.md',
   ])
     await expect(readSpec(name, repo)).rejects.toThrow(`There is no file at ${name}`)
+})
+
+it.each([
+  ['linux', String.raw`echo 'don'\''t crash'`],
+  ['win32', "echo 'don''t crash'"],
+] as const)('quotes its hint for the shell of %s', async (platform, hint) => {
+  const repo = temporaryFolder()
+  const spy = vi.spyOn(process, 'platform', 'get').mockReturnValue(platform)
+  onTestFinished(() => spy.mockRestore())
+  await expect(readSpec("don't crash", repo)).rejects.toThrow(hint)
 })

@@ -5,7 +5,7 @@ import { InputError } from '../../shared/input-error.ts'
 import { specFromIssue } from '../planning/github-issue.ts'
 import { inputText, MEGABYTE, tooLarge } from '../planning/read-input.ts'
 import { specFromFile, specFromText } from '../planning/spec.ts'
-import { shellWord } from '../process/shell-word.ts'
+import { hintWord } from '../process/shell-word.ts'
 
 const issue = /^(https:\/\/\S+\/issues\/\d+\S*|([\w.-]+\/[\w.-]+)?#\d+)$/
 const pathStart = /^([./~\\]|\w:)/
@@ -28,7 +28,7 @@ export async function readSpec(spec: string, repo: string): Promise<string> {
   if (isSentence || words.length === 0) return specFromText(spec)
   if (stats === undefined && words.length > 1) {
     throw new InputError(
-      `There is no file at ${spec}. If those words are the spec itself, pipe them in: echo ${shellWord(spec)} | downbeat run -`,
+      `There is no file at ${spec}. If those words are the spec itself, pipe them in: echo ${hintWord(spec)} | downbeat run -`,
     )
   }
   return specFromFile(spec)

@@ -7,7 +7,7 @@ import { commitTree } from '../git/commit-tree.ts'
 import type { Range } from '../git/history.ts'
 import { treeOf } from '../git/revisions.ts'
 import { conductorState } from '../planning/conductor-state.ts'
-import { shellWord } from '../process/shell-word.ts'
+import { hintWord } from '../process/shell-word.ts'
 import type { Control } from '../process/control.ts'
 import type { Asker } from '../store/check-runner.ts'
 import type { RunRow } from '../store/rows/run.ts'
@@ -31,7 +31,7 @@ export async function judgeTip(
   control: Control,
 ): Promise<Verdict> {
   const refuse = (reason: string, checkId: string | null): Verdict => {
-    const undo = code(`git branch --force ${shellWord(run.branch)} ${short(from)}`)
+    const undo = code(`git branch --force ${hintWord(run.branch)} ${short(from)}`)
     const title = `${run.branch} was moved to ${short(to)}, which Downbeat did not land.`
     const detail = `${reason} Nothing is built on it or delivered. Mend it with another commit, or take it off the branch with ${undo}, and try again.`
     return { kind: 'refused', trouble: { title, detail, checkId } }

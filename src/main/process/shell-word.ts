@@ -6,6 +6,11 @@ export function shellWord(word: string): string {
 }
 
 /** The same for PowerShell, which also ends a string at a typographic quote. */
-export function powerShellWord(word: string): string {
+function powerShellWord(word: string): string {
   return /^[\w./:-]+$/.test(word) ? word : `'${word.replace(/['‘’‚‛]/g, '$&$&')}'`
+}
+
+/** For a command that a person is to type: in PowerShell on Windows, and else in a POSIX shell. */
+export function hintWord(word: string, platform: NodeJS.Platform = process.platform): string {
+  return platform === 'win32' ? powerShellWord(word) : shellWord(word)
 }

@@ -8,7 +8,7 @@ import { InputError } from '../../shared/input-error.ts'
 import { code } from '../../shared/markdown.ts'
 import { messageOf } from '../../shared/message-of.ts'
 import type { Environment } from '../process/environment.ts'
-import { shellWord } from '../process/shell-word.ts'
+import { hintWord } from '../process/shell-word.ts'
 import type { Tools } from '../store/tools.ts'
 
 interface Sdk {
@@ -35,7 +35,7 @@ export function loadSdk<Part extends keyof Sdk>(
   if (!load) {
     const packages = parts.map((part) => `@temporalio/${part}@${VERSIONS[part]}`).join(' ')
     throw new InputError(
-      `Workers need Temporal's SDK, which does not come with Downbeat. To install it: ${code(`npm install --prefix ${shellWord(prefix)} ${packages}`)}`,
+      `Workers need Temporal's SDK, which does not come with Downbeat. To install it: ${code(`npm install --prefix ${hintWord(prefix)} ${packages}`)}`,
     )
   }
   const loaded = parts.map((part): [Part, unknown] => [part, load(`@temporalio/${part}`)])

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { jobFile } from '../../process/job-files.ts'
 import { linesAfter } from '../../process/lines.ts'
 import { parseJson } from '../../process/parse-json.ts'
-import { powerShellWord, shellWord } from '../../process/shell-word.ts'
+import { hintWord } from '../../process/shell-word.ts'
 import { readCallRecord } from './call-files.ts'
 import { providers } from '../registry.ts'
 
@@ -27,7 +27,7 @@ export function resumeCommand(
   { provider, sessionId, cwd }: { provider: string; sessionId: string; cwd: string },
   platform: NodeJS.Platform = process.platform,
 ): string {
-  const quote = platform === 'win32' ? powerShellWord : shellWord
+  const quote = (word: string): string => hintWord(word, platform)
   const command = [provider, ...providers.get(provider).resumeArgs(sessionId)].map(quote).join(' ')
   return platform === 'win32'
     ? `Set-Location -LiteralPath ${quote(cwd)}; ${command}`

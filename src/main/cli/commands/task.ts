@@ -3,7 +3,7 @@ import { InputError } from '../../../shared/input-error.ts'
 import { prefixesToAllow } from '../../../shared/prefixes-to-allow.ts'
 import type { TaskView } from '../../../shared/views/task.ts'
 import type { App } from '../../app/app.ts'
-import { shellWord } from '../../process/shell-word.ts'
+import { hintWord } from '../../process/shell-word.ts'
 import { act, tell } from '../act.ts'
 import { findTask } from '../find-task.ts'
 import { agentName, noWaitOption } from '../options.ts'
@@ -110,7 +110,7 @@ export function addTaskCommands(program: Command, terminal: Terminal): void {
         return [
           `It is yours, in ${worktree}.`,
           session && `To go on in its session: ${session}`,
-          `When you are done: downbeat hand-back ${run.id} ${shellWord(place.taskId)}`,
+          `When you are done: downbeat hand-back ${run.id} ${hintWord(place.taskId)}`,
         ]
           .filter(Boolean)
           .join('\n')
@@ -124,7 +124,7 @@ export function addTaskCommands(program: Command, terminal: Terminal): void {
       tell(terminal, prefix, async ({ app }, run) => {
         const { id } = findTask(run, name)
         await app.call('task.stop', { runId: run.id, taskId: id })
-        return `Stopped ${id}; its work is kept. To go on: downbeat retry ${run.id} ${shellWord(id)}`
+        return `Stopped ${id}; its work is kept. To go on: downbeat retry ${run.id} ${hintWord(id)}`
       }),
     )
 }

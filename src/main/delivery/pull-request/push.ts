@@ -12,7 +12,7 @@ import { isAncestor, mergeBase } from '../../git/revisions.ts'
 import { advanceHead } from '../../landing/head.ts'
 import { judgeTip, short } from '../../landing/judge-tip.ts'
 import type { Control } from '../../process/control.ts'
-import { shellWord } from '../../process/shell-word.ts'
+import { hintWord } from '../../process/shell-word.ts'
 import { recordEvent } from '../../store/history.ts'
 import { runRefs } from '../../store/places.ts'
 import type { RunRow } from '../../store/rows/run.ts'
@@ -65,7 +65,7 @@ export async function pushRun(
     if (adopted) return { kind: 'level', remote, head: theirs }
   }
   if (!wasRewritten) return mergeIn(tools, run, { theirs, where })
-  const follow = code(`git branch --force ${shellWord(branch)} ${short(theirs)}`)
+  const follow = code(`git branch --force ${hintWord(branch)} ${short(theirs)}`)
   return refused(
     `${where} was rewritten by someone else, and Downbeat never pushes by force. To go on from their version, run ${follow} and put on it what it lacks.`,
   )
