@@ -57,3 +57,13 @@ it('has the doctor name a check that fails on the base commit', async () => {
     stdout: expect.stringMatching(/error .*test -f missing/),
   })
 })
+
+it('says how to write a setting that is a list, in a way that is then accepted', async () => {
+  const { json } = desk()
+  const { exitCode, value } = await json('settings', 'run.travel', '.env')
+  expect(exitCode).toBe(2)
+  expect(value.error).toContain('run.travel is a list. Write it as JSON')
+  expect((await json('settings', 'run.travel', '[".env"]')).value).toEqual({
+    'run.travel': ['.env'],
+  })
+})

@@ -19,11 +19,14 @@ export function listSettings(settings: Settings, key?: string): [string, unknown
 
 /** The text is read as JSON, such as `4` or `true`, and otherwise taken as it is. */
 export function withSetting(settings: Settings, key: string, text: string): Settings {
-  const [name] = listSettings(settings, key)[0] ?? []
+  const [name, current] = listSettings(settings, key)[0] ?? []
   if (name !== key)
     throw new InputError(`"${key}" is a group of settings. Name one, such as ${name}.`)
+  const value = parse(text)
+  if (Array.isArray(current) && !Array.isArray(value))
+    throw new InputError(`${key} is a list. Write it as JSON: '["one", "two"]', or '[]' for none.`)
   const replace = (node: unknown, path: string): unknown => {
-    if (path === `.${key}`) return parse(text)
+    if (path === `.${key}`) return value
     if (!isGroup(node)) return node
     return Object.fromEntries(
       Object.entries(node).map(([part, value]) => [part, replace(value, `${path}.${part}`)]),
