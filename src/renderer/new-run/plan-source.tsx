@@ -21,7 +21,7 @@ const SOURCES = [
 const HINTS = {
   planner: 'By the planner, for you to review.',
   brought: 'Another tool’s tasks, or any plan in prose.',
-  quick: 'One task, with no planner or review.',
+  quick: 'One task, with no plan to draft or approve.',
 }
 
 interface PlanSourceProps {

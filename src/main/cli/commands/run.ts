@@ -81,7 +81,7 @@ export function addRunCommand(program: Command, terminal: Terminal): void {
     .option('--include-done', 'with --plan: keep the tasks that are marked done')
     .option('--tag <TAG>', 'with --plan: the Task Master tag')
     .addOption(
-      new Option('--quick', 'make the spec the only task, with no planner or review').conflicts(
+      new Option('--quick', 'make the spec the only task, with no plan to approve').conflicts(
         'plan',
       ),
     )
