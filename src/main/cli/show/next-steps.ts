@@ -1,7 +1,7 @@
 import { code } from '../../../shared/markdown.ts'
 import type { Notice, RunView } from '../../../shared/views/run.ts'
 import type { TaskAction, TaskView } from '../../../shared/views/task.ts'
-import { shellWord } from '../../process/shell-word.ts'
+import { hintWord } from '../../process/shell-word.ts'
 import { type Line, section, styled, table } from './text.ts'
 
 /** A command, without the program's name, and what it is for. */
@@ -100,7 +100,7 @@ const forQueue = ({ queued }: RunView): Step[] =>
 function forPullRequest({ id, pullRequest, offers }: RunView): Step[] {
   if (pullRequest?.state !== 'open') return []
   const takes = pullRequest.threads.flatMap(({ standing, comments, path }): Step[] => {
-    const command = `follow ${id} --take ${shellWord(comments.at(-1)?.url ?? '')}`
+    const command = `follow ${id} --take ${hintWord(comments.at(-1)?.url ?? '')}`
     return standing === 'yours' ? [[command, `make a task of the thread on ${path}`]] : []
   })
   return offers.includes('follow')
@@ -118,7 +118,7 @@ function forNotice(id: string, { actions, provider, taskId }: Notice): Step[] {
     replan: `replan ${id}`,
     'keep-plan': `reject ${id}`,
     cancel: `cancel ${id}`,
-    'open-task': `status ${id} ${shellWord(taskId ?? '')}`,
+    'open-task': `status ${id} ${hintWord(taskId ?? '')}`,
     fix: `fix ${id}`,
     'start-now': `queue ${id} --now`,
     queue: `queue ${id} --after RUN --at TIME`,
@@ -134,7 +134,7 @@ function forNotice(id: string, { actions, provider, taskId }: Notice): Step[] {
 /** Only for a task that will not go on by itself. */
 function forTask(runId: string, view: TaskView): Step[] {
   const { id, status, hold, actions } = view
-  const task = `${runId} ${shellWord(id)}`
+  const task = `${runId} ${hintWord(id)}`
   if (view.undone && view.undoes.length === 0 && actions.includes('retry'))
     return [[`retry ${task} --note "TEXT"`, 'have it done again']]
   if (status !== 'failed' && status !== 'held') return []
@@ -157,7 +157,7 @@ function forTask(runId: string, view: TaskView): Step[] {
 function forRequest(runId: string, { id, hold }: TaskView): Step[] {
   if (!hold?.request) return []
   const { prefixes } = hold.request
-  const task = `${runId} ${shellWord(id)}`
+  const task = `${runId} ${hintWord(id)}`
   const what = prefixes.length > 0 ? prefixes.map(code).join(', ') : 'it'
   return [
     [`allow ${task} --once`, 'allow it this time'],
