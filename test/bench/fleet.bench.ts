@@ -5,7 +5,7 @@ import { parseArgs } from 'node:util'
 import { readClaim } from '../../src/main/process/job-files.ts'
 import type { Rule } from '../../src/main/scripted/scenario.ts'
 import { buildGraph } from '../../src/shared/plan/graph.ts'
-import { type Plan, planSchema, SIZE_WEIGHTS } from '../../src/shared/plan/schema.ts'
+import { type Plan, planSchema, type PlanTask, SIZE_WEIGHTS } from '../../src/shared/plan/schema.ts'
 import { simulate } from '../../src/shared/plan/simulate.ts'
 import { createRepository, isolatedGit, temporaryFolder } from '../support/repository.ts'
 import { judged, reviewsOf } from '../support/review.ts'
@@ -134,10 +134,21 @@ async function inLanes<Case, Result>(cases: Case[], each: (trial: Case) => Promi
   return results
 }
 
-function lowerBound(plan: Plan, agents: number): number {
-  const nodes = [...buildGraph(plan).nodes.values()]
-  const work = nodes.reduce((sum, { weight }) => sum + weight, 0)
-  return Math.max(work / agents, ...nodes.map(({ remaining }) => remaining))
+const sum = (numbers: number[]) => numbers.reduce((total, each) => total + each, 0)
+const nominalMs = ({ size }: PlanTask) => SIZE_WEIGHTS[size] * UNIT_MS
+
+function lowerBoundMs(plan: Plan, agents: number, duration = nominalMs): number {
+  const criticalPath = simulate(buildGraph(plan), { agents: Infinity, duration }).time
+  return Math.max(sum(plan.tasks.map(duration)) / agents, criticalPath)
+}
+
+/** What each agent really took, from its launch to its last word. Its start-up counts as the mean. */
+function measuredMs({ calls, launches }: Awaited<ReturnType<typeof play>>) {
+  const startUp = (sum(calls.map(({ startedAt }) => startedAt)) - sum(launches)) / calls.length
+  return ({ id }: PlanTask) => {
+    const { startedAt, finishedAt = NaN } = calls.find(({ task }) => task === id)!
+    return finishedAt - startedAt + startUp
+  }
 }
 
 async function scheduling(): Promise<void> {
@@ -155,11 +166,16 @@ async function scheduling(): Promise<void> {
         scheduling,
         plan: seededPlan(tasks, seed),
         ms: 0,
+        measuredBound: 0,
       })),
     ),
   )
   const longestFirst = trials.toSorted((a, b) => b.tasks / b.agents - a.tasks / a.agents)
-  await inLanes(longestFirst, async (trial) => (trial.ms = (await play(trial)).ms))
+  await inLanes(longestFirst, async (trial) => {
+    const played = await play(trial)
+    trial.ms = played.ms
+    trial.measuredBound = lowerBoundMs(trial.plan, trial.agents, measuredMs(played))
+  })
 
   console.log(
     `Targets at 30 tasks: within 1.05 of the bound on 4 slots and 1.08 on 8, and 15% sooner than waves. ${values['at-once']} runs at once.`,
@@ -176,12 +192,14 @@ async function scheduling(): Promise<void> {
         slots: agents,
         seeds: eager.length,
         'eager s': Number(over(({ ms }) => ms / 1000).toFixed(1)),
-        '× bound': Number(
-          over(({ ms, plan }) => ms / UNIT_MS / lowerBound(plan, agents)).toFixed(3),
+        '× bound': Number(over(({ ms, plan }) => ms / lowerBoundMs(plan, agents)).toFixed(3)),
+        "with the agents' start-up in it": Number(
+          over(({ ms, measuredBound }) => ms / measuredBound).toFixed(3),
         ),
         '× bound with no overhead': Number(
           over(
-            ({ plan }) => simulate(buildGraph(plan), { agents }).time / lowerBound(plan, agents),
+            ({ plan }) =>
+              (simulate(buildGraph(plan), { agents }).time * UNIT_MS) / lowerBoundMs(plan, agents),
           ).toFixed(3),
         ),
         ...(!values['eager-only'] && {
@@ -229,8 +247,8 @@ async function overhead(): Promise<void> {
           .slice(0, -1)
           .map(({ id }) =>
             calls.reduce(
-              (sum, { task, finishedAt = NaN }, at) =>
-                task === id ? sum + (starts[at + 1] ?? NaN) - finishedAt : sum,
+              (gaps, { task, finishedAt = NaN }, at) =>
+                task === id ? gaps + (starts[at + 1] ?? NaN) - finishedAt : gaps,
               0,
             ),
           )
