@@ -86,7 +86,7 @@ export function addTaskCommands(program: Command, terminal: Terminal): void {
     )
 
   const plain = [
-    ['accept', 'task.accept', 'accept an empty diff, weakened tests, or a hazard'],
+    ['accept', 'task.accept', 'let a held task through as it is'],
     ['skip', 'task.skip', 'go on without a task'],
     ['hand-back', 'task.handBack', 'return a task that you took over'],
   ] as const
