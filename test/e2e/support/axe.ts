@@ -11,9 +11,10 @@ export async function expectAccessible(page: Page) {
     await page.evaluate(`Promise.allSettled(document.getAnimations()
       .filter((animation) => animation.effect.getComputedTiming().endTime !== Infinity)
       .map((animation) => animation.finished))`)
-    const { violations } = await page.evaluate<axe.AxeResults>(
-      "axe.run({ resultTypes: ['violations'], preload: false })",
-    )
+    // The themes differ only in colour.
+    const runOnly = colorScheme === 'dark' ? ['color-contrast', 'link-in-text-block'] : undefined
+    const options = JSON.stringify({ resultTypes: ['violations'], preload: false, runOnly })
+    const { violations } = await page.evaluate<axe.AxeResults>(`axe.run(${options})`)
     const serious = violations
       .filter(({ impact }) => impact === 'serious' || impact === 'critical')
       .flatMap(({ id, nodes }) =>
