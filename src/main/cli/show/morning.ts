@@ -1,4 +1,4 @@
-import type { CallOutput } from '../../../shared/contract.ts'
+import type { Overview } from '../../../shared/contract.ts'
 import { lineOf, morningInBrief, morningOf } from '../../../shared/morning.ts'
 import { instantInWords, startInWords } from '../../../shared/views/queue.ts'
 import type { RunSummary } from '../../../shared/views/run.ts'
@@ -10,11 +10,7 @@ import { duration } from './time.ts'
 const MOST_ROWS = 8
 
 /** The top of `list`: what needs a person, what can be merged, what ended, and what it cost. */
-export function showMorning(
-  { runs, settings }: CallOutput<'overview'>,
-  undriven: number,
-  now: number,
-): Line[] {
+export function showMorning({ runs, settings }: Overview, undriven: number, now: number): Line[] {
   if (runs.every(({ archived }) => archived)) return []
   const morning = morningOf(runs, settings.notifyCommand)
   const { needsYou, ready, finished, atWork, cost, notifyFailure } = morning

@@ -1,3 +1,4 @@
+import { short } from '../../landing/judge-tip.ts'
 import { recordEvent } from '../../store/history.ts'
 import { pullRequestRowSchema } from '../../store/rows/pull-request.ts'
 import type { Store } from '../../store/store.ts'
@@ -13,7 +14,7 @@ export function recordPush(store: Store, runId: string, url: string, pushed: str
 
 export function recordDelivery(store: Store, runId: string, url: string, head: string): void {
   store.atomically(() => {
-    const message = `The pull request is at ${head.slice(0, 7)}.`
+    const message = `The pull request is at ${short(head)}.`
     recordPush(store, runId, url, head)
     recordEvent(store, { runId }, message)
     // A person may have asked for another delivery meanwhile.

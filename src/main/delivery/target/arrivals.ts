@@ -170,20 +170,15 @@ function spansOf({ own, arrived, sumOf }: History): Map<bigint, Span[]> {
  * forges list them in a squash, which is all that tells one whose conflicts were resolved by hand.
  */
 function namedAfter(length: number, own: LogEntry[], message: string): number {
-  const lines = message.split('\n').map((line) => line.trim())
-  const trailerOf = (entry: LogEntry): string =>
-    /^Downbeat-Task: .+/m.exec(entry.message)?.[0] ?? entry.commit
-  const isNamed = (entry: LogEntry): boolean => {
-    if (lines.includes(`commit ${entry.commit}`)) return true
-    // A task that was undone and done again has two commits with one trailer.
-    const trailer = trailerOf(entry)
-    const earlier = own.slice(0, own.indexOf(entry)).filter((one) => trailerOf(one) === trailer)
-    return lines.filter((line) => line === trailer).length > earlier.length
+  const lines = Map.groupBy(message.split('\n'), (line) => line.trim())
+  // A task that was undone and done again has two commits with one trailer.
+  const uses = new Map<string, number>()
+  for (const [at, entry] of own.entries()) {
+    const trailer = /^Downbeat-Task: .+/m.exec(entry.message)?.[0] ?? entry.commit
+    const use = (uses.get(trailer) ?? 0) + 1
+    uses.set(trailer, use)
+    const isNamed = lines.has(`commit ${entry.commit}`) || (lines.get(trailer)?.length ?? 0) >= use
+    if (at >= length && !isNamed) return at
   }
-  let reach = length
-  for (const entry of own.slice(length)) {
-    if (!isNamed(entry)) break
-    reach++
-  }
-  return reach
+  return own.length
 }
