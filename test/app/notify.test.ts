@@ -77,3 +77,21 @@ it('tells of each review, hold and end once, over restarts, while the overview f
     { digest: { need: expect.stringContaining('failed'), work: { state: 'delivered' } } },
   ])
 })
+
+it('names a follower that started while the closing report was being written', async () => {
+  const report = gate()
+  const world = await setUpApp({
+    rules: [
+      { match: { heading: '# Closing report' }, turns: [{ steps: [report.step] }] },
+      forTask('b', [gate().step]),
+    ],
+  })
+  const log = join(temporaryFolder(), 'told')
+  writeFileSync(log, '')
+  await world.app.call('settings.update', { patch: { notifyCommand: `cat >> '${log}'` } })
+  const a = await world.start(planOf('a'), { settings: { closingReport: true } })
+  const b = await world.start(planOf('b'), { after: a.runId })
+  await b.untilTask('b', 'running')
+  report.open()
+  await expect.poll(() => readFileSync(log, 'utf8')).toContain(`"followers":["${b.runId}"]`)
+})

@@ -52,6 +52,7 @@ export function newRun(
     endedBeforeReplan: null,
     first: false,
     queued: null,
+    followed: null,
     rank: null,
     told: [],
     notifyFailure: null,

@@ -5,6 +5,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { hasEnded } from '../../../shared/views/run.ts'
 import { readRunRows } from '../../runs/run-rows.ts'
 import { jobFolder } from '../../store/places.ts'
+import type { Store } from '../../store/store.ts'
 import type { Tools } from '../../store/tools.ts'
 import { requireSummary } from '../views/summary.ts'
 import { AT_REST, mattersOf } from './matters.ts'
@@ -43,7 +44,7 @@ export function recordNotifications(tools: Tools<'store' | 'home'>, runId: strin
       run: { id, title, repo, status, branch: run.branch, tokens: digest?.tokens ?? 0 },
       task,
       verdict: digest?.work?.verdict ?? null,
-      followers: store.index.followers(id).map((follower) => follower.id),
+      followers: followersOf(store, id),
     }
     const dir = jobFolder(tools, row)
     mkdirSync(dir, { recursive: true })
@@ -51,3 +52,11 @@ export function recordNotifications(tools: Tools<'store' | 'home'>, runId: strin
     return row.id
   })
 }
+
+/** A follower starts once the run is done, which is told only after its closing report. */
+const followersOf = (store: Store, runId: string): string[] =>
+  store.runs
+    .all()
+    .filter(({ queued, followed }) => (queued?.after?.id ?? followed) === runId)
+    .map(({ id }) => id)
+    .filter((id) => !hasEnded(requireSummary(store, id).status))

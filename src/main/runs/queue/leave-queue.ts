@@ -46,6 +46,7 @@ export async function leaveQueue(tools: Tools<'store' | 'home'>, runId: string):
     const now = store.runs.require(runId)
     store.runs.patch(runId, {
       queued: null,
+      followed: queued.after?.id ?? null,
       base,
       head,
       // How long the run took is counted from here.

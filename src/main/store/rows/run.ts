@@ -130,6 +130,8 @@ export const runRowSchema = z.object({
     })
     .nullable()
     .default(null),
+  /** The run that it waited for, once it has left the queue. */
+  followed: z.string().nullable().default(null),
   /** Stands in for its age when runs compete for agents, once the queue has been reordered. */
   rank: z.number().nullable().default(null),
   archived: z.boolean(),
