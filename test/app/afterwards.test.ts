@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest'
 import { forTask, planOf, setUpApp } from '../support/app.ts'
+import { constraintAmong } from '../support/constraint.ts'
 import { createRepository } from '../support/repository.ts'
 
 it('keeps the report, the agents and the work of a finished run through what is done to it later', async () => {
@@ -48,7 +49,10 @@ it('keeps the report, the agents and the work of a finished run through what is 
 
 it("carries a cancelled run's comments into a new run, on the work that had landed", async () => {
   const { repo, ...world } = await setUpApp({ rules: [forTask('b', [])] })
-  const run = await world.start(planOf('a', 'b:a'))
+  const plan = { ...planOf('a', 'b:a'), decisions: ['Prices are in cents.'] }
+  const run = await world.start(plan, { settings: { requireReview: true } })
+  await run.answer({ action: 'edit', constraints: [constraintAmong('Be brief')] })
+  await run.answer({ action: 'approve' })
   await run.settled()
   await run.do('run.cancel')
   const { branch, head } = await run.settled()
@@ -56,7 +60,8 @@ it("carries a cancelled run's comments into a new run, on the work that had land
 
   const next = world.handleOn((await run.do('run.requestChanges', { requirements: [] })).runId)
   expect(await next.settled()).toMatchObject({ status: 'done', base: { branch: 'main' } })
-  expect(world.calls('follow-up-1')[0]?.prompt).toContain('Say more')
+  for (const decided of ['Say more', 'Be brief', 'Prices are in cents.'])
+    expect(world.calls('follow-up-1')[0]?.prompt).toContain(decided)
   expect(await next.do('diff.comments', { scope: { kind: 'run' } })).toMatchObject([
     { text: 'Say more', taskId: 'follow-up-1' },
   ])

@@ -44,7 +44,7 @@ it('holds exactly the earlier waves, pays for none of them, and outlives its ori
   })
 
   const second = world.handleOn((await fork.do('run.fork', { wave: 1 })).runId)
-  await second.settled()
+  expect((await second.settled()).title).toBe('Sample work (fork)')
   for (const each of [run, fork]) {
     repo.git('branch', '-D', (await each.get()).branch)
     await each.do('run.delete')

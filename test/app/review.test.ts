@@ -26,7 +26,7 @@ it('refines on request, keeps the lower score, refuses a stale answer, and runs 
 
   await run.answer({
     action: 'refine',
-    constraints: [constraintAmong('Do not touch b.txt', 'b.txt')],
+    constraints: [constraintAmong('Be brief'), constraintAmong('Do not touch b.txt', 'b.txt')],
   })
   expect(await run.settled()).toMatchObject({ status: 'review', score: 0 })
   expect(world.calls()[1]).toMatchObject({
@@ -77,11 +77,17 @@ it('refines on request, keeps the lower score, refuses a stale answer, and runs 
   const again = world.handleOn((await run.do('run.again', { version: 3 })).runId)
   expect(await again.settled()).toMatchObject({
     status: 'review',
+    title: first.title,
     branch: 'downbeat/sample-work-2',
   })
   expect(await again.do('run.plan')).toMatchObject({
     versions: [{ plan: { tasks: [{ id: 'd' }] } }],
-    constraints: [{ protect: ['b.txt'] }],
+    constraints: [{ text: 'Be brief' }, { protect: ['b.txt'] }],
+  })
+  const early = world.handleOn((await run.do('run.again', { version: 1 })).runId)
+  expect(await early.do('run.plan')).toMatchObject({
+    constraints: [{ text: 'Be brief' }],
+    assumptions: [expect.stringMatching(/“Do not touch b.txt” is left out.*Task "b" writes/)],
   })
   await again.answer({ action: 'reject' })
   expect(await again.settled()).toMatchObject({ status: 'cancelled', headline: 'Plan rejected' })

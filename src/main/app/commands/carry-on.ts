@@ -22,11 +22,13 @@ export async function carryOn(
   const { repo, base, head } = run
   const idAt = (index: number): string => `follow-up-${index + 1}`
   const covered = followUps.flatMap(({ draft }) => draft.covers ?? [])
-  const listed =
-    covered.length > 0 ? approvedPlan(conductorState(backend, run.id)).requirements : []
+  const state = conductorState(backend, run.id)
+  const { requirements, decisions, questions } = approvedPlan(state)
   const plan = planSchema.parse({
     title: run.title,
-    requirements: listed.filter(({ id }) => covered.includes(id)),
+    requirements: requirements.filter(({ id }) => covered.includes(id)),
+    decisions,
+    questions,
     tasks: followUps.map(({ draft }, index) => ({ id: idAt(index), size: 'S', ...draft })),
   })
   const { runId } = await startRun(backend, {
@@ -35,7 +37,10 @@ export async function carryOn(
     base: base.branch ?? base.commit,
     landed: head === base.commit ? undefined : { base: base.commit, head },
     brought: { plan, assumptions: [] },
-    inherited: true,
+    inherited: {
+      title: run.title,
+      constraints: state.constraints.filter(({ taskId }) => taskId === null),
+    },
     settings: { ...run.settings, requireReview: false },
     commands: run.commands,
     consent: true,

@@ -4,7 +4,6 @@ import { count, quoteTitle } from '../../../shared/wording.ts'
 import { setRef } from '../../git/refs.ts'
 import { hasObject } from '../../git/revisions.ts'
 import { headRef } from '../../landing/head.ts'
-import { checkPlan } from '../../planning/check-plan.ts'
 import { approvedPlan, conductorState } from '../../planning/conductor-state.ts'
 import { type Code, codeBefore } from '../../runs/fork/code-before.ts'
 import { type Split, splitAt } from '../../runs/fork/split.ts'
@@ -83,10 +82,8 @@ export function forkHandlers(backend: Backend): Handlers<Name> {
             ...code.notes,
           ],
         },
-        // A follow-up task was never held to the plan's constraints.
-        constraints: checkPlan(plan, { constraints }).ok ? constraints : [],
         settings: { ...run.settings, agent: agent ?? run.settings.agent, requireReview: true },
-        inherited: true,
+        inherited: { title: run.fork ? run.title : `${run.title} (fork)`, constraints },
         commands: run.commandsAtStart,
         consent: true,
       })

@@ -19,6 +19,7 @@ import { versionOf } from '../../conductor/state.ts'
 import { inspectRepository } from '../../git/inspect.ts'
 import { checkPlan, listErrors } from '../../planning/check-plan.ts'
 import { approvedPlan, conductorState } from '../../planning/conductor-state.ts'
+import { inheritConstraints } from '../../planning/inherit-constraints.ts'
 import { specFromText, specTitle } from '../../planning/spec.ts'
 import { readLogStyle } from '../../project/naming/log-style.ts'
 import { ticketIn } from '../../project/naming/subject.ts'
@@ -40,9 +41,8 @@ import { nameOf, requireNotCancelled, requireSameRepository, waitingFor } from '
 
 type Start = Omit<CallInput<'run.start'>, 'brought'> & {
   brought?: CallOutput<'plan.import'>
-  constraints?: Constraint[]
-  /** The settings are those of an earlier run. */
-  inherited?: boolean
+  /** What it takes over from an earlier run, whose settings it has too. */
+  inherited?: { title: string; constraints: Constraint[] }
   /** Work to build on, and the commit of the base that it began from. */
   landed?: { base: string; head: string }
   /** Where that work came from, and the tasks that did it. */
@@ -79,10 +79,8 @@ export const startHandlers = (backend: Backend): Handlers<'run.start' | 'run.aga
                 `It builds on the work that landed on ${code(run.branch)}, up to ${head.slice(0, 7)}.`,
               ],
       },
-      // An early version may not meet a later constraint.
-      constraints: checkPlan(plan, { constraints }).ok ? constraints : [],
       settings: { ...settings, requireReview: true },
-      inherited: true,
+      inherited: { title: run.title, constraints },
       commands: commandsAtStart,
       consent: true,
     })
@@ -148,7 +146,8 @@ export async function startRun(backend: Backend, input: Start): Promise<{ runId:
       : undefined
   const providers = await checkProviders(backend, settings, plan, repo.root)
   const workers = await requireWorkers(backend, { repo, commands, settings }, backend.closing)
-  const title = plan?.title || specTitle(spec)
+  const title = input.inherited?.title ?? (plan?.title || specTitle(spec))
+  const constraints = plan && inheritConstraints(input.inherited?.constraints ?? [], plan)
 
   const style = await readLogStyle(repo, view.commit, await backend.env)
   const ticket = ticketIn(style, [title, view.branch ?? '', spec])
@@ -158,7 +157,7 @@ export async function startRun(backend: Backend, input: Start): Promise<{ runId:
     const run = newRun(
       store,
       {
-        title: input.fork ? `${title} (fork)` : title,
+        title,
         repo: { root: repo.root, commonDir: repo.commonDir },
         base: { branch: view.branch, commit: view.commit },
         branch,
@@ -170,7 +169,7 @@ export async function startRun(backend: Backend, input: Start): Promise<{ runId:
           ...(predecessor || at !== null ? whileQueued(view.findings) : view.findings),
           ...workers,
         ],
-        assumptions: brought?.assumptions ?? [],
+        assumptions: [...(brought?.assumptions ?? []), ...(constraints?.notes ?? [])],
         document,
       },
       input.landed?.head,
@@ -183,10 +182,7 @@ export async function startRun(backend: Backend, input: Start): Promise<{ runId:
       backend,
       { ...run, queued, fork, ...(predecessor && confinedAs(predecessor, run)) },
       spec,
-      {
-        initialPlan: plan,
-        constraints: input.constraints,
-      },
+      { initialPlan: plan, constraints: constraints?.kept },
       input.fork?.tasks,
     )
     return run.id
