@@ -34,8 +34,7 @@ export function Calls({ show, runId, task, calls }: CallsProps): ReactNode {
   const newest = calls.findLast((each) => !isReview(each)) ?? calls.at(-1)
   const call = calls.find(({ id }) => id === chosenId) ?? newest
   if (!call && task.status === 'landed') {
-    const why =
-      task.attempt === 0 ? 'It was done in the run that this one is a fork of.' : 'None was needed.'
+    const why = task.attempt === 0 ? 'The original run did this task.' : 'None was needed.'
     return <Empty title="No agent was called">{why}</Empty>
   }
   if (!call) {

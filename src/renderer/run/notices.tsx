@@ -82,7 +82,7 @@ function Banner({ notice, run, ask }: NoticesProps & { notice: Notice }): ReactN
       )}
     >
       <Glyph name={tone === 'broken' ? 'failed' : until && !taskId ? 'limited' : 'attention'} />
-      <p className="max-h-24 min-w-0 grow basis-80 overflow-y-auto text-dim wrap-anywhere">
+      <p className="max-h-24 min-w-0 grow basis-80 overflow-y-auto text-dim wrap-anywhere [&_code]:inline-block">
         <strong className="mr-1 font-semibold text-text">
           <Sentence text={title} />
         </strong>{' '}

@@ -9,6 +9,7 @@ import { type Code, codeBefore } from '../../runs/fork/code-before.ts'
 import { type Split, splitAt } from '../../runs/fork/split.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import type { TaskRow } from '../../store/rows/task.ts'
+import { waveCountOf } from '../../tasks/graph.ts'
 import { tasksOf } from '../../tasks/rows.ts'
 import { agentOf } from '../../tasks/state.ts'
 import { agentOfCall } from '../../turns/follow-call.ts'
@@ -63,7 +64,7 @@ export function forkHandlers(backend: Backend): Handlers<Name> {
       )
       const has =
         kept.length > 0
-          ? `It has the work of ${count(kept.length, 'earlier task')}, which is not done again.`
+          ? `It has the work of ${count(kept.length, 'earlier task')}, which is not done again. This plan's wave 1 will be its wave ${waveCountOf(kept) + 1}.`
           : ''
       const started = await startRun(backend, {
         repo: run.repo.root,

@@ -35,7 +35,7 @@ export function queueNotice(rows: RunRows, status: RunStatus): Parts | null {
       ? `Nothing starts until you decide. Started now, it builds on ${predecessor ? 'what the runs before it have landed' : own}.`
       : after
         ? `It starts once that run is done${at !== null && at > now ? ', at the earliest {until}' : ''}, ${from}.`
-        : `It starts ${from}: {until}.`,
+        : `It starts {until}, ${from}.`,
     after && !isLost && 'Started now, it builds on what the runs before it have landed so far.',
     status !== 'paused' && 'Its plan must be approved first.',
     failures.length > 0 &&

@@ -10,8 +10,11 @@ import type { Review } from '../use-review.ts'
 
 type Line = [GlyphName, string]
 
-function baselineLine({ baseline, base }: RunView): Line {
-  const where = `\`${base.branch ?? base.commit.slice(0, 7)}\``
+function baselineLine({ baseline, base, head, approvedAt }: RunView): Line {
+  const where =
+    approvedAt === null && head !== base.commit
+      ? 'the work that it builds on'
+      : `\`${base.branch ?? base.commit.slice(0, 7)}\``
   const lines: Record<RunView['baseline']['state'], Line> = {
     passed: ['done', `Checks pass on ${where} before any change`],
     running: ['running', `Checks are running on ${where}`],
