@@ -72,6 +72,18 @@ it.each(['merge', 'rebase'])(
     expect(await shown()).toEqual([['a.txt'], 1])
     await run.deliver('merge')
     expect(await shown()).toEqual([['a.txt'], 1])
+
+    // Now the base has the run's work. Git moves the branch forward, and later makes a commit.
+    for (const name of ['second', 'third']) {
+      repo.commit({ [`${name}.txt`]: 'theirs\n' })
+      repo.git('switch', branch)
+      repo.git(command, 'main')
+      expect.soft((await shown())[0]).toEqual(name === 'second' ? ['a.txt'] : ['mine.txt'])
+      if (name === 'second') repo.commit({ 'mine.txt': 'mine\n' })
+      repo.git('switch', 'main')
+    }
+    await run.deliver('merge')
+    expect((await shown())[0]).toEqual(['a.txt', 'mine.txt'])
   },
 )
 

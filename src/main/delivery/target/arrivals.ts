@@ -4,13 +4,13 @@ import { type LogEntry, readLog } from '../../git/read-log.ts'
 import type { Repository } from '../../git/repository.ts'
 import { sharedByAll } from '../../git/revisions.ts'
 import type { Strand } from './strands.ts'
+import { findTakenIn, type TakenIn } from './taken-in.ts'
 
 /** What a branch's history tells of a run's work. */
 export interface Arrivals {
   /** The commit that the run's own commits begin after. */
   start: string
-  /** The branch's last commit that the run has merged or was rebased onto, before any of its work arrived. */
-  tookIn: string | null
+  tookIn: TakenIn
   /** The run's last commit whose work has arrived, with all before it. */
   upTo: string | null
   delivered: Outlook['delivered']
@@ -64,28 +64,8 @@ export async function findArrivals(
   const byRange = new Map(ranges.map(({ from, to }, index) => [`${from} ${to}`, sums[index]]))
   const sumOf: SumOf = (commit, parent) => byRange.get(`${parent} ${commit}`) ?? 0n
   const found = replay({ own, theirs, arrived, sumOf, isMergeOfIt }, strand)
-  return { start, tookIn: lastTakenIn(own, theirs, found.revertible.commits), ...found }
-}
-
-/** `brought` are those of `theirs` that brought work of the run. */
-function lastTakenIn(own: LogEntry[], theirs: LogEntry[], brought: string[]): string | null {
-  const withWork = new Set(brought)
-  const clean = new Set<string>()
-  for (const { commit, parents } of theirs) {
-    if ([commit, ...parents].some((id) => withWork.has(id))) withWork.add(commit)
-    else clean.add(commit)
-  }
-  const merged = own.flatMap(({ parents }) => parents.slice(1)).findLast((id) => clean.has(id))
-  if (merged) return merged
-  // A commit by hand before the run's first is theirs too once it is merged, but not on their own line.
-  const onto = own[0]?.parents[0]
-  let next = theirs.at(-1)?.commit
-  for (const { commit, parents } of theirs.toReversed()) {
-    if (commit !== next) continue
-    if (commit === onto) return commit
-    next = parents[0]
-  }
-  return null
+  const tookIn = findTakenIn(strand, { line, own, theirs, brought: found.revertible.commits })
+  return { start, tookIn, ...found }
 }
 
 interface History {
