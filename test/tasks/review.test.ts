@@ -226,18 +226,47 @@ it('loses no objection: not to praise of the same file, to a full path, or to a 
   expect(statuses(await run.settled()).mute).toBe('landed')
 })
 
+it('takes an acceptance for what the hold listed, and for no other file', async () => {
+  const about = (path: string, justified: boolean, note: string) => ({ path, justified, note })
+  const world = await setUp([
+    reviewsOf(
+      'a',
+      judged(['met'], { changedTests: [about('a.txt', false, 'Loose.')] }),
+      judged(['met'], {
+        changedTests: [about('a.txt', false, 'Too loose.'), about('b.txt', false, 'Empty.')],
+      }),
+    ),
+    forTask('a', [write('a.txt'), write('b.txt')], [write('mended.txt')]),
+  ])
+  const run = await world.start(planOf('a'), {
+    checks: ['test ! -e a.txt || test -e mended.txt'],
+    commands: { quickChecks: ['true'] },
+    settings: { ...settings, repairBudget: 1 },
+  })
+  const holdOf = async () => (await run.settled()).tasks[0]?.hold?.items
+  expect(await holdOf()).toEqual(['The reviewer objects to the change of a.txt: Loose.'])
+  await world.app.call('task.accept', run.at('a'))
+  expect(await holdOf()).toEqual(['The reviewer objects to the change of b.txt: Empty.'])
+})
+
 it('holds what the agent calls unfinished before a repair can make it forget', async () => {
   const large = { run: 'dd if=/dev/null of=big bs=1048576 seek=51' }
   const world = await setUp([
     forTask(
       'a',
-      { steps: [write('a.txt'), large], end: { done: '<unfinished>The README.</unfinished>' } },
+      {
+        steps: [write('a.txt'), large, { denied: 'touch b.txt' }],
+        end: { done: '<unfinished>The README.</unfinished>' },
+      },
       [{ delete: 'big' }],
     ),
   ])
-  const run = await world.start(planOf('a'))
+  const run = await world.start(planOf({ id: 'a', writes: ['a.txt', 'b.txt'] }))
 
   expect((await run.settled()).tasks).toMatchObject([
     { hold: { kind: 'unfinished', items: ['The README.'] } },
   ])
+  await world.app.call('task.accept', run.at('a'))
+  expect((await run.settled()).tasks[0]?.hold?.text).toContain('has not written `b.txt`')
+  expect(world.calls('a')).toHaveLength(1)
 })

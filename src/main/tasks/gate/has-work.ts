@@ -35,7 +35,7 @@ async function judgeWork(
   const warning = unfinished ? null : await warnOfLargeFiles(tools, visit)
   if (warning) return warning
   let task = await saveWork(tools, visit)
-  if (unfinished && !wasAccepted(task, 'unfinished')) {
+  if (unfinished && !wasAccepted(task, 'unfinished', unfinished)) {
     const text = 'Its agent says that it has not finished.'
     return holdTask(tools, task, { kind: 'unfinished', text, items: [unfinished] })
   }
@@ -69,10 +69,11 @@ async function judgeWork(
   }
 
   const unwritten = leftUnwritten(task)
-  if (unwritten.length > 0 && task.files.length > 0 && !wasAccepted(task, 'unfinished')) {
+  if (unwritten.length > 0 && task.files.length > 0) {
     const text = `After a refusal, its agent has not written ${listInProse(unwritten.map(code))}.`
-    const advice = 'Take the task over to write that yourself, or accept the change without it.'
-    return holdTask(tools, task, { kind: 'unfinished', text, items: [`${text} ${advice}`] })
+    const item = `${text} Take the task over to write that yourself, or accept the change without it.`
+    if (!wasAccepted(task, 'unfinished', item))
+      return holdTask(tools, task, { kind: 'unfinished', text, items: [item] })
   }
   const objection = await judgeHazards(tools, { ...visit, task })
   if (objection) return objection

@@ -46,7 +46,9 @@ async function unaccepted({ run, task, worktree }: TaskVisit): Promise<Hazard[]>
     tree: workOf(task).tree,
     parents: parentsOf(task, baseOf(task)),
   })
-  const inGit = wasAccepted(task, 'hazard') ? [] : hazards.filter(({ path }) => path === null)
+  const inGit = hazards.filter(
+    ({ path, text }) => path === null && !wasAccepted(task, 'hazard', text),
+  )
   const inFiles = hazards.flatMap(({ path, text }) => (path === null ? [] : [{ path, text }]))
   return [...inGit, ...(await notConsentedTo(run, task, 'hazard', inFiles))]
 }
