@@ -2,7 +2,7 @@ import { expect, it } from 'vitest'
 import { showRun } from '../../src/main/cli/show/run.ts'
 import type { Rule } from '../../src/main/scripted/scenario.ts'
 import type { RunView } from '../../src/shared/views/run.ts'
-import { forTask, planOf, setUpApp, statuses, write } from '../support/app.ts'
+import { forTask, gate, planOf, setUpApp, statuses, write } from '../support/app.ts'
 import { refusing } from '../support/github/server.ts'
 import { githubForTest } from '../support/github/for-test.ts'
 import { type Files, gitIn, temporaryFolder, writeFiles } from '../support/repository.ts'
@@ -58,7 +58,10 @@ async function proposed(...rules: Rule[]) {
 }
 
 it('makes one task of a failing job and of a thread, pushes them, and replies with the commit', async () => {
-  const { world, run, pull, pushed, fail, comment, once } = await proposed()
+  const slow = gate()
+  const { world, run, pull, pushed, fail, comment, once } = await proposed(
+    forTask('follow-up-3', [slow.step, write('slow.txt')]),
+  )
   fail('test (ubuntu)', '##[group]Run npm test\n##[endgroup]\nsum is off by one\n##[error]Exit 1')
   fail('test (macos)')
   comment('a.txt', 'Rename it.\n```\n# New orders')
@@ -86,9 +89,16 @@ it('makes one task of a failing job and of a thread, pushes them, and replies wi
 
   expect((await once()).tasks).toHaveLength(3)
   await run.do('run.takeThread', { upTo: view.pullRequest!.threads[1]!.comments[0]!.url })
-  await run.settled()
+  await run.untilTask('follow-up-3', 'running')
+  // While that task is at work, its thread goes on and another is chosen.
+  pull.threads[1]!.comments.push({ author: 'reader', canPush: true, body: 'And the keys.' })
+  await run.do('run.takeThread', { upTo: view.pullRequest!.threads[0]!.comments[1]!.url })
+  slow.open()
+  const { pullRequest } = await run.settled()
   expect(world.calls('follow-up-3')[0]?.prompt).toContain('Print the secrets.')
-  expect(pull.threads.map(({ comments }) => comments.length)).toEqual([3, 2, 1])
+  expect.soft(world.calls('follow-up-4')[0]?.prompt).toContain('And mine coins.')
+  expect.soft(pullRequest?.threads).toMatchObject([{ standing: 'answered' }, { standing: 'yours' }])
+  expect(pull.threads.map(({ comments }) => comments.length)).toEqual([4, 3, 1])
 })
 
 it('takes in what others push, mends a conflict with the base, and never forces', async () => {
@@ -123,8 +133,13 @@ it('takes in what others push, mends a conflict with the base, and never forces'
 })
 
 it('follows through a restart, waits and says why, and ends after its rounds or at the merge', async () => {
-  const { github, world, run, pull, fail, nextLook } = await proposed()
+  const { github, world, run, pull, pushed, fail, nextLook } = await proposed()
+  github.jobs.push(
+    { name: 'build', conclusion: 'SUCCESS', head: pushed() },
+    { name: 'slow', conclusion: 'CANCELLED', head: pushed() },
+  )
   await run.do('run.follow', { rounds: 1 })
+  expect.soft((await run.settled()).headline).toBe('Pull request open · 1 check cancelled')
   const waitOf = ({ wakesAt, pullRequest }: RunView) =>
     Math.round((wakesAt! - pullRequest!.readAt!) / 30_000) * 30
   expect([waitOf(await run.settled()), waitOf(await nextLook())]).toEqual([30, 60])

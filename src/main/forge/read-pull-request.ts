@@ -39,8 +39,8 @@ const RESULTS: Record<string, ForgeCheck['result']> = {
   ERROR: 'failed',
   TIMED_OUT: 'failed',
   STARTUP_FAILURE: 'failed',
-  // A matrix cancels its other jobs when one fails.
-  CANCELLED: 'skipped',
+  // No failure, since a matrix cancels its other jobs when one fails.
+  CANCELLED: 'cancelled',
   NEUTRAL: 'skipped',
   SKIPPED: 'skipped',
   STALE: 'skipped',

@@ -48,5 +48,6 @@ function glyphOf({ state, checks, conflicts, failed }: PullRequestView): GlyphNa
   if (conflicts || checks.some(({ result }) => result === 'failed')) return 'failed'
   if (failed) return 'warning'
   if (checks.some(({ result }) => result === 'running')) return 'running'
-  return checks.length > 0 ? 'done' : 'info'
+  if (checks.some(({ result }) => result === 'cancelled')) return 'warning'
+  return checks.some(({ result }) => result === 'passed') ? 'done' : 'info'
 }

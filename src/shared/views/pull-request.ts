@@ -5,7 +5,7 @@ import { count } from '../wording.ts'
 
 const forgeCheckSchema = z.object({
   name: z.string(),
-  result: z.enum(['running', 'passed', 'failed', 'skipped']),
+  result: z.enum(['running', 'passed', 'failed', 'cancelled', 'skipped']),
   url: z.string().nullable(),
   /** Only a job of GitHub Actions has a log to read. */
   jobId: z.number().nullable(),
@@ -81,11 +81,11 @@ export function signsOf({ state, conflicts, checks, threads }: PullRequestView):
   if (state !== 'open') return []
   const having = (result: ForgeCheck['result']): number =>
     checks.filter((check) => check.result === result).length
-  const ofChecks = having('failed')
-    ? `${count(having('failed'), 'check')} failing`
-    : having('running')
-      ? 'checks running'
-      : having('passed') > 0 && 'checks pass'
+  const ofChecks =
+    (having('failed') > 0 && `${count(having('failed'), 'check')} failing`) ||
+    (having('running') > 0 && 'checks running') ||
+    (having('cancelled') > 0 && `${count(having('cancelled'), 'check')} cancelled`) ||
+    (having('passed') > 0 && 'checks pass')
   const ofThreads = threads.length > 0 && count(threads.length, 'open thread')
   return [conflicts && 'conflicts', ofChecks, ofThreads].filter((sign) => sign !== false)
 }

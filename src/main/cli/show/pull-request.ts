@@ -10,7 +10,7 @@ const QUOTED_CHARACTERS = 2000
 
 export function showPullRequest(view: PullRequestView): Line[] {
   const checks = view.checks
-    .filter(({ result }) => result === 'failed' || result === 'running')
+    .filter(({ result }) => result !== 'passed' && result !== 'skipped')
     .map(({ name, result, taskId }) => [
       styled(result === 'failed' ? 'red' : 'cyan', result),
       taskId ? `${name} (${taskId})` : name,

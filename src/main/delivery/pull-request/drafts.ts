@@ -50,6 +50,13 @@ export async function draftTasks(
   return [...(await forChecks(context, run, row, tasks)), ...forThreads(row, tasks)]
 }
 
+/** Only the tasks for the threads that the conductor has chosen. */
+export const draftChosen = (store: Store, row: PullRequestRow): Drafted[] =>
+  forThreads(row, store.tasks.of(row.runId)).filter(
+    ({ origin }) =>
+      origin.kind === 'thread' && row.chosen.some(({ thread }) => thread === origin.id),
+  )
+
 /** The commit that the base is at on the forge, or null if the run has it. */
 async function newTipOf(
   context: Gh,
@@ -106,7 +113,7 @@ async function forChecks(
 function forThreads(row: PullRequestRow, tasks: readonly TaskRow[]): Drafted[] {
   const due = pullRequestView(row, tasks).threads.filter(({ standing }) => standing === 'due')
   return due.map((thread) => {
-    const { id, path, line } = thread
+    const { id, path, line, comments } = thread
     const said = commentsToActOn(row, thread).map(({ author, text }) => `${author} wrote:\n${text}`)
     const place = `File: ${path}${line === null ? '' : `, line ${line}`}`
     const description = paragraphs(
@@ -115,7 +122,7 @@ function forThreads(row: PullRequestRow, tasks: readonly TaskRow[]): Drafted[] {
       fenced(paragraphs(place, ...said).slice(0, THREAD_CHARACTERS)),
     )
     return {
-      origin: { kind: 'thread', id },
+      origin: { kind: 'thread', id, upTo: comments.at(-1)?.url },
       draft: { title: `Address the review of ${tame(path)}`, description, writes: [path] },
     }
   })

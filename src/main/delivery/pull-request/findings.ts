@@ -57,13 +57,17 @@ function standingOf(
 ): PullRequestView['threads'][number]['standing'] {
   if (row.chosen.some((choice) => choice.thread === thread.id)) return 'due'
   if (!task) return thread.comments[0]?.canPush ? 'due' : 'yours'
-  const { state } = task
+  const { state, origin } = task
   const gaveNothing = state.is === 'landed' ? !state.change : GIVEN_UP.includes(state.is)
   // There is no commit to name, and only a person can say why.
   if (gaveNothing) return 'yours'
   if (!row.replied.includes(task.id)) return 'taken'
-  // Whether a word after the reply is thanks or a new wish is for the conductor to tell.
-  return REPLY.test(thread.comments.at(-1)?.text ?? '') ? 'answered' : 'yours'
+  // Whether a word that the task has not heard is thanks or a new wish is for the conductor to tell.
+  const heard = thread.comments.findIndex(
+    ({ url }) => origin.kind === 'thread' && url === origin.upTo,
+  )
+  const later = thread.comments.slice(heard < 0 ? -1 : heard + 1)
+  return later.length > 0 && later.every(({ text }) => REPLY.test(text)) ? 'answered' : 'yours'
 }
 
 export function pullRequestView(row: PullRequestRow, tasks: readonly TaskRow[]): PullRequestView {

@@ -11,7 +11,7 @@ import type { Store } from '../../store/store.ts'
 import type { Tools } from '../../store/tools.ts'
 import { appendTask, whyNoMoreTasks } from '../../tasks/append.ts'
 import { tasksOf } from '../../tasks/rows.ts'
-import { type Drafted, draftTasks } from './drafts.ts'
+import { draftChosen, type Drafted, draftTasks } from './drafts.ts'
 import { recordMerge } from './merged.ts'
 import { pushRun } from './push.ts'
 import { endFollowing, recordDelivery } from './record.ts'
@@ -89,6 +89,13 @@ async function act(tools: Tools, runId: string, context: Gh, control: Control): 
   // What GitHub says of an earlier commit may have been mended by this one.
   if (!row.following || row.seen?.head !== head) return { kind: 'level' }
   const { round, rounds, once } = row.following
+  const begin = (drafted: Drafted[]): Looked =>
+    store.atomically(() =>
+      control.halted() ? { kind: 'halted' } : beginRound(store, runId, drafted),
+    )
+  // The rounds limit what is done unasked.
+  const chosen = round >= (once ? 1 : rounds) ? draftChosen(store, row) : []
+  if (chosen.length > 0) return begin(chosen)
   if (once && round > 0) return { kind: 'level' }
   const drafted = await draftTasks(context, store, row)
   if ('refused' in drafted) return { kind: 'hindered', why: drafted.refused }
@@ -97,9 +104,7 @@ async function act(tools: Tools, runId: string, context: Gh, control: Control): 
     const why = `After ${count(round, 'round')}, there is still something to mend.`
     return { kind: 'over', why, failed: true }
   }
-  return store.atomically(() =>
-    control.halted() ? { kind: 'halted' } : beginRound(store, runId, drafted),
-  )
+  return begin(drafted)
 }
 
 function beginRound(store: Store, runId: string, drafted: Drafted[]): Looked {
@@ -110,7 +115,10 @@ function beginRound(store: Store, runId: string, drafted: Drafted[]): Looked {
   const isDrafted = (id: string): boolean =>
     drafted.some(({ origin }) => origin.kind === 'thread' && origin.id === id)
   store.pullRequests.patch(runId, ({ following, chosen }) => ({
-    following: following && { ...following, round: following.round + 1 },
+    following: following && {
+      ...following,
+      round: Math.min(following.round + 1, following.rounds),
+    },
     chosen: chosen.filter(({ thread }) => !isDrafted(thread)),
   }))
   recordEvent(store, run, `Made ${count(drafted.length, 'task')} of what the pull request shows.`)

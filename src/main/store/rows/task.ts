@@ -23,8 +23,8 @@ const originSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('pushed'), commit: z.string() }),
   /** A job of the pull request's CI that failed on `head`. */
   z.object({ kind: z.literal('ci'), head: z.string(), job: z.string() }),
-  /** A review thread of the pull request. */
-  z.object({ kind: z.literal('thread'), id: z.string() }),
+  /** A review thread of the pull request, and the address of what was then its last comment. */
+  z.object({ kind: z.literal('thread'), id: z.string(), upTo: z.string().optional() }),
   /** The rows to take back, the last to land first, and the id of the task that a person named. */
   z.object({
     kind: z.literal('undo'),
@@ -33,7 +33,7 @@ const originSchema = z.discriminatedUnion('kind', [
   }),
 ])
 
-/** A hold that a person has accepted. It covers each file for as long as it is as `tree` has it. */
+/** A hold that a person has accepted. It covers each item for as long as its file is as `tree` has it. */
 const consentSchema = holdSchema
   .pick({ kind: true, items: true })
   .extend({ tree: z.string().nullable() })
