@@ -254,7 +254,10 @@ export const appCalls = {
   ),
   'comment.add': call({ ...run, comment: commentSchema.omit({ id: true, taskId: true }) }, done),
   /** A line at the run's head, for whoever comments with no diff in front of them. */
-  'comment.quote': call({ ...run, path: text, line: z.int().min(1) }, text),
+  'comment.quote': call(
+    { ...run, path: text, line: z.int().min(1) },
+    commentSchema.pick({ quote: true, at: true }),
+  ),
   'comment.remove': call({ ...run, commentId: text }, done),
 
   /** Whatever the console must not lose: unsaved edits, half-typed text, viewed marks, pane sizes. */

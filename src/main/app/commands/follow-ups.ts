@@ -16,6 +16,7 @@ import { tasksOf } from '../../tasks/rows.ts'
 
 import { act, type Backend, decide, requireRun } from '../backend.ts'
 import { whyNoFixes } from '../run-rules.ts'
+import { shownTip } from '../views/branch.ts'
 import { carryOn, type FollowUp } from './carry-on.ts'
 
 type Name =
@@ -34,13 +35,15 @@ export function followUpHandlers(backend: Backend): Handlers<Name> {
       })
     },
     async 'comment.quote'({ runId, path, line }) {
-      const { repo, head, branch } = requireRun(backend, runId)
-      const text = await readFileAt(repo, head, path)
+      const run = requireRun(backend, runId)
+      const { repo, branch } = run
+      const at = await shownTip(run)
+      const text = await readFileAt(repo, at, path)
       if (text === null)
         throw new InputError(`${branch} has no file ${path}. Paths start at the repository's root.`)
       const quote = text.replace(/\r?\n$/, '').split(/\r?\n/)[line - 1]
       if (quote === undefined) throw new InputError(`${path} has no line ${line} on ${branch}.`)
-      return quote
+      return { quote, at }
     },
     'comment.remove': ({ commentId }) => store.comments.remove(commentId),
 

@@ -8,13 +8,15 @@ import { tipOf } from '../../landing/head.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import type { Store } from '../../store/store.ts'
 
-/** The run's changes as its branch has them now. */
-export async function branchRange(store: Store, run: RunRow): Promise<Range> {
+/** A landing under way is shown once it is recorded, and a deleted branch is made again at the head. */
+export async function shownTip(run: RunRow): Promise<string> {
   const tip = await tipOf(run)
-  // A landing under way is shown once it is recorded, and a deleted branch is made again at the head.
-  const head = tip === null || tip === run.movingTo ? run.head : tip
-  return ownRange(store, { ...run, head })
+  return tip === null || tip === run.movingTo ? run.head : tip
 }
+
+/** The run's changes as its branch has them now. */
+export const branchRange = async (store: Store, run: RunRow): Promise<Range> =>
+  ownRange(store, { ...run, head: await shownTip(run) })
 
 /** From one run's branch to another's. */
 export async function rangeBetween(store: Store, from: RunRow, to: RunRow): Promise<Range> {

@@ -15,9 +15,9 @@ export function addRequestCommands(program: Command, terminal: Terminal): void {
     .description("comment on a line of the run's work")
     .action((prefix: string, place: string, words: string[]) =>
       tell(terminal, prefix, async ({ app }, run) => {
-        const at = readPlace(place)
-        const quote = await app.call('comment.quote', { runId: run.id, ...at })
-        const comment = { ...at, side: 'new' as const, quote, text: words.join(' ') }
+        const where = readPlace(place)
+        const quoted = await app.call('comment.quote', { runId: run.id, ...where })
+        const comment = { ...where, ...quoted, side: 'new' as const, text: words.join(' ') }
         await app.call('comment.add', { runId: run.id, comment })
         return `Noted. To have the comments addressed: downbeat request ${run.id}`
       }),
