@@ -122,9 +122,10 @@ it('approves a plan that was edited as a file, and rejects another', async () =>
   })
 
   const plan = (await json('plan', one.value.id)).value
-  const edited = file('edited.json', { ...plan, tasks: plan.tasks.slice(1) })
+  const edited = file('edited.json', { ...plan, notes: 'Mine', tasks: plan.tasks.slice(1) })
   expect(await json('approve', one.value.id, '--plan', edited)).toMatchObject({
     exitCode: 0,
+    stderr: expect.stringContaining('Ignored "notes"'),
     value: { tasks: [{ id: 'b', status: 'landed' }] },
   })
   expect(calls().map((call) => call.task)).toEqual(['b'])

@@ -21,9 +21,9 @@ import { forecastAtReview } from '../forecast.ts'
 import { agentsOption, noWaitOption, versionOption, wholeNumber } from '../options.ts'
 import { confirm, filesFor, versionOf } from '../report.ts'
 import { withRun, type Session } from '../session.ts'
-import { constraintsOf, showPlan } from '../show/plan.ts'
+import { constraintsOf, showAssumptions, showPlan } from '../show/plan.ts'
 import { showScore, showWaves } from '../show/score.ts'
-import { bullets, section, styled } from '../show/text.ts'
+import { styled } from '../show/text.ts'
 import type { Terminal } from '../terminal.ts'
 
 interface Options {
@@ -66,8 +66,9 @@ export function addReviewCommands(program: Command, terminal: Terminal): void {
     .option('--plan <FILE>', 'approve this edited plan instead')
     .addOption(noWaitOption())
     .action(async (prefix: string, options: Options & { plan?: string }) => {
-      const plan =
-        options.plan === undefined ? undefined : (await importer()).importPlan(options.plan).plan
+      const { plan, assumptions = [] } =
+        options.plan === undefined ? {} : (await importer()).importPlan(options.plan)
+      terminal.note(showAssumptions(assumptions).slice(1))
       await act(terminal, prefix, options, (session, run) =>
         approve(session, run, { plan, version: options.planVersion }),
       )
@@ -176,7 +177,7 @@ export function addReviewCommands(program: Command, terminal: Terminal): void {
         const score = scorePlan(plan, agents)
         terminal.result({ ...score, assumptions }, [
           [styled('bold', plan.title || file)],
-          ...section('Assumed in reading the plan', bullets(assumptions)),
+          ...showAssumptions(assumptions),
           ...showWaves(plan, score),
           ...showScore(score),
         ])

@@ -22,6 +22,7 @@ import {
 } from '../options.ts'
 import { confirm } from '../report.ts'
 import { withApp } from '../session.ts'
+import { showAssumptions } from '../show/plan.ts'
 import { describeBase, showFindings, showWorkers } from '../show/run.ts'
 import { type Line, styled, table } from '../show/text.ts'
 import type { Terminal } from '../terminal.ts'
@@ -219,7 +220,9 @@ async function run(terminal: Terminal, source: string, options: RunOptions): Pro
       consent: true,
     })
     const started = await session.app.call('run.get', { runId })
-    terminal.note(showStart(started))
+    // A plan that stops for review lists them there.
+    const assumed = brought && !started.settings.requireReview ? brought.assumptions : []
+    terminal.note(showStart(started, assumed))
     if (wait) return followAndReport(session, started)
     await confirm(session, runId, `Recorded ${runId}. If no console is open: downbeat resume --all`)
     return EXIT.done
@@ -231,7 +234,7 @@ const untested = {
   text: 'No checks: work will land untested. Name some with --check, or in downbeat.json.',
 } as const
 
-export function showStart(run: RunView): Line[] {
+export function showStart(run: RunView, assumptions: string[] = []): Line[] {
   const { setup, checks, testCommand, tests, format } = run.commands
   return [
     ...table([
@@ -255,6 +258,7 @@ export function showStart(run: RunView): Line[] {
       ...run.preflight.filter(({ level }) => level === 'warning' || level === 'error'),
       ...(checks.length > 0 ? [] : [untested]),
     ]),
+    ...showAssumptions(assumptions),
     '',
   ]
 }

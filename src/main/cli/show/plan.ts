@@ -56,7 +56,7 @@ export function showPlan(
       ),
     ),
     ...section('Lost or reworded from your document', bullets(lostPassages(view.passages, plan))),
-    ...section('Assumed in reading the plan', bullets(view.assumptions)),
+    ...showAssumptions(view.assumptions),
     ...section(
       'Requirements',
       bullets(
@@ -106,3 +106,6 @@ export function describeVersion({
   const facts = `Version ${number}, ${origin}${from}: ${count(plan.tasks.length, 'task')}, score ${score}.`
   return discarded === null ? facts : `${facts} Discarded: ${discarded}`
 }
+
+export const showAssumptions = (assumptions: string[]): Line[] =>
+  section('Assumed in reading the plan', bullets(assumptions))
