@@ -75,4 +75,14 @@ it('has a way back while the planner works, and after it has failed', async () =
 
   await world.app.call('task.note', { ...run.at('a'), text: 'Write it.' })
   expect((await run.settled()).status).toBe('done')
+
+  const delivery = await run.deliver('merge')
+  await run.do('run.replan')
+  expect(await run.settled()).toMatchObject({
+    status: 'failed',
+    headline: 'No plan could be made',
+    digest: { need: expect.anything() },
+  })
+  await run.do('run.keepPlan')
+  expect(await run.settled()).toMatchObject({ status: 'done', headline: 'Merged', delivery })
 })
