@@ -41,6 +41,7 @@ const RESULTS: Record<string, ForgeCheck['result']> = {
   STARTUP_FAILURE: 'failed',
   // No failure, since a matrix cancels its other jobs when one fails.
   CANCELLED: 'cancelled',
+  ACTION_REQUIRED: 'held',
   NEUTRAL: 'skipped',
   SKIPPED: 'skipped',
   STALE: 'skipped',

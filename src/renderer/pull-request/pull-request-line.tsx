@@ -48,6 +48,6 @@ function glyphOf({ state, checks, conflicts, failed }: PullRequestView): GlyphNa
   if (conflicts || checks.some(({ result }) => result === 'failed')) return 'failed'
   if (failed) return 'warning'
   if (checks.some(({ result }) => result === 'running')) return 'running'
-  if (checks.some(({ result }) => result === 'cancelled')) return 'warning'
+  if (checks.some(({ result }) => result === 'held' || result === 'cancelled')) return 'warning'
   return checks.some(({ result }) => result === 'passed') ? 'done' : 'info'
 }

@@ -12,7 +12,7 @@ import { ExternalLink } from '../ui/external-link.tsx'
 import { Section } from '../ui/section.tsx'
 import { StatusIcon } from '../ui/status.tsx'
 
-const FIRST = ['failed', 'running', 'cancelled', 'passed', 'skipped']
+const FIRST = ['failed', 'held', 'running', 'cancelled', 'passed', 'skipped']
 
 /** The checks and the open threads of the run's pull request, as GitHub last showed them. */
 export function PullRequestTab({ run, view }: { run: RunView; view: PullRequestView }): ReactNode {

@@ -5,7 +5,7 @@ import { count } from '../wording.ts'
 
 const forgeCheckSchema = z.object({
   name: z.string(),
-  result: z.enum(['running', 'passed', 'failed', 'cancelled', 'skipped']),
+  result: z.enum(['running', 'passed', 'failed', 'held', 'cancelled', 'skipped']),
   url: z.string().nullable(),
   /** Only a job of GitHub Actions has a log to read. */
   jobId: z.number().nullable(),
@@ -85,7 +85,8 @@ export function signsOf({ state, conflicts, checks, threads }: PullRequestView):
     (having('failed') > 0 && `${count(having('failed'), 'check')} failing`) ||
     (having('running') > 0 && 'checks running') ||
     (having('cancelled') > 0 && `${count(having('cancelled'), 'check')} cancelled`) ||
-    (having('passed') > 0 && 'checks pass')
+    (having('passed') > 0 && having('held') === 0 && 'checks pass')
+  const ofHeld = having('held') > 0 && `${count(having('held'), 'check')} waiting for a person`
   const ofThreads = threads.length > 0 && count(threads.length, 'open thread')
-  return [conflicts && 'conflicts', ofChecks, ofThreads].filter((sign) => sign !== false)
+  return [conflicts && 'conflicts', ofChecks, ofHeld, ofThreads].filter((sign) => sign !== false)
 }
