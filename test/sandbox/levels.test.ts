@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { DEFAULT_SETTINGS } from '../../src/shared/settings.ts'
 import { desk, task } from '../cli/desk.ts'
-import { forTask, planOf, setUpApp, write } from '../support/app.ts'
+import { forTask, gate, planOf, setUpApp, write } from '../support/app.ts'
 import { createRepository, temporaryFolder, writeFiles } from '../support/repository.ts'
 import { noSandbox, serve } from './support.ts'
 
@@ -32,12 +32,19 @@ describe.skipIf(noSandbox)('the level of a run', () => {
     const api = await serve('127.0.0.3')
     const world = await setUpApp()
     const folder = join(world.env.HOME ?? '', 'out')
+    const outside = gate()
     const checks = [
-      `mkdir -p "$HOME/out"; echo > "$HOME/out/log"; curl -sf ${api.url} && test -e "$HOME/out/log"`,
+      `mkdir -p "$HOME/out"; echo > "$HOME/out/log"; curl -sf ${api.url} && test -e "$HOME/out/log" && { ${outside.shell}; }`,
     ]
     writeFiles(folder, { kept: '' })
 
-    const fallen = await (await world.start(planOf('a'), { checks, settings: auto })).settled()
+    const falling = await world.start(planOf('a'), { checks, settings: auto })
+    // The pass outside outlives a restart, and is no answer to the try inside.
+    await outside.reached()
+    writeFiles(folder, { log: null })
+    await world.restart()
+    outside.open()
+    const fallen = await falling.settled()
     expect(fallen).toMatchObject({ status: 'done', settings: { permissions: 'edit' } })
     expect(said(fallen)).toContain(
       `"sandbox": ${JSON.stringify({ write: [folder], hosts: ['127.0.0.3'] })}`,

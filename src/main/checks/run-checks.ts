@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto'
 import { pathMatcher } from '../../shared/plan/paths.ts'
+import { isConfined } from '../../shared/settings.ts'
 import { hasObject } from '../git/revisions.ts'
 import type { Asker, CheckRequest, CheckResult } from '../store/check-runner.ts'
 import type { RunRow } from '../store/rows/run.ts'
@@ -12,12 +13,18 @@ export interface Candidate extends Pick<CheckRequest, 'once'> {
   tree: string
 }
 
-/** By the tree, since a commit that is made again after a restart has another id. */
-export const keyOf = (
+/**
+ * By the tree, since a commit that is made again after a restart has another id. And by the level,
+ * since the baseline asks the same both inside the sandbox and outside it.
+ */
+export function keyOf(
   { run, stage, tasks }: Asker,
   tree: string,
   commands: readonly string[],
-): string => [run.id, stage, ...tasks, tree, hash('sha1', commands.join('\0'))].join(' ')
+): string {
+  const level = isConfined(run.settings) ? 'confined' : 'open'
+  return [run.id, stage, level, ...tasks, tree, hash('sha1', commands.join('\0'))].join(' ')
+}
 
 /** Runs checks on a commit, unless its tree has passed them already. By default they are the full ones. */
 export async function checkCommit(

@@ -17,7 +17,6 @@ type Ending = CheckResult | { kind: 'moved' } | { kind: 'here' }
 /** A dispatch that outlived a restart. Whoever asks for it may halt it. */
 interface Resumed {
   askers: Control[]
-  confined: boolean
   ending: Promise<Ending>
 }
 
@@ -76,12 +75,10 @@ export function withWorkers(
   async function answer(request: CheckRequest, asker: Asker): Promise<CheckResult> {
     const { key, commit, commands, exhaustive = false, once = false } = request
     const { run, stage, tasks } = asker
-    const confined = isConfined(run.settings)
     const earlier = resumed.get(key)
     resumed.delete(key)
     earlier?.askers.push(asker)
-    // The baseline asks under one key both inside the sandbox and outside it.
-    let ending = earlier?.confined === confined ? await earlier.ending : undefined
+    let ending = await earlier?.ending
 
     while (ending?.kind !== 'passed' && ending?.kind !== 'failed') {
       const { temporal, remote } = store.runs.require(run.id).settings
@@ -97,7 +94,7 @@ export function withWorkers(
         once,
         stage,
         tasks,
-        confined,
+        confined: isConfined(run.settings),
         temporal,
         remote,
         pushed: 'no',
@@ -121,12 +118,12 @@ export function withWorkers(
     },
 
     async resume(run, control) {
-      const endings = store.dispatches.of(run.id).map(({ id, key, over, confined, tasks }) => {
+      const endings = store.dispatches.of(run.id).map(({ id, key, over, tasks }) => {
         if (over) return end(id, false, control.signal)
         const askers = [control]
         const halted = (): boolean => isUnwanted(store, tasks, askers)
         const ending = follow(id, { signal: control.signal, halted })
-        resumed.set(key, { askers, confined, ending })
+        resumed.set(key, { askers, ending })
         ending.catch(() => resumed.delete(key))
         return ending
       })
