@@ -20,6 +20,7 @@ it('queues runs without waiting, and drives them all with one resume, whatever t
   expect(calls()).toEqual([])
 
   await downbeat('pause', b.id)
+  expect((await json('status', a.id)).value.tasks).toEqual([])
   expect((await downbeat('queue', b.id, '--at', 'in 2 seconds')).stdout).toContain(
     `It is paused, and starts only once it is resumed: downbeat resume ${b.id}`,
   )

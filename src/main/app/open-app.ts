@@ -11,7 +11,7 @@ import { goesOn } from '../../shared/views/run.ts'
 import { localRunner } from '../checks/local-runner.ts'
 import type { Engine } from '../engine/engine.ts'
 import { withWorkers } from '../remote/runner.ts'
-import { runsBefore } from '../runs/queue/waiting.ts'
+import { runsAwaited } from '../runs/queue/waiting.ts'
 import { seal } from '../store/seal.ts'
 import { createEngine } from '../store/sqlite-engine.ts'
 import { openStore } from '../store/store.ts'
@@ -77,7 +77,7 @@ export async function openApp({
     task,
     (runId) =>
       surface === 'console' ||
-      followed.values().some((id) => id === runId || runsBefore(store, id).includes(runId)),
+      followed.values().some((id) => id === runId || runsAwaited(store, id).includes(runId)),
     notifier,
     log,
   )

@@ -59,3 +59,10 @@ export function runsBefore(store: Store, runId: string): string[] {
   const after = run && !run.cancelled && run.queued?.after
   return after ? [after.id, ...runsBefore(store, after.id)] : []
 }
+
+/** Those of them that it waits for now: none while it is paused, in review or told to start at once. */
+export function runsAwaited(store: Store, runId: string): string[] {
+  const { after, outlook } = store.index.get(runId)?.queued ?? {}
+  if (!after || outlook !== 'starts' || store.runs.get(runId)?.queued?.released) return []
+  return [after.id, ...runsAwaited(store, after.id)]
+}
