@@ -5,6 +5,7 @@ import type { TaskRow } from '../store/rows/task.ts'
 import type { WorktreeRow } from '../store/rows/work.ts'
 import type { Tools } from '../store/tools.ts'
 import { saveWork } from '../tasks/save-work.ts'
+import { isTakenOver } from '../tasks/state.ts'
 import { stopCalls } from '../turns/stop-calls.ts'
 import { saveIgnoredWork } from '../workspace/ignored-work.ts'
 import {
@@ -24,7 +25,7 @@ export async function retireTask(
   await stopCalls(tools, runId, id)
   const task = store.tasks.require(id)
   const worktree = worktreeOf(tools, runId, id)
-  // With no `at`, it was being reset, from work that a ref holds already.
+  // With no `at`, it was being reset or set up, from work that a ref holds already.
   if (
     worktree &&
     task.base &&
@@ -35,7 +36,10 @@ export async function retireTask(
     const saved = await saveWork(tools, { run, task, worktree })
     await saveIgnoredWork(store, { run, task: saved, worktree }, saved.work)
   }
-  releaseWorktree(tools, runId, id)
+  store.atomically(() => {
+    // A person may have taken it over while its work was being saved.
+    if (!isTakenOver(store.tasks.require(id))) releaseWorktree(tools, runId, id)
+  })
 }
 
 /** The worktrees that hold no task's work. */

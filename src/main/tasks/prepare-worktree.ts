@@ -60,16 +60,22 @@ export const prepareWorktree = (tools: Tools<'store' | 'home' | 'env'>): Node<{ 
         const commit = work?.commit ?? base ?? run.head
         const result = await tryTwice(store, async () => {
           await resetWorktree(tools, run, row, commit)
+          // It is not in place until it is set up, so that a pause or a crash leads back here.
+          store.worktrees.patch(visit.worktree.id, { at: null })
           return setUpAfterReset(tools, visit, commit)
         })
+        if (result.kind === 'halted') return wait('person')
         // Set-up on a task's own changes is for its gate to judge.
-        if (base === null && result.kind === 'failed') blameEnvironment(store, run, result.failure)
-        if (base === null && result.kind !== 'passed') return wait('person')
+        if (base === null && result.kind === 'failed') {
+          blameEnvironment(store, run, result.failure)
+          return wait('person')
+        }
         const left =
           result.kind === 'passed' ? result.left : await snapshotTree(run.repo, visit.worktree.path)
-        recordProgress(store, row, {
-          base: base ?? commit,
-          litter: await keepLitter(visit, commit, left),
+        const litter = await keepLitter(visit, commit, left)
+        store.atomically(() => {
+          store.worktrees.patch(visit.worktree.id, { at: commit })
+          recordProgress(store, row, { base: base ?? commit, litter })
         })
         return ok()
       },

@@ -86,8 +86,13 @@ export function taskHandlers(backend: Backend): Handlers<`task.${TaskAction}`> {
 
     async 'task.takeOver'(place) {
       const { id } = requireTask(backend, place)
-      const worktree = worktreeOf(backend, place.runId, id)
-      ask(place, { type: 'takeOver', hasWorktree: worktree !== undefined })
+      const worktree = store.atomically(() => {
+        const found = worktreeOf(backend, place.runId, id)
+        // One that is being reset or set up would lose a person's edits.
+        const hasWorktree = found !== undefined && store.worktrees.require(found.id).at !== null
+        ask(place, { type: 'takeOver', hasWorktree })
+        return found
+      })
       // The command is given out only once the agent is gone: Claude lets two share a session.
       await stopAgent(place)
       const call = callsOf(place).findLast((call) => roleOf(call) === 'implement')

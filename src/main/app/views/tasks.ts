@@ -42,7 +42,7 @@ export function taskViews(
     checks.flatMap((check) => check.tasks.map((row) => ({ row, ...check }))),
     ({ row }) => row,
   )
-  const withWorktrees = new Set(tools.store.worktrees.of(run.id).map(({ user }) => user))
+  const withWorktrees = new Set(tools.store.worktrees.of(run.id).map(({ user, at }) => at && user))
   const mayUndo = !whyNoUndo(rows)
   const views = tasks.map((row): TaskView => {
     const { task, wave, files } = row
