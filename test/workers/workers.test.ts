@@ -244,11 +244,13 @@ describe.skipIf(!hasTemporal || process.platform === 'win32')('checks on workers
     await run.until((view) => verdicts(view).includes('here failed'))
   })
 
-  it('gives a worker the submodules and large files that the checkout has', async (context) => {
+  it('gives a worker the submodules, large files and pushed tags that the checkout has', async (context) => {
     const repo = filtered('lfs', context)
     addSubmodule(repo)
     const url = addRemote(repo)
     repo.git('lfs', 'push', '--all', 'origin')
+    repo.git('tag', '--annotate', '--message', 'One', 'v1')
+    repo.git('push', '--quiet', '--no-verify', 'origin', 'v1')
     const empty = createServer((_, response) => response.writeHead(404).end())
     await once(empty.listen(0, '127.0.0.1'), 'listening')
     onTestFinished(() => void empty.close())
@@ -256,7 +258,7 @@ describe.skipIf(!hasTemporal || process.platform === 'win32')('checks on workers
     const config = join(temporaryFolder(), 'gitconfig')
     await worker('bare', url, { variables: { GIT_CONFIG_GLOBAL: config } })
     const check =
-      'test -f vendor/lib/lib.txt && grep -q " text" vault/old || exit 1; test ! -f a.txt || echo new text > vault/old'
+      'git describe && test -f vendor/lib/lib.txt && grep -q " text" vault/old || exit 1; test ! -f a.txt || echo new text > vault/old'
     const run = await world.start(planOf('a'), {
       checks: [check],
       settings: { temporal: temporal.address },

@@ -16,7 +16,7 @@ export interface Remote {
   url: string
 }
 
-const ALONE = ['--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc']
+const ALONE = ['--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc']
 
 type Refused = { kind: 'refused'; message: string }
 
@@ -52,7 +52,8 @@ export async function fetchBranch(
   online: Online,
 ): Promise<{ kind: 'fetched'; commit: string | null } | Refused> {
   const refspec = `+refs/heads/${branch}:${into}`
-  const result = await talk(repo, ['fetch', '--quiet', ...ALONE, '--', url, refspec], online)
+  const args = ['fetch', '--quiet', '--no-tags', ...ALONE, '--', url, refspec]
+  const result = await talk(repo, args, online)
   if (result.exitCode === 0) return { kind: 'fetched', commit: await resolveCommit(repo, into) }
   return result.stderr.includes("couldn't find remote ref")
     ? { kind: 'fetched', commit: null }
@@ -78,6 +79,7 @@ export async function pushRefs(
   return result.exitCode === 0 ? { kind: 'pushed' } : refusal(result)
 }
 
+/** With the remote's tags on the history that it fetches, as `git describe` needs. */
 export async function fetchRefs(
   repo: Repository,
   remote: string,
