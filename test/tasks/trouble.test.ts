@@ -43,3 +43,25 @@ it.each(faults)('goes on at the step that failed, with no new call, when $name',
   expect(await run.show('a.txt')).toBe('a.txt')
   expect(world.calls()).toHaveLength(1)
 })
+
+it('gives the slot that a review waited for to another run, while agents work on in trouble', async () => {
+  const [first, second, checking] = [gate(), gate(), gate()]
+  const world = await setUpApp({
+    rules: [forTask('b', [first.step]), forTask('c', [second.step])],
+  })
+  await world.app.call('settings.update', { patch: { maxAgents: 2 } })
+  // It passes once, on the base, and then fails for every commit when the test says.
+  const check = `mkdir '${checking.file}.passed' || { ${checking.shell}; false; }`
+  const run = await world.start(planOf({ id: 'a', size: 'L' }, 'b', 'c'), {
+    commands: { quickChecks: [check] },
+    settings: { verify: 'review' },
+  })
+  await checking.reached()
+  await expect.poll(() => world.calls()).toHaveLength(3)
+  checking.open()
+  await run.until(({ status }) => status === 'paused')
+
+  await world.start(planOf('d'))
+  first.open()
+  await expect.poll(() => world.calls('d')).toHaveLength(1)
+})

@@ -20,6 +20,9 @@ export const wantsReport = ({ settings, head, base, reportedHead, cancelled }: R
   head !== base.commit &&
   !cancelled
 
+export const isReporting = ({ report, paused }: RunRow): boolean =>
+  report?.state === 'working' && !(paused && report.heedsPause)
+
 /** One read-only call. Where it has to wait, this returns, and is called again with the same id. */
 export async function writeReport(
   tools: Tools<'store' | 'engine' | 'home' | 'env'>,
@@ -34,10 +37,11 @@ export async function writeReport(
 
   const owner = reporterOf(runId)
   // More work may have landed since, and with it a request for a newer report.
-  const halted = (): boolean => {
+  const isReplaced = (): boolean => {
     const { report } = store.runs.require(runId)
     return report?.state !== 'working' || report.id !== id
   }
+  const halted = (): boolean => isReplaced() || !isReporting(store.runs.require(runId))
   const turn = await askReadOnly(
     tools,
     run,
@@ -62,7 +66,7 @@ export async function writeReport(
           : 'The model did not answer in the shape of a report.',
       )
   store.atomically(() => {
-    if (!halted()) store.runs.patch(runId, { report })
+    if (!isReplaced()) store.runs.patch(runId, { report })
     releaseWorktree(tools, runId, owner)
   })
 }

@@ -128,7 +128,13 @@ const readyReportSchema = z.object({
 })
 
 export const reportSchema = z.discriminatedUnion('state', [
-  z.object({ state: z.literal('working'), id: z.string(), earlier: readyReportSchema.optional() }),
+  z.object({
+    state: z.literal('working'),
+    id: z.string(),
+    earlier: readyReportSchema.optional(),
+    /** A pause came after it was asked for. One that is asked for during a pause is written. */
+    heedsPause: z.boolean().optional(),
+  }),
   z.object({ state: z.literal('failed'), message: z.string() }),
   readyReportSchema,
 ])

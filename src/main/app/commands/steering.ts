@@ -167,7 +167,11 @@ export function steeringHandlers(backend: Backend): Handlers<Steering | 'runs.re
 
 export function pauseRun(backend: Backend, runId: string): void {
   act(backend, runId, 'pause', () => {
-    backend.store.runs.patch(runId, { paused: true, pausedAfterWave: false })
+    backend.store.runs.patch(runId, ({ report }) => ({
+      paused: true,
+      pausedAfterWave: false,
+      report: report?.state === 'working' ? { ...report, heedsPause: true } : report,
+    }))
     return 'Paused the run.'
   })
 }

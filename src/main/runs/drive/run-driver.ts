@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { addAbortListener } from 'node:events'
 import { runIsHalted } from '../../capacity/halts.ts'
 import { checkBaseline } from '../../checks/baseline.ts'
-import { reporterOf, wantsReport, writeReport } from '../../delivery/closing-report.ts'
+import { isReporting, reporterOf, wantsReport, writeReport } from '../../delivery/closing-report.ts'
 import { deliver } from '../../delivery/deliver.ts'
 import { lookAtPullRequest } from '../../delivery/pull-request/follow.ts'
 import { hasEnded, isDue, type Run } from '../../engine/run.ts'
@@ -200,22 +200,28 @@ export class RunDriver {
 
     const conductor = this.#conductor()
     const isOver = hasEnded(conductor) && (run.cancelled || (run.tipSeen && !tasks.some(isActive)))
-    const { delivery, report } =
+    const present =
       isOver && conductor.status === 'done' && wantsReport(run)
         ? tools.store.runs.patch(run.id, {
             report: { state: 'working', id: randomUUID() },
             reportedHead: run.head,
           })
         : run
-    const waitsForSlot = slots.some(({ id, granted }) => id === reporterOf(run.id) && !granted)
+    const { delivery, report } = present
+    const reporter = reporterOf(run.id)
+    // In a pause there is only a call that outlived its driver to stop.
+    const reportIsDue =
+      report?.state === 'working' &&
+      (isReporting(present)
+        ? !slots.some(({ id, granted }) => id === reporter && !granted)
+        : tools.store.calls.of(run.id).some((call) => call.owner === reporter && !call.endedAt))
     // A pull request quotes the report, so it waits for one, though not through a usage limit.
-    const waitsForReport =
-      delivery?.method === 'pull-request' && report?.state === 'working' && !waitsForSlot
+    const waitsForReport = delivery?.method === 'pull-request' && reportIsDue
     if (delivery?.state === 'working' && !waitsForReport && isAtRest(rows))
       jobs.start('head', (signal) => deliver(tools, run.id, delivery.method, signal))
     this.#followPullRequest(rows)
     if (report?.state === 'working') {
-      if (!waitsForSlot)
+      if (reportIsDue)
         jobs.start('report', (signal) => writeReport(tools, run.id, report.id, signal))
     } else if (isOver && jobs.size === 0 && spareWorktrees(tools, run.id).length > 0) {
       jobs.start('tidy', (signal) => deleteSpareWorktrees(tools, run.id, signal))
@@ -243,10 +249,10 @@ export class RunDriver {
     const isWanted = (owner: string): boolean => {
       const task = store.tasks.get(taskOfOwner(owner))
       if (task?.id === owner) return holdsSlot(engine.run(attemptId(task)))
-      if (task) return wantsReview(run, task) || this.#jobs.has(owner)
-      return owner === plannerOwner(run.id)
-        ? wantsAgent(this.#conductor())
-        : run.report?.state === 'working'
+      if (owner === plannerOwner(run.id)) return wantsAgent(this.#conductor())
+      // In trouble no review or report begins.
+      const mayBegin = !run.trouble && (task ? wantsReview(run, task) : isReporting(run))
+      return mayBegin || this.#jobs.has(task ? owner : 'report')
     }
     for (const { id, agent } of slots) {
       if (agent === null) continue
