@@ -77,6 +77,48 @@ it('gives the agent a note that follows a hand-back', async () => {
   ])
 })
 
+it('reminds the agent of what it left unfinished when a note comes before the hold', async () => {
+  const working = gate()
+  const end = { done: '<unfinished>The README.</unfinished>' }
+  const world = await setUpApp({
+    rules: [forTask('a', { steps: [write('a.txt'), working.step], end }, [])],
+  })
+  const run = await world.start(planOf('a'))
+  await run.untilWritten('a', 'a.txt')
+  await world.app.close()
+  working.open()
+  world.app = await world.open('command line')
+  await world.app.call('task.note', { ...run.at('a'), text: 'Use tabs.' })
+  await run.settled()
+  expect(world.calls()[1]?.prompt).toMatch(/You said that this was left[^]*The README\./)
+})
+
+it('stops a closing report for a pause, but not one that is asked for during the pause', async () => {
+  const writing = gate()
+  const report = { end: { answer: { requirements: [] } } }
+  const world = await setUpApp({
+    rules: [
+      {
+        match: { heading: '# Closing report' },
+        turns: [{ ...report, steps: [{ say: 'Reading.' }, writing.step] }, report],
+      },
+      forTask('b', { end: { done: '<question>Go on?</question>' } }),
+    ],
+  })
+  const run = await world.start(planOf('a', 'b'))
+  await run.settled()
+  await run.do('run.report')
+  await expect.poll(() => world.calls()).toHaveLength(3)
+  await run.do('run.pause')
+  expect(await run.until(({ settled }) => settled)).toMatchObject({ agentsBusy: 0 })
+  await run.do('run.resume')
+  expect((await run.settled()).report?.state).toBe('ready')
+
+  await run.do('run.pause')
+  await run.do('run.report')
+  expect((await run.settled()).report?.state).toBe('ready')
+})
+
 it('lands the edits of a take-over that began and ended while the task waited to land', async () => {
   const landing = gate()
   const world = await setUpApp()

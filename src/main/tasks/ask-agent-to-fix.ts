@@ -15,6 +15,7 @@ import { describeConflicts } from './agent/prompt.ts'
 import { refusedIn } from './agent/refusals.ts'
 import { recordProgress } from './rows.ts'
 import { catchUp } from './catch-up.ts'
+import { wasAccepted } from './gate/consent.ts'
 import { saveWork } from './save-work.ts'
 import { type Traits, withTraits } from './traits.ts'
 import { requiresRow, type TaskVisit, visitTask } from './visit.ts'
@@ -80,6 +81,11 @@ export const askAgentToFix = (
           labelled(
             'You were refused these. If the task needs one, do not try it again, but ask for it in a question:',
             refusedIn(task),
+          ),
+          // Its answer takes the place of those words, which a note may have kept from everyone.
+          labelled(
+            'You said that this was left. Say again whatever still is:',
+            task.unfinished && !wasAccepted(task, 'unfinished') ? [task.unfinished] : [],
           ),
           labelled('What went wrong before:', priorAttemptSummaries),
         )
