@@ -89,10 +89,26 @@ it('stops a task that builds on what is undone, which goes on if the undo is giv
   await run.do('run.pause')
   await run.do('task.undo', { taskId: 'a' })
   expect((await run.task('b'))?.why).toBe('It needs “Task a”, which is being undone.')
+  await expect(run.do('run.replan')).rejects.toThrow('An undo has not landed')
   await run.do('task.skip', { taskId: 'undo-1' })
   working.open()
   await run.do('run.resume')
   expect(await run.settled()).toMatchObject({ status: 'done', headline: '2 tasks landed' })
+  // It would take out a, and leave b, which has been built on a since.
+  await expect(run.do('task.retry', { taskId: 'undo-1' })).rejects.toThrow('undo a again')
+})
+
+it('undoes at the token ceiling, and pauses again for the next call', async () => {
+  const world = await setUpApp({
+    rules: [forTask('a', { tokens: { input: 0, output: 20 }, steps: [write('a.txt')] })],
+  })
+  const plan = planOf('a', { id: 'b', writes: ['a.txt'] })
+  const run = await world.start(plan, { settings: { maxTokens: 10, agents: 1 } })
+  expect(labels(await run.settled())).toMatchObject({ a: 'landed' })
+  await run.do('task.undo', { taskId: 'a' })
+  const after = await run.settled()
+  expect(labels(after)).toMatchObject({ a: 'undone', 'undo-1': 'landed' })
+  expect([after.status, after.atCeiling, world.calls().length]).toEqual(['paused', true, 1])
 })
 
 it('undoes in a run that a failure has halted', async () => {

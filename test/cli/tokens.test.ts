@@ -17,7 +17,7 @@ it('pauses at the ceiling until it is raised, and shows tokens and windows', asy
 
   expect((await json('resume', id)).value.status).toBe('paused')
   expect(calls()).toHaveLength(1)
-  expect((await downbeat('undo', id, 'a', '--dry-run')).stdout).toContain('until it is resumed')
+  expect((await downbeat('undo', id, 'a', '--dry-run')).stdout).toContain('ceiling is raised')
 
   // The last call passes the new ceiling too, but nothing more is needed, so the run ends.
   expect((await json('resume', id, '--max-tokens', '1,500')).value).toMatchObject({

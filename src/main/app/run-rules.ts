@@ -16,7 +16,7 @@ import { readRunRows, type RunRows } from '../runs/run-rows.ts'
 import { mergeOf } from '../store/rows/task.ts'
 import type { Tools } from '../store/tools.ts'
 import { CANCELLED, whyNoMoreTasks } from '../tasks/append.ts'
-import { hasFailed, isOpen, isUndone } from '../tasks/state.ts'
+import { beingUndone, hasFailed, isOpen, isUndone } from '../tasks/state.ts'
 import { conductorOf, requireSummary } from './views/summary.ts'
 
 // What may be done to a run. The menu, the banners, the hints and the refusals all come from here.
@@ -57,10 +57,14 @@ const RULES: Record<RunAction, Rule> = {
     isIdle: ({ run }) => run.queued?.released === true,
   },
   replan: {
-    refusal: ({ run }) =>
-      run.cancelled
-        ? CANCELLED
-        : run.approved === null && 'No plan is under way. Refine the one in review instead.',
+    refusal({ run, tasks }) {
+      if (run.cancelled) return CANCELLED
+      if (run.approved === null) return 'No plan is under way. Refine the one in review instead.'
+      return (
+        beingUndone(tasks).size > 0 &&
+        'An undo has not landed yet, and a new plan would drop it. Let it land, or skip it, first.'
+      )
+    },
     isIdle: ({ run }) => run.replan !== null,
   },
   keepPlan: {

@@ -7,6 +7,7 @@ import type { Store } from '../store/store.ts'
 import type { Tools } from '../store/tools.ts'
 import { blocksOf, blocksOn, isClosed } from './blocks.ts'
 import { readProvider, updateProvider } from './providers.ts'
+import { yieldsToUndo } from './tokens.ts'
 
 /** CLIs that start together race on their own settings and on refreshing their token. */
 const STAGGER_MS = 150
@@ -45,11 +46,9 @@ export function grantSlots(tools: Tools<'store' | 'engine' | 'home'>, now: numbe
       continue
     }
     const ofRun = agents.filter(({ runId }) => runId === slot.runId)
-    if (
-      agents.length >= maxAgents ||
-      ofRun.length >= store.runs.require(slot.runId).settings.agents
-    )
-      continue
+    const run = store.runs.require(slot.runId)
+    if (agents.length >= maxAgents || ofRun.length >= run.settings.agents) continue
+    if (yieldsToUndo(store, run, slot.id)) continue
 
     const inTheWay = blocksOn(blocksOf(store, slot.runId), slot.agent)
     const probing = agents.some(

@@ -1,6 +1,7 @@
 import { inDigits, type TokensByRole } from '../../shared/views/tokens.ts'
 import { recordEvent } from '../store/history.ts'
 import type { RunRow } from '../store/rows/run.ts'
+import { isUndo } from '../store/rows/task.ts'
 import { type CallRow, roleOf } from '../store/rows/work.ts'
 import type { Store } from '../store/store.ts'
 
@@ -25,6 +26,20 @@ export function reachedCeiling(store: Store, { id, settings }: RunRow): Ceiling 
 
 export const ceilingInWords = ({ used, maxTokens }: Ceiling): string =>
   `The run has used ${inDigits(used)} tokens, and its ceiling is ${inDigits(maxTokens)}.`
+
+/**
+ * An undo most likely needs no tokens, so it goes ahead at the ceiling. Meanwhile the other calls
+ * get no slot, and do not pause the run.
+ */
+export function yieldsToUndo(store: Store, run: RunRow, owner: string): boolean {
+  if (!reachedCeiling(store, run) || run.baseline === 'failed') return false
+  return store.tasks.of(run.id).some((task) => {
+    const { state } = task
+    const goesOn =
+      state.is === 'landing' || ((state.is === 'queued' || state.is === 'working') && !state.hold)
+    return isUndo(task) && goesOn && !`${owner}/`.startsWith(`${task.id}/`)
+  })
+}
 
 /** Asked before each call, so work that is paid for still lands if it needs no other. */
 export function pauseAtCeiling(store: Store, runId: string): boolean {

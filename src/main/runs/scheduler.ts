@@ -28,13 +28,24 @@ export function startTasks(
   const { run, tasks, slots, byId } = rows
   const ids = (which: (task: Task) => boolean): Set<string> =>
     new Set(tasks.filter(which).map(({ task }) => task.id))
+  const isReady = (task: Task): boolean =>
+    waitsToStart(task) && !busy(task) && !obstacleTo(rows, task)
+  function start({ id }: TaskRow): void {
+    const task = tellTask(store, id, { type: 'started' })
+    const seed = { row: id, repairBudget: run.settings.repairBudget }
+    engine.start(machine, seed, { id: attemptId(task), parent: run.id })
+    if (!isUndo(task)) requestSlot(store, run.id, id, agentOf(run, task))
+  }
+
+  // An undo takes no slot, so it waits for none.
+  for (const task of tasks) if (isUndo(task) && isReady(task)) start(task)
   // A task that waits for a closed provider leaves its place to those of the other.
   const inUse = slots.filter(
     ({ agent, granted }) => agent !== null && (granted || !closedBy(rows, agent)),
   )
   const freeSlots = run.settings.agents - inUse.length
   if (freeSlots <= 0) return
-  const mayStart = ids((task) => waitsToStart(task) && !busy(task) && !obstacleTo(rows, task))
+  const mayStart = ids((task) => !isUndo(task) && isReady(task))
   if (mayStart.size === 0) return
 
   const graph = graphOf(tasks)
@@ -50,10 +61,6 @@ export function startTasks(
         })
   for (const id of tasksToStart(graph, { ...state, freeSlots: freeSlots - kept })) {
     const queued = byId.get(id)
-    if (!queued) continue
-    const task = tellTask(store, queued.id, { type: 'started' })
-    const seed = { row: task.id, repairBudget: run.settings.repairBudget }
-    engine.start(machine, seed, { id: attemptId(task), parent: run.id })
-    if (!isUndo(task)) requestSlot(store, run.id, task.id, agentOf(run, task))
+    if (queued) start(queued)
   }
 }

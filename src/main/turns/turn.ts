@@ -5,7 +5,7 @@ import type { CallResult } from '../agents/call/call.ts'
 import { blocksOf, blocksOn } from '../capacity/blocks.ts'
 import { recentReadings } from '../capacity/providers.ts'
 import { requestSlot } from '../capacity/slots.ts'
-import { ceilingInWords, pauseAtCeiling, reachedCeiling } from '../capacity/tokens.ts'
+import { ceilingInWords, pauseAtCeiling, reachedCeiling, yieldsToUndo } from '../capacity/tokens.ts'
 import type { Control } from '../process/control.ts'
 import { jobFolder } from '../store/places.ts'
 import { type CallRow, roleOf } from '../store/rows/work.ts'
@@ -51,10 +51,15 @@ export async function takeTurn(
     } else if (control.halted()) {
       return { kind: 'waiting', for: 'person' }
     } else {
-      const ceiling = reachedCeiling(store, store.runs.require(turn.runId))
+      const run = store.runs.require(turn.runId)
+      const ceiling = reachedCeiling(store, run)
       // A run that has ended has nothing to pause, and must stay free to be merged.
       if (ceiling && turn.kind === 'report')
         return { kind: 'failed', message: `${ceilingInWords(ceiling)} Raise it, and ask again.` }
+      if (yieldsToUndo(store, run, turn.owner)) {
+        store.slots.put({ ...requestSlot(store, run.id, turn.owner, turn.agent()), granted: false })
+        return { kind: 'waiting', for: 'agent' }
+      }
       if (ceiling && pauseAtCeiling(store, turn.runId)) return { kind: 'waiting', for: 'person' }
       const session = turn.sharesSession
         ? own.filter((call) => call.attempt === turn.attempt && roleOf(call) === roleOf(turn))

@@ -36,7 +36,7 @@ export function UndoDialog({ run, task, onClose }: UndoDialogProps): ReactNode {
       <Tasks title="Reverted" tasks={reverts.slice(0, 1)} />
       <Tasks title="And what depends on it" tasks={reverts.slice(1)} />
       <Tasks title="Waiting until it is retried" tasks={data?.holds ?? []} />
-      {data && <p className="text-dim">{visible(undoOutlook(data, run.status === 'paused'))}</p>}
+      {data && <p className="text-dim">{visible(undoOutlook(data, run))}</p>}
     </ConfirmDialog>
   )
 }

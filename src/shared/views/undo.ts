@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { count, listInProse, quoteTitle } from '../wording.ts'
+import type { RunSummary } from './run.ts'
 
 const namedSchema = z.object({ id: z.string(), title: z.string() })
 
@@ -22,12 +23,18 @@ export function undoTitle([first, ...others]: readonly { title: string }[]): str
   return `Undo ${quoteTitle(first ?? { title: '' })}${rest}`
 }
 
-export function undoOutlook({ conflicts }: UndoPreview, isPaused: boolean): string {
+export function undoOutlook(
+  { conflicts }: UndoPreview,
+  { status, atCeiling }: Pick<RunSummary, 'status' | 'atCeiling'>,
+): string {
   const revert =
     conflicts.length > 0
       ? `Later work has changed the same lines of ${listInProse(conflicts)}, so an agent will resolve that.`
       : 'The revert has no conflict, so no agent is called unless the checks fail on it.'
-  return isPaused ? `${revert} The run is paused, so the undo waits until it is resumed.` : revert
+  if (atCeiling) return `${revert} An agent would wait until the token ceiling is raised.`
+  return status === 'paused'
+    ? `${revert} The run is paused, so the undo waits until it is resumed.`
+    : revert
 }
 
 export function countLanded(tasks: readonly { landed: boolean; undone: boolean }[]): string {

@@ -3,6 +3,7 @@ import { InputError } from '../../../shared/input-error.ts'
 import { bullets, labelled, paragraphs } from '../../../shared/markdown.ts'
 import { undoTitle } from '../../../shared/views/undo.ts'
 import { listInProse, quoteTitle } from '../../../shared/wording.ts'
+import { reachedCeiling } from '../../capacity/tokens.ts'
 import { listCommits } from '../../git/history.ts'
 import { revertChanges } from '../../git/revert.ts'
 import { resolveCommit } from '../../git/revisions.ts'
@@ -99,6 +100,8 @@ export function undoHandlers(backend: Backend): Handlers<'task.undo' | 'task.und
         taskId = undo.task.id
         recordProgress(store, undo.id, { summary: `Takes back:\n${bullets(reverts.map(inALine))}` })
         setBackDependents(store, runId)
+        // The run pauses again as soon as the undo is through, or needs an agent.
+        if (reachedCeiling(store, run)) store.runs.patch(runId, { paused: false })
         if (tip !== run.head && tip !== run.movingTo) store.runs.patch(runId, { noticedTip: tip })
         return `Asked to undo ${listInProse(
           reverts.map(({ task }) => quoteTitle(task)),

@@ -1,4 +1,5 @@
 import type { Command } from 'commander'
+import type { RunView } from '../../../shared/views/run.ts'
 import { undoOutlook, type UndoPreview } from '../../../shared/views/undo.ts'
 import { count } from '../../../shared/wording.ts'
 import { EXIT } from '../exit-codes.ts'
@@ -28,7 +29,7 @@ export function addUndoCommand(program: Command, terminal: Terminal): void {
         const { app } = session
         const place = { runId: run.id, taskId: findTask(run, name).id }
         const preview = await app.call('task.undoPreview', place)
-        const shown = showPreview(preview, run.status === 'paused')
+        const shown = showPreview(preview, run)
         if (dryRun) {
           terminal.result(preview, shown)
           return EXIT.done
@@ -56,7 +57,7 @@ export function addUndoCommand(program: Command, terminal: Terminal): void {
     )
 }
 
-function showPreview(preview: UndoPreview, isPaused: boolean): Line[] {
+function showPreview(preview: UndoPreview, run: RunView): Line[] {
   const rows = preview.reverts.map(({ id, title, files }) => [
     id,
     title,
@@ -74,6 +75,6 @@ function showPreview(preview: UndoPreview, isPaused: boolean): Line[] {
       ),
     ),
     '',
-    undoOutlook(preview, isPaused),
+    undoOutlook(preview, run),
   ].slice(1)
 }

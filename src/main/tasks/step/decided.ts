@@ -55,6 +55,10 @@ export function decided(task: Task, decision: Decision): Stepped | Refusal {
   if (task.state.is === 'dropped') return refuse('A later plan has taken its place.')
   if (isTakenOver(task) && !['handBack', 'takeOver', 'skip'].includes(decision.type))
     return refuse('You have taken the task over. Hand it back first.')
+  // What depends on its tasks was settled when it was asked for, and more may have landed since.
+  const wasGivenUp = task.state.is === 'skipped' || task.state.is === 'undone'
+  if (task.origin.kind === 'undo' && wasGivenUp && decision.type !== 'skip')
+    return refuse(`That undo was given up. To take the work back, undo ${task.origin.of} again.`)
   if (task.state.is === 'undone' && !isTakenOver(task)) return ofUndone(task, decision)
   const answer = hold?.request && answered(task, hold.request, decision)
   if (answer) return answer
