@@ -29,6 +29,12 @@ describe('what a change to a run is announced as', () => {
       run('limited', { settled: true }),
       'Needs you',
     ],
+    [
+      'a long wait for a worker',
+      run('running'),
+      run('running', { digest: { need: 'No worker serves it.' } }),
+      'Needs you',
+    ],
     ['trouble straight after review', run('review'), run('needs-human'), 'Needs you'],
     [
       'a run that pauses itself',

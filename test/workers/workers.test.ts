@@ -286,7 +286,8 @@ describe.skipIf(!hasTemporal || process.platform === 'win32')('checks on workers
     const { repo, url } = project()
     const other = project()
     repo.git('remote', 'add', 'ci', other.url)
-    const world = await setUpApp({ repo })
+    let ahead = 0
+    const world = await setUpApp({ repo, now: () => Date.now() + ahead })
     const run = await world.start(planOf('a'), {
       checks: ['true'],
       settings: { requireReview: true },
@@ -294,7 +295,16 @@ describe.skipIf(!hasTemporal || process.platform === 'win32')('checks on workers
     await run.settled()
     await run.do('run.configure', { settings: { temporal: temporal.address } })
     await run.answer({ action: 'approve' })
-    await run.until((view) => hindrance(view)?.title === `No worker serves ${url}.`)
+    const waiting = await run.until((view) => hindrance(view)?.title === `No worker serves ${url}.`)
+    expect(waiting.digest?.need).toBeNull()
+
+    const told = join(temporaryFolder(), 'told')
+    writeFileSync(told, '')
+    await world.app.call('settings.update', { patch: { notifyCommand: `cat >> '${told}'` } })
+    ahead = 5 * 60_000
+    await expect.poll(() => readFileSync(told, 'utf8')).toMatch(/"needs-you".*No worker serves/)
+    expect((await run.get()).digest?.need).toContain('No worker serves')
+
     const whileClosed = async (...args: string[]) => {
       await world.app.close({ agents: 'leave' })
       const env = { ...world.env, DOWNBEAT_HOME: world.home }

@@ -8,7 +8,10 @@ const ENDINGS: Partial<Record<RunStatus, string>> = {
 
 /** Less than all that needs a person: their own pause is no news, nor is a wait for a run that failed. */
 const asksForHelp = (run: RunSummary): boolean =>
-  needsPerson(run) || run.attention !== null || run.pausedItself === true
+  needsPerson(run) ||
+  run.attention !== null ||
+  run.pausedItself === true ||
+  (run.status === 'running' && !!run.digest?.need)
 
 /** What is worth interrupting a person for, when a run changes. */
 export function runNews(before: RunSummary | undefined, run: RunSummary): string | null {

@@ -192,13 +192,13 @@ function noWorker({ store, id }: Errand, repository: string, kind: string): Hind
 
 function hinder({ store, id }: Errand, hindrance: Hindrance | null): void {
   store.atomically(() => {
-    const { runId, hindrance: before } = store.dispatches.require(id)
+    const { runId, hindrance: before, hinderedAt } = store.dispatches.require(id)
     if (!hindrance && !before) return
     const text = hindrance && `${hindrance.title} ${hindrance.detail}`
     const isKnown =
       store.dispatches.of(runId).some((row) => row.hindrance?.title === hindrance?.title) ||
       store.events.of(runId).at(-1)?.text === text
     if (text && !isKnown) recordEvent(store, { runId }, text)
-    store.dispatches.patch(id, { hindrance })
+    store.dispatches.patch(id, { hindrance, hinderedAt: hindrance && (hinderedAt ?? store.now()) })
   })
 }

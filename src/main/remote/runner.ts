@@ -103,6 +103,7 @@ export function withWorkers(
         attempt: null,
         checks: [],
         hindrance: null,
+        hinderedAt: null,
       })
       ending = await follow(id, asker)
     }

@@ -25,6 +25,8 @@ export interface RunRows {
   slots: SlotRow[]
   /** What keeps a check from the workers. */
   hindrance: Hindrance | undefined
+  /** That has lasted for longer than a restart takes, so a person should know. */
+  lacksWorkers: boolean
   blocks: BlockRow[]
   providers: ProviderRow[]
   /** Set while the run is paused with no tokens left. */
@@ -34,19 +36,24 @@ export interface RunRows {
   predecessor: RunSummary | undefined
 }
 
+const PATIENCE_MS = 5 * 60_000
+
 export function readRunRows(store: Store, runId: string): RunRows {
   const run = store.runs.require(runId)
   const tasks = tasksOf(store, runId)
   const failed = run.settings.failurePolicy === 'halt' ? tasks.filter(hasFailed) : []
+  const now = store.now()
+  const hindered = store.dispatches.of(runId).filter(({ hindrance }) => hindrance)
   return {
-    now: store.now(),
+    now,
     settings: readSettings(store),
     run,
     tasks,
     byId: new Map(tasks.map((row) => [row.task.id, row])),
     failedWave: Math.min(...failed.map(({ wave }) => wave)),
     slots: store.slots.of(runId),
-    hindrance: store.dispatches.of(runId).flatMap(({ hindrance }) => hindrance ?? [])[0],
+    hindrance: hindered[0]?.hindrance ?? undefined,
+    lacksWorkers: hindered.some(({ hinderedAt }) => now - (hinderedAt ?? now) >= PATIENCE_MS),
     blocks: blocksOf(store, runId),
     providers: store.providers.all(),
     ceiling: run.paused ? reachedCeiling(store, run) : null,

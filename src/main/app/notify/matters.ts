@@ -22,7 +22,10 @@ export interface Matter {
 /** Marks the keys of matters that show only while the run has settled. */
 export const AT_REST = 'at rest: '
 
-export function mattersOf({ run, tasks, ceiling }: RunRows, summary: RunSummary): Matter[] {
+export function mattersOf(
+  { run, tasks, ceiling, lacksWorkers }: RunRows,
+  summary: RunSummary,
+): Matter[] {
   const { status, settled, headline, digest, attention } = summary
   const text = digest?.need ?? `${headline}.`
   const one = (key: string, event: Matter['event'] = 'needs-you'): Matter[] => [
@@ -51,6 +54,7 @@ export function mattersOf({ run, tasks, ceiling }: RunRows, summary: RunSummary)
   if (run.trouble) return [...held, ...one(`trouble ${run.trouble.title}`)]
   if (ceiling) return [...held, ...one('ceiling')]
   if (run.paused) return run.pausedAfterWave ? [...held, ...one(`wave ${run.admitted}`)] : held
+  if (lacksWorkers) return [...held, ...one('workers')]
   const isOwn = needsPerson(summary) && attention === null
   if (!isOwn) return held
   if (run.baseline === 'failed') return [...held, ...one('baseline')]

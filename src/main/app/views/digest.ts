@@ -68,7 +68,7 @@ function needOf(
     return isLost && holdUpOf(rows) ? `${headline}.` : null
   }
   if (status === 'paused' && !isBroken) return `${headline}. It waits to be resumed.`
-  if (!needsPerson(listed) && !hasEnded(status) && !isBroken) return null
+  if (!needsPerson(listed) && !hasEnded(status) && !isBroken && !rows.lacksWorkers) return null
   const notices = noticesOf(rows, conductor, status, []).filter(
     ({ id }) => id !== 'queued' && id !== 'notify',
   )

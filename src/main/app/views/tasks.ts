@@ -119,7 +119,8 @@ function spansOf(calls: CallRow[], checks: CheckRow[], goesOn: boolean): Span[] 
 function withForecast({ store }: Tools<'store'>, rows: RunRows, views: TaskView[]): TaskView[] {
   const { run, tasks, now, failedWave } = rows
   const goesOn = tasks.some(isOpen) && !run.cancelled && !run.paused && !Number.isFinite(failedWave)
-  const pace = goesOn ? readPace(store) : null
+  // Nobody knows when a worker will come.
+  const pace = goesOn && !rows.hindrance ? readPace(store) : null
   if (!pace) return views
 
   const worked = ({ spans }: TaskView): number =>

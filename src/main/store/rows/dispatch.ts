@@ -27,6 +27,8 @@ export const dispatchRowSchema = z.object({
   /** The rows of that worker's commands. */
   checks: z.array(z.string()),
   hindrance: hindranceSchema.nullable(),
+  /** Since when one thing or another has been in its way. */
+  hinderedAt: z.number().nullable().default(null),
   /** Only its refs are left to remove. */
   over: z.boolean(),
 })
