@@ -1,7 +1,8 @@
 import { diffTree } from './changed-files.ts'
 import type { Range } from './history.ts'
 import type { Repository } from './repository.ts'
-import { git, type GitResult } from './run-git.ts'
+import { git } from './run-git.ts'
+import type { GitResult } from './start-git.ts'
 
 export interface PatchLimits {
   maxBytes: number

@@ -2,7 +2,8 @@ import type { Environment } from '../process/environment.ts'
 import { usesLfs } from './lfs.ts'
 import type { Repository } from './repository.ts'
 import { resolveCommit } from './revisions.ts'
-import { git, type GitResult, gitValue, wordsOf } from './run-git.ts'
+import { git, gitValue, wordsOf } from './run-git.ts'
+import type { GitResult } from './start-git.ts'
 
 /** Whatever talks to a remote does so with the user's credentials and hooks. */
 export interface Online {

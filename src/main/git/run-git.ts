@@ -1,4 +1,3 @@
-import { execFile } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { setTimeout as delay } from 'node:timers/promises'
 import { InputError } from '../../shared/input-error.ts'
@@ -6,32 +5,17 @@ import type { Environment } from '../process/environment.ts'
 import { findProgram } from '../process/find-program.ts'
 import { ownEnvironment } from '../process/login-path.ts'
 import { removeIfStale } from './stale-lock.ts'
+import { type GitResult, startGit, type StartOptions } from './start-git.ts'
 import { unattended } from './unattended.ts'
 
-export interface GitOptions {
+export interface GitOptions extends StartOptions {
   /** The exit codes that are an answer; any other throws a GitError. The default is 0 alone. */
   exitCodes?: readonly number[] | 'any'
-  input?: string | Buffer
   config?: Readonly<Record<string, string>>
   /** Variables to add, such as GIT_INDEX_FILE. */
   env?: Environment
-  /** Runs with the user's hooks and signer, in this environment. Otherwise neither is used. */
-  asUser?: Environment
   /** Whether a lock file is Downbeat's own, and so may be removed once it is stale. */
   ownsLock?: (file: string) => boolean
-  /** Output past this many bytes is dropped and git is stopped. */
-  maxBytes?: number
-  timeoutMs?: number
-  /** Ends git, and rejects with the reason. */
-  signal?: AbortSignal
-}
-
-export interface GitResult {
-  exitCode: number
-  bytes: Buffer
-  stdout: string
-  stderr: string
-  truncated: boolean
 }
 
 /** Git failed in a way that its caller did not expect. */
@@ -130,50 +114,18 @@ async function runOnce(
   const program = findProgram('git', base)
   if (!program)
     throw new InputError('Git was not found. Install git 2.38 or newer and put it on the PATH.')
-  const env = {
-    ...unattended(base),
-    ...(own && { GIT_LITERAL_PATHSPECS: '1' }),
-    ...program.env,
-    ...options.env,
-  }
-  const { maxBytes, timeoutMs: timeout, input, signal } = options
-
-  // Git is started dozens of times for each task, and execa would add half as much again to each.
-  const result = await new Promise<GitResult>((resolve) => {
-    const { stdin } = execFile(
-      program.command,
-      [...program.args, ...flags, ...args],
-      {
-        cwd,
-        env,
-        timeout,
-        signal,
-        encoding: 'buffer',
-        maxBuffer: maxBytes ?? 500_000_000,
-        windowsHide: true,
-      },
-      (error, bytes, stderr) => {
-        const exited = typeof error?.code === 'number' ? error.code : undefined
-        const cause =
-          error?.killed && timeout
-            ? `It did not end within ${timeout / 1000} s.`
-            : (error?.signal ?? error?.code)
-        resolve({
-          exitCode: error ? (exited ?? -1) : 0,
-          bytes,
-          stdout: bytes.toString(),
-          stderr:
-            error && exited === undefined ? `${stderr.toString()}\n${cause}` : stderr.toString(),
-          truncated: error?.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER' && maxBytes !== undefined,
-        })
-      },
-    )
-    // Git may exit before it has read its input, and its exit code then says why.
-    stdin?.on('error', () => {}).end(input)
-  }).catch((error: unknown) => {
+  const result = await startGit(
+    {
+      words: [program.command, ...program.args, ...flags, ...args],
+      cwd,
+      env: unattended(base),
+      variables: { ...(own && { GIT_LITERAL_PATHSPECS: '1' }), ...program.env, ...options.env },
+    },
+    options,
+  ).catch((error: unknown) => {
     if (existsSync(cwd)) throw error
   })
-  signal?.throwIfAborted()
+  options.signal?.throwIfAborted()
   if (!result || !existsSync(cwd)) throw new InputError(`The folder ${cwd} does not exist.`)
   return result
 }

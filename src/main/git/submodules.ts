@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { isInside } from './is-inside.ts'
-import { fields, git, wordsOf, type GitResult } from './run-git.ts'
+import { fields, git, wordsOf } from './run-git.ts'
+import type { GitResult } from './start-git.ts'
 
 interface Submodule {
   name: string

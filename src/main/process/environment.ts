@@ -6,6 +6,8 @@ const canonical = (name: string): string =>
   process.platform === 'win32' ? name.toUpperCase() : name
 
 export function variable(env: Environment, name: string): string | undefined {
+  // Listing `process.env` is slow, and git's every start looks up several names.
+  if (process.platform !== 'win32') return env[name] || undefined
   return Object.entries(env).find(([key]) => canonical(key) === name)?.[1] || undefined
 }
 

@@ -1,9 +1,9 @@
 // A keeper takes longer to start than a quick check takes to run, and checks run one at a time.
 // So while jobs follow one another, keepers are started ahead.
 import { spawn, type ChildProcessWithoutNullStreams as Keeper } from 'node:child_process'
-import { Socket } from 'node:net'
 import { extname, join, parse } from 'node:path'
 import { type Environment, variable, without } from './environment.ts'
+import { keepsUsAlive } from './keep-alive.ts'
 
 const KEEPER = join(import.meta.dirname, `keeper${extname(import.meta.filename)}`)
 /** During a long job: one for the checks that follow an agent, and one for the agent that follows them. */
@@ -70,9 +70,4 @@ function dismissSpares(): void {
   for (const spare of spares) spare.stdin.destroy()
   spares.clear()
   dismissal = undefined
-}
-
-function keepsUsAlive(keeper: Keeper, does: boolean): void {
-  const pipes = keeper.stdio.filter((pipe) => pipe instanceof Socket)
-  for (const handle of [keeper, ...pipes]) handle[does ? 'ref' : 'unref']()
 }
