@@ -35,6 +35,7 @@ export function desk(scenario: Partial<Scenario> = {}, files?: Files) {
     HOME: folder,
     DOWNBEAT_HOME: home,
     ELECTRON_RUN_AS_NODE: '1',
+    NODE_COMPILE_CACHE: join(import.meta.dirname, '../../node_modules/.cache/compiled'),
     ...isolatedGit,
     ...builtAgents({ ...scenario, rules }, agents),
   }
