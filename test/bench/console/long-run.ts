@@ -1,3 +1,5 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import type { Page } from '@playwright/test'
 import { gate, plays, startPlan } from '../../e2e/support/fleet.ts'
@@ -48,38 +50,33 @@ export async function longRun(sandbox: Sandbox): Promise<Result[]> {
 
   // After a restart on another tab, neither process has read any of it.
   await live.page.getByRole('tab', { name: 'Spec' }).click()
-  const session = await sandbox.relaunch()
+  const trace = join(sandbox.folder, 'git.trace')
+  writeFileSync(trace, '')
+  const session = await sandbox.relaunch({ env: { GIT_TRACE: trace } })
   const { page } = session
   await page.getByRole('tab', { name: 'Spec', selected: true }).waitFor()
-  await session.inMain(() => {
-    globalThis.children = []
-    process
-      .getBuiltinModule('diagnostics_channel')
-      .subscribe('child_process', (message) => globalThis.children.push(message.process))
-  })
-  const gitCount = () =>
-    session.inMain(
-      () => globalThis.children.filter(({ spawnfile }) => /git(\.exe)?$/.test(spawnfile)).length,
-    )
+  // Git itself counts, since not every start of it is a child of the app.
+  const gitCount = () => readFileSync(trace, 'utf8').match(/built-in: git /g)?.length ?? 0
   await setTimeout(2000)
   const transcript = await timeToOpen(
     page,
     'Waves',
     "document.querySelector('[role=log]')?.textContent.includes('The whole.')",
   )
+  const gitsBeforeDiff = gitCount()
   const diff = await timeToOpen(
     page,
     'Changes',
     "document.querySelector('diffs-container')?.shadowRoot.querySelector('[data-line]')",
   )
-  if ((await gitCount()) === 0) throw new Error('The diff ran git, and the counter missed it.')
+  if (gitCount() === gitsBeforeDiff) throw new Error('The diff ran git, and the counter missed it.')
 
   await page.locator('[style*=token-keyword]').first().waitFor()
   await setTimeout(3000)
-  const [cpuBefore, gitBefore] = [await cpuSeconds(session), await gitCount()]
+  const [cpuBefore, gitBefore] = [await cpuSeconds(session), gitCount()]
   await setTimeout(IDLE_SECONDS * 1000)
   const cpu = (100 * ((await cpuSeconds(session)) - cpuBefore)) / IDLE_SECONDS
-  const gits = (await gitCount()) - gitBefore
+  const gits = gitCount() - gitBefore
 
   const growth = (measure: string, before: number, after: number): Result => ({
     measure,
