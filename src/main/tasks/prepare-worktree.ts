@@ -59,9 +59,8 @@ export const prepareWorktree = (tools: Tools<'store' | 'home' | 'env'>): Node<{ 
 
         const commit = work?.commit ?? base ?? run.head
         const result = await tryTwice(store, async () => {
-          await resetWorktree(tools, run, row, commit)
           // It is not in place until it is set up, so that a pause or a crash leads back here.
-          store.worktrees.patch(visit.worktree.id, { at: null })
+          await resetWorktree(tools, run, row, commit, { awaitsSetUp: true })
           return setUpAfterReset(tools, visit, commit)
         })
         if (result.kind === 'halted') return wait('person')

@@ -74,13 +74,16 @@ function unusedNumber(tools: Tools<'store' | 'home'>): string {
   }
 }
 
-/** Resets the user's worktree to `commit`. What was in it is lost, so a ref must hold it first. `keepIgnored` is for a task that goes on in it. */
+/**
+ * Resets the user's worktree to `commit`. What was in it is lost, so a ref must hold it first.
+ * `keepIgnored` is for a task that goes on in it. With `awaitsSetUp` the caller sets its `at`.
+ */
 export async function resetWorktree(
   tools: Tools<'store' | 'home'>,
   run: RunRow,
   user: string,
   commit: string,
-  { keepIgnored = false } = {},
+  { keepIgnored = false, awaitsSetUp = false } = {},
 ): Promise<Worktree> {
   const { store } = tools
   const worktree = claimWorktree(tools, run.id, user)
@@ -105,7 +108,7 @@ export async function resetWorktree(
   await emptyTempFolder(worktree)
   for (const warning of warnings) recordEvent(store, run, warning)
   announce(tools, run, saved)
-  store.worktrees.patch(worktree.id, { at: commit, copied: true })
+  store.worktrees.patch(worktree.id, { at: awaitsSetUp ? null : commit, copied: true })
   return worktree
 }
 
