@@ -253,7 +253,7 @@ export const appCalls = {
     z.object({ path: text, line: z.int().nullable() }),
   ),
   'comment.add': call({ ...run, comment: commentSchema.omit({ id: true, taskId: true }) }, done),
-  /** A line at the run's head, for whoever comments with no diff in front of them. */
+  /** A line as the run's diff shows it, for whoever comments with no diff in front of them. */
   'comment.quote': call(
     { ...run, path: text, line: z.int().min(1) },
     commentSchema.pick({ quote: true, at: true }),

@@ -1,6 +1,7 @@
 import { InputError } from '../../../shared/input-error.ts'
 import type { BranchView } from '../../../shared/views/changes.ts'
 import { ownRange } from '../../delivery/own-range.ts'
+import { headAt } from '../../delivery/target/strands.ts'
 import { startsOf } from '../../delivery/target/strands.ts'
 import { listCommits, type LoggedCommit, type Range } from '../../git/history.ts'
 import { sharedByAll } from '../../git/revisions.ts'
@@ -8,11 +9,7 @@ import { tipOf } from '../../landing/head.ts'
 import type { RunRow } from '../../store/rows/run.ts'
 import type { Store } from '../../store/store.ts'
 
-/** A landing under way is shown once it is recorded, and a deleted branch is made again at the head. */
-export async function shownTip(run: RunRow): Promise<string> {
-  const tip = await tipOf(run)
-  return tip === null || tip === run.movingTo ? run.head : tip
-}
+export const shownTip = async (run: RunRow): Promise<string> => headAt(run, await tipOf(run))
 
 /** The run's changes as its branch has them now. */
 export const branchRange = async (store: Store, run: RunRow): Promise<Range> =>

@@ -3,7 +3,7 @@ import { changeSums } from '../../git/change-sums.ts'
 import { type LogEntry, readLog } from '../../git/read-log.ts'
 import type { Repository } from '../../git/repository.ts'
 import { sharedByAll } from '../../git/revisions.ts'
-import type { Strand } from './strands.ts'
+import { isByTask, type Strand } from './strands.ts'
 import { findTakenIn, type TakenIn } from './taken-in.ts'
 
 /** What a branch's history tells of a run's work. */
@@ -43,8 +43,8 @@ export async function findArrivals(
       : []
   // A branch that was rebased by hand begins with commits of its base.
   const first = line.findIndex(
-    ({ commit, message }) =>
-      !arrived.has(commit) || commit === strand.head || message.includes(`: ${strand.id}/`),
+    (entry) =>
+      !arrived.has(entry.commit) || entry.commit === strand.head || isByTask(strand, entry),
   )
   const own = line.slice(Math.max(first, 0))
 

@@ -1,5 +1,6 @@
 import { hasEnded } from '../../../shared/views/run.ts'
 import { listRefs, setRef } from '../../git/refs.ts'
+import type { LogEntry } from '../../git/read-log.ts'
 import type { Repository } from '../../git/repository.ts'
 import { resolveCommit } from '../../git/revisions.ts'
 import { runRefs } from '../../store/places.ts'
@@ -46,7 +47,7 @@ export function strandOf(store: Store, run: RunRow, { tips }: Branches): Strand 
     delivered,
     starts: () => startsOf(store, run),
     // A landing counts once it is recorded, and a deleted branch is made again at the head.
-    head: tip === undefined || tip === run.movingTo ? run.head : tip,
+    head: headAt(run, tip ?? null),
     hasBranch: tip !== undefined,
     hasEnded: status === undefined || hasEnded(status),
   }
@@ -105,3 +106,11 @@ export async function handDownStrand(store: Store, run: RunRow): Promise<void> {
     }))
   }
 }
+
+/** A landing under way counts once it is recorded, and a deleted branch is made again at the head. */
+export const headAt = (run: RunRow, tip: string | null): string =>
+  tip === null || tip === run.movingTo ? run.head : tip
+
+/** Whether the commit's trailer names a task of the run. */
+export const isByTask = ({ id }: Strand, { message }: LogEntry): boolean =>
+  message.includes(`: ${id}/`)

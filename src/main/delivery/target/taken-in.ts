@@ -1,6 +1,6 @@
 import type { Range } from '../../git/history.ts'
 import type { LogEntry } from '../../git/read-log.ts'
-import type { Strand } from './strands.ts'
+import { isByTask, type Strand } from './strands.ts'
 
 /** A step of the run's branch that brought the target's commit `base`, and no work of its own. */
 export interface Intake extends Range {
@@ -28,13 +28,12 @@ interface Logs {
   brought: string[]
 }
 
-export function findTakenIn({ id, delivered }: Strand, logs: Logs): TakenIn {
+export function findTakenIn(strand: Strand, logs: Logs): TakenIn {
   const { line, own, theirs, brought } = logs
-  const isTask = ({ message }: LogEntry): boolean => message.includes(`: ${id}/`)
   const trunk = ancestry(theirs, theirs.at(-1)?.commit, { firstParent: true })
   const onLine = new Set(line.map(({ commit }) => commit))
 
-  const parts = line.findIndex((entry) => !trunk.has(entry.commit) || isTask(entry))
+  const parts = line.findIndex((entry) => !trunk.has(entry.commit) || isByTask(strand, entry))
   const shared = parts < 0 ? line : line.slice(0, parts)
   const onto = shared.at(-1)?.commit
   const under = ancestry(theirs, onto)
@@ -42,7 +41,7 @@ export function findTakenIn({ id, delivered }: Strand, logs: Logs): TakenIn {
     (entry) =>
       under.has(entry.commit) &&
       !onLine.has(entry.commit) &&
-      (isTask(entry) || delivered.some(({ head }) => head === entry.commit)),
+      (isByTask(strand, entry) || strand.delivered.some(({ head }) => head === entry.commit)),
   )
   const rejoined = left && onto ? { from: left.commit, to: onto, base: onto } : null
 
@@ -53,7 +52,7 @@ export function findTakenIn({ id, delivered }: Strand, logs: Logs): TakenIn {
   )
   const merges = line
     .slice(shared.length)
-    .filter((entry) => !isTask(entry))
+    .filter((entry) => !isByTask(strand, entry))
     .flatMap(({ commit, parents: [from, base] }) =>
       from && base && (trunk.has(base) || afterDelivery.has(base))
         ? { from, to: commit, base }
@@ -62,9 +61,8 @@ export function findTakenIn({ id, delivered }: Strand, logs: Logs): TakenIn {
   if (rejoined) return { clean: null, rejoined, merges }
 
   const withWork = descent(theirs, brought)
-  const isClean = (commit: string): boolean =>
-    !withWork.has(commit) && theirs.some((entry) => entry.commit === commit)
-  const merged = own.flatMap(({ parents }) => parents.slice(1)).findLast(isClean)
+  const clean = new Set(theirs.map(({ commit }) => commit)).difference(withWork)
+  const merged = own.flatMap(({ parents }) => parents.slice(1)).findLast((id) => clean.has(id))
   // A commit by hand before the run's first is theirs too once it is merged, but not on their own line.
   const rebasedOnto = own[0]?.parents.slice(0, 1).find((commit) => trunk.has(commit))
   return { clean: merged ?? rebasedOnto ?? null, rejoined, merges }
