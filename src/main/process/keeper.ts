@@ -9,6 +9,17 @@ import { keep } from './keep.ts'
 import { killTree } from './kill-tree.ts'
 import { lowerPriority } from './priority.ts'
 
+const STARTED_MS = 1000
+
+/**
+ * A keeper gains nothing from V8's best compiler, and those of one wave would all call on it at
+ * once. It is not turned off at the start, where a changed flag would cost Node its code cache.
+ */
+async function stopOptimising(): Promise<void> {
+  const { setFlagsFromString } = await import('node:v8')
+  setFlagsFromString('--no-turbofan')
+}
+
 const keeper = ownIdentity()
 // `startJob` writes this from a Job. If it was killed halfway, or this keeper was a spare that was
 // not needed, parsing fails and nothing is claimed.
@@ -27,6 +38,7 @@ if (won) {
   process.once('uncaughtException', () => void killTree(claim, null).finally(() => process.exit(1)))
   replaceFile(jobFile(job.dir, 'job'), JSON.stringify({ ...job, env: undefined }, null, 2))
   lowerPriority()
+  setTimeout(() => void stopOptimising(), STARTED_MS).unref()
   const ending = await keep(job, claim)
   recordExit(job.dir, { ...ending, startedAt: claim.startedAt, endedAt: Date.now() })
 }

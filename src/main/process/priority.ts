@@ -15,17 +15,7 @@ export function lowerPriority(): void {
   } catch {
     // A policy of the system forbids it. The job runs all the same.
   }
-  setTimeout(() => void stopOptimising(), SESSIONS_MS).unref()
   if (sharesBySession()) setInterval(() => lowerSessionsBelow(process.pid), SESSIONS_MS).unref()
-}
-
-/**
- * A keeper gains nothing from V8's best compiler, and those of one wave would all call on it at
- * once. It is not turned off at the start, where a changed flag would cost Node its code cache.
- */
-async function stopOptimising(): Promise<void> {
-  const { setFlagsFromString } = await import('node:v8')
-  setFlagsFromString('--no-turbofan')
 }
 
 /**
